@@ -50,7 +50,6 @@ static struct failure *llc_failure(const struct process *process, const struct u
 
 static char *measure(GPtrArray *functions, const struct process *llc, const struct target *target,
                      bool wave64) {
-  process_block_forks();
   struct object object;
   char *error = object_read(&object, llc->output);
   if (!error) {
@@ -58,7 +57,6 @@ static char *measure(GPtrArray *functions, const struct process *llc, const stru
     resources_read(functions, &object, llc->extra_output, target->cpu);
   }
   object_clear(&object);
-  process_allow_forks();
   return error;
 }
 

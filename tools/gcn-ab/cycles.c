@@ -16,9 +16,26 @@ static GBytes *regions_of(const GPtrArray *functions) {
     for (char **line = lines; *line; line++)
       if (**line == ' ')
         g_string_append_printf(text, "%s\n", *line);
-    g_string_append(text, "; LLVM-MCA-END\n");
+    /* The operand parser looks ahead, and would act twice on a marker right after an instruction.
+     */
+    g_string_append(text, ".text\n.text\n; LLVM-MCA-END\n");
   }
   return g_string_free_to_bytes(text);
+}
+
+/* A function with an instruction that llvm-mca skips gets no estimate, since it would be too low.
+ */
+static void read_region(GPtrArray *functions, json_t *region) {
+  const char *name;
+  json_int_t cycles, instructions;
+  guint64 index;
+  if (json_unpack(region, "{s:s, s:{s:I, s:I}}", "Name", &name, "SummaryView", "TotalCycles",
+                  &cycles, "Instructions", &instructions) != 0 ||
+      !g_ascii_string_to_unsigned(name, 10, 0, functions->len - 1, &index, NULL))
+    return;
+  struct function *function = functions->pdata[index];
+  if (instructions == function->figures[FIGURE_INSTRUCTIONS])
+    function->figures[FIGURE_CYCLES] = cycles;
 }
 
 struct failure *cycles_estimate(GPtrArray *functions, const char *cpu, bool wave64) {
@@ -43,13 +60,7 @@ struct failure *cycles_estimate(GPtrArray *functions, const char *cpu, bool wave
   size_t i;
   json_t *region;
   json_array_foreach(json_object_get(report, "CodeRegions"), i, region) {
-    const char *name;
-    json_int_t cycles;
-    guint64 index;
-    if (json_unpack(region, "{s:s, s:{s:I}}", "Name", &name, "SummaryView", "TotalCycles",
-                    &cycles) == 0 &&
-        g_ascii_string_to_unsigned(name, 10, 0, functions->len - 1, &index, NULL))
-      ((struct function *)functions->pdata[index])->figures[FIGURE_CYCLES] = cycles;
+    read_region(functions, region);
   }
   return NULL;
 }

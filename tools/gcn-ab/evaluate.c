@@ -1,6 +1,7 @@
 #include "evaluate.h"
 
 #include "command.h"
+#include "process.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
@@ -10,13 +11,14 @@
 
 struct evaluation {
   const struct object *object;
+  const char *cpu;
   GString *assembly;
   GPtrArray *results;
 };
 
-struct evaluation *evaluation_new(const struct object *object) {
+struct evaluation *evaluation_new(const struct object *object, const char *cpu) {
   struct evaluation *evaluation = g_new(struct evaluation, 1);
-  *evaluation = (struct evaluation){object, g_string_new(NULL), g_ptr_array_new()};
+  *evaluation = (struct evaluation){object, cpu, g_string_new(NULL), g_ptr_array_new()};
   return evaluation;
 }
 
@@ -54,37 +56,26 @@ void evaluation_add(struct evaluation *evaluation, const char *expression, int64
   g_ptr_array_add(evaluation->results, result);
 }
 
-static void note_error(LLVMDiagnosticInfoRef diagnostic, void *failed) {
-  *(bool *)failed |= LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError;
-}
-
-/* LLVM-C reaches the assembler only through a module's inline assembly. */
-static GBytes *assemble(const GString *assembly, const char *cpu) {
-  bool failed = false;
-  LLVMContextRef context = LLVMContextCreate();
-  LLVMContextSetDiagnosticHandler(context, note_error, &failed);
-  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("expressions", context);
+/* LLVM-C reaches the assembler only through a module's inline assembly. An expression without a
+ * value is a fatal error there, so this runs in a child process. */
+static int assemble_to_stdout(const void *argument) {
+  const struct evaluation *evaluation = argument;
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("expressions", LLVMContextCreate());
   LLVMSetTarget(module, DEFAULT_TRIPLE);
-  LLVMSetModuleInlineAsm2(module, assembly->str, assembly->len);
+  LLVMSetModuleInlineAsm2(module, evaluation->assembly->str, evaluation->assembly->len);
   LLVMTargetMachineRef machine =
-      LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), DEFAULT_TRIPLE, cpu, "",
+      LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), DEFAULT_TRIPLE, evaluation->cpu, "",
                               LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
-  char *message = NULL;
-  LLVMMemoryBufferRef buffer = NULL;
-  failed |= LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer);
-  GBytes *file = failed ? g_bytes_new(NULL, 0)
-                        : g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-  LLVMDisposeMessage(message);
-  LLVMDisposeMemoryBuffer(buffer);
-  LLVMDisposeTargetMachine(machine);
-  LLVMContextDispose(context);
-  return file;
+  char *message;
+  return LLVMTargetMachineEmitToFile(machine, module, "/dev/stdout", LLVMObjectFile, &message);
 }
 
-static void store_results(const struct evaluation *evaluation, const char *cpu) {
-  g_autoptr(GBytes) file = assemble(evaluation->assembly, cpu);
+static void store_results(const struct evaluation *evaluation) {
+  SCOPED_PROCESS assembler = {0};
+  if (!process_call(&assembler, assemble_to_stdout, evaluation))
+    return;
   struct object object;
-  g_free(object_read(&object, file));
+  g_free(object_read(&object, assembler.output));
   for (unsigned i = 0; i < evaluation->results->len; i++) {
     g_autofree char *name = g_strdup_printf(RESULT_SYMBOL, i);
     void *value;
@@ -94,9 +85,9 @@ static void store_results(const struct evaluation *evaluation, const char *cpu) 
   object_clear(&object);
 }
 
-void evaluation_finish(struct evaluation *evaluation, const char *cpu) {
+void evaluation_finish(struct evaluation *evaluation) {
   if (evaluation->results->len)
-    store_results(evaluation, cpu);
+    store_results(evaluation);
   g_string_free(evaluation->assembly, true);
   g_ptr_array_unref(evaluation->results);
   g_free(evaluation);

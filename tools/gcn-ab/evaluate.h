@@ -7,12 +7,12 @@
 
 #include "object.h"
 
-struct evaluation *evaluation_new(const struct object *object);
+struct evaluation *evaluation_new(const struct object *object, const char *cpu);
 
 /* Asks for the expression's value to be stored in *result. */
 void evaluation_add(struct evaluation *evaluation, const char *expression, int64_t *result);
 
-/* Stores the results and frees the evaluation. An expression without a value stores nothing. */
-void evaluation_finish(struct evaluation *evaluation, const char *cpu);
+/* Stores the results and frees the evaluation. If an expression has no value, none is stored. */
+void evaluation_finish(struct evaluation *evaluation);
 
 #endif

@@ -36,9 +36,20 @@ static const char *name_of(LLVMValueRef function) {
   return LLVMGetValueName2(function, &length);
 }
 
+static bool makes_calls(LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+         instruction = LLVMGetNextInstruction(instruction))
+      if (LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction))
+        return true;
+  return false;
+}
+
 /* llc computes each function's registers and scratch as assembler symbols, but writes to the object
- * only those that something mentions, which are the kernels'. A directive that mentions the rest
- * changes no code, and saves compiling the module a second time for its assembly comments. */
+ * only those that something mentions. A directive that mentions them changes no code, and saves
+ * compiling the module a second time for its assembly comments. A kernel without calls needs none,
+ * since its remarks hold plain numbers. */
 static void mention_resource_symbols(GString *assembly, LLVMValueRef function) {
   LLVMLinkage linkage = LLVMGetLinkage(function);
   const char *prefix = linkage == LLVMPrivateLinkage    ? ".L.L"
@@ -115,7 +126,7 @@ static int inspect_in_child(const void *argument) {
     g_autofree char *features = string_attribute(function, "target-features");
     if (strstr(features, "+wavefrontsize64"))
       dprintf(PROCESS_EXTRA_FD, FACT_WAVE64);
-    if (LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv)
+    if (LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv || makes_calls(function))
       mention_resource_symbols(assembly, function);
   }
   if (assembly->len == 0)

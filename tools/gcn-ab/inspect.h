@@ -6,7 +6,7 @@
 
 struct inspection {
   char *refusal; /* why llc would not make code for the target from this module, or null */
-  /* A copy that makes llc keep callable functions' resource symbols; null if it has none. */
+  /* A copy that makes llc keep the resource symbols; null where none is needed. */
   GBytes *module;
   bool has_triple;
   bool wave64;

@@ -1,6 +1,7 @@
 #include "listing.h"
 
 #include "command.h"
+#include "process.h"
 
 #include <inttypes.h>
 #include <llvm-c/Disassembler.h>
@@ -167,15 +168,28 @@ static char **read_dumped_function(struct function *function, char **line) {
   return line;
 }
 
+static LLVMDisasmContextRef new_disassembler(const char *cpu, bool wave64) {
+  return LLVMCreateDisasmCPUFeatures(DEFAULT_TRIPLE, cpu, wave64 ? "+wavefrontsize64" : "", NULL, 0,
+                                     NULL, NULL);
+}
+
+static int try_disassembler(const void *cpu) {
+  return new_disassembler(cpu, false) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/* LLVM answers with a fatal error, so a child process asks. */
+bool listing_can_disassemble(const char *cpu) {
+  SCOPED_PROCESS process = {0};
+  return process_call(&process, try_disassembler, cpu);
+}
+
 void listing_add_functions(GPtrArray *functions, const struct object *object,
                            const struct target *target, bool wave64) {
   g_auto(GStrv) dump = g_strsplit(object->code_dump ? object->code_dump : "", "\n", -1);
   char **dump_line = dump;
+  process_block_forks();
   LLVMDisasmContextRef disassembler =
-      target->has_disassembler
-          ? LLVMCreateDisasmCPUFeatures(DEFAULT_TRIPLE, target->cpu,
-                                        wave64 ? "+wavefrontsize64" : "", NULL, 0, NULL, NULL)
-          : NULL;
+      target->has_disassembler ? new_disassembler(target->cpu, wave64) : NULL;
   for (unsigned i = 0; i < object->functions->len; i++) {
     const struct function_symbol *symbol =
         &g_array_index(object->functions, struct function_symbol, i);
@@ -190,6 +204,7 @@ void listing_add_functions(GPtrArray *functions, const struct object *object,
     g_ptr_array_add(functions, function);
   }
   LLVMDisasmDispose(disassembler);
+  process_allow_forks();
 }
 
 char *listing_without_register_numbers(const char *listing) {

@@ -4,6 +4,9 @@
 
 #include "object.h"
 
+/* False for gfx6 and gfx7, whose objects then need -mattr=+DumpCode. */
+bool listing_can_disassemble(const char *cpu);
+
 /* Appends one struct function for each of the object's function symbols. */
 void listing_add_functions(GPtrArray *functions, const struct object *object,
                            const struct target *target, bool wave64);

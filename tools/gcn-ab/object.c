@@ -1,25 +1,14 @@
 #include "object.h"
 
+#include "process.h"
+
 #include <elf.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Object.h>
 #include <string.h>
 
-/* The fields of e_flags, from LLVM's AMDGPUUsage document. */
-enum {
-  MACHINE_MASK = 0xff,
-  MACHINE_GFX704 = 0x26,
-  MACHINE_GFX602 = 0x3a,
-  MACHINE_GFX705 = 0x3b,
-  XNACK_ANY_OR_ON = 0x100,
-};
-
-static void read_flags(struct object *object, uint32_t flags) {
-  uint32_t machine = flags & MACHINE_MASK;
-  object->before_gfx8 =
-      machine <= MACHINE_GFX704 || machine == MACHINE_GFX602 || machine == MACHINE_GFX705;
-  object->xnack = flags & XNACK_ANY_OR_ON;
-}
+/* The bit of e_flags that both "any" and "on" set, from LLVM's AMDGPUUsage document. */
+enum { XNACK_ANY_OR_ON = 0x100 };
 
 static void read_code_dump(struct object *object, LLVMBinaryRef binary) {
   LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
@@ -91,8 +80,9 @@ char *object_read(struct object *object, GBytes *file) {
   if (size < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
       header->e_machine != EM_AMDGPU)
     return g_strdup("llc's output is not an AMDGPU object file");
-  read_flags(object, header->e_flags);
+  object->xnack = header->e_flags & XNACK_ANY_OR_ON;
 
+  process_block_forks();
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange((const char *)header, size, "llc's output", false);
   char *message = NULL;
@@ -105,6 +95,7 @@ char *object_read(struct object *object, GBytes *file) {
     LLVMDisposeBinary(binary);
   }
   LLVMDisposeMemoryBuffer(buffer);
+  process_allow_forks();
   char *error = message ? g_strconcat("cannot read llc's output: ", message, NULL) : NULL;
   LLVMDisposeMessage(message);
   return error;

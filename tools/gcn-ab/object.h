@@ -15,7 +15,6 @@ struct object {
   GHashTable *constants; /* absolute symbols: name to value */
   char *code_dump;       /* the listing that -mattr=+DumpCode leaves, or null */
   bool xnack;            /* the target has, or may have, XNACK replay on */
-  bool before_gfx8;
 };
 
 /* Returns an error message or null. The object points into `file`. Clear it in either case. */

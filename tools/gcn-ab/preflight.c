@@ -3,14 +3,14 @@
 #include "command.h"
 #include "cycles.h"
 #include "inputs.h"
-#include "object.h"
+#include "listing.h"
 #include "process.h"
 
 #include <string.h>
 
 /* One side's llc on an empty module. */
 struct trial {
-  struct target *target;
+  const struct target *target;
   enum side side;
   char *error;
 };
@@ -59,8 +59,6 @@ static void run_trial(void *data, void *context) {
     g_autofree char *error = object_read(&object, llc.output);
     if (error)
       trial->error = g_strdup_printf("side %s: %s", side_name(trial->side), error);
-    if (trial->side == SIDE_A)
-      trial->target->has_disassembler = !object.before_gfx8;
     object_clear(&object);
   }
 }
@@ -78,4 +76,6 @@ void preflight_check(struct options *options) {
   for (unsigned i = 0; i < count; i++)
     if (trials[i].error)
       usage_error("%s", trials[i].error);
+  for (unsigned i = 0; i < options->target_count; i++)
+    options->targets[i].has_disassembler = listing_can_disassemble(options->targets[i].cpu);
 }

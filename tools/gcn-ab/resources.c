@@ -77,6 +77,7 @@ static void read_remarks(GPtrArray *functions, GBytes *remarks, struct evaluatio
                         function);
     function->figures[FIGURE_SPILL_STORES] = 0;
   }
+  process_block_forks();
   LLVMRemarkParserRef parser =
       LLVMRemarkParserCreateYAML(process_text(remarks), g_bytes_get_size(remarks));
   for (LLVMRemarkEntryRef remark; (remark = LLVMRemarkParserGetNext(parser));) {
@@ -86,6 +87,7 @@ static void read_remarks(GPtrArray *functions, GBytes *remarks, struct evaluatio
     LLVMRemarkEntryDispose(remark);
   }
   LLVMRemarkParserDispose(parser);
+  process_allow_forks();
 }
 
 static int64_t resource_symbol(const struct object *object, const struct function *function,
@@ -116,7 +118,7 @@ static void read_symbols(struct function *function, const struct object *object,
 
 void resources_read(GPtrArray *functions, const struct object *object, GBytes *remarks,
                     const char *cpu) {
-  struct evaluation *evaluation = evaluation_new(object);
+  struct evaluation *evaluation = evaluation_new(object, cpu);
   read_remarks(functions, remarks, evaluation);
   for (unsigned i = 0; i < functions->len; i++) {
     struct function *function = functions->pdata[i];
@@ -125,5 +127,5 @@ void resources_read(GPtrArray *functions, const struct object *object, GBytes *r
     else if (function->figures[FIGURE_AGPRS] == NOT_MEASURED)
       function->figures[FIGURE_AGPRS] = 0; /* a CPU without AGPRs has no remark on them */
   }
-  evaluation_finish(evaluation, cpu);
+  evaluation_finish(evaluation);
 }
