@@ -1,0 +1,166 @@
+/* Branches, loops and traps. */
+#include "generator.h"
+
+enum { MAX_PHIS = 3 };
+
+static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  LLVMAddIncoming(phi, &value, &block, 1);
+}
+
+/* The values that the arms of a branch hand to the block where they join. */
+struct join {
+  LLVMBasicBlockRef block;
+  unsigned count;
+  LLVMValueRef phis[MAX_PHIS];
+  bool divergent[MAX_PHIS];
+};
+
+static void feed_join(struct generator *g, struct join *join, bool scalar) {
+  for (unsigned i = 0; i < join->count; i++) {
+    begin_statement(g, scalar);
+    LLVMValueRef value = operand_or_constant(g, LLVMTypeOf(join->phis[i]), 35);
+    add_incoming(join->phis[i], value, LLVMGetInsertBlock(g->builder));
+    join->divergent[i] |= g->traits.divergent;
+  }
+}
+
+static void emit_arm(struct generator *g, LLVMBasicBlockRef block, struct join *join, bool scalar) {
+  LLVMPositionBuilderAtEnd(g->builder, block);
+  struct scope scope = open_scope(g);
+  emit_statements(g, 1 + below(g, 3));
+  feed_join(g, join, scalar);
+  close_scope(g, scope);
+  LLVMBuildBr(g->builder, join->block);
+}
+
+void emit_branch(struct generator *g) {
+  bool scalar = g->scalar, has_else = chance(g, 45);
+  LLVMValueRef taken = condition(g);
+  bool divergent = g->traits.divergent;
+  LLVMBasicBlockRef head = LLVMGetInsertBlock(g->builder), then = new_block(g, "then");
+  LLVMBasicBlockRef otherwise = has_else ? new_block(g, "else") : NULL;
+  struct join join = {.block = new_block(g, "join")};
+  join.count = below(g, MAX_PHIS + 1);
+  LLVMPositionBuilderAtEnd(g->builder, join.block);
+  for (unsigned i = 0; i < join.count; i++)
+    join.phis[i] = LLVMBuildPhi(g->builder, some_carried_type(g), "");
+
+  LLVMPositionBuilderAtEnd(g->builder, head);
+  if (!has_else)
+    feed_join(g, &join, scalar);
+  LLVMBuildCondBr(g->builder, taken, then, has_else ? otherwise : join.block);
+  emit_arm(g, then, &join, scalar);
+  if (has_else)
+    emit_arm(g, otherwise, &join, scalar);
+
+  LLVMPositionBuilderAtEnd(g->builder, join.block);
+  for (unsigned i = 0; i < join.count; i++) {
+    g->traits = carried_traits(divergent || join.divergent[i]);
+    define(g, join.phis[i]);
+  }
+}
+
+struct loop {
+  LLVMBasicBlockRef header, exit;
+  LLVMValueRef counter, last_iteration;
+  bool divergent; /* Lanes leave in different iterations. */
+  bool rotates;   /* The phis take each other's values, which is how swaps arise. */
+  unsigned count;
+  LLVMValueRef phis[MAX_PHIS];
+  bool scalar[MAX_PHIS];
+};
+
+static void enter_loop(struct generator *g, struct loop *loop) {
+  loop->last_iteration = binary_with(g, LLVMAnd, operand(g, g->i32), 3);
+  loop->divergent = g->traits.divergent;
+  loop->rotates = chance(g, 35);
+  loop->count = loop->rotates ? 2U + chance(g, 25) : 1 + below(g, MAX_PHIS);
+  LLVMValueRef initial[MAX_PHIS];
+  for (unsigned i = 0; i < loop->count; i++) {
+    bool like_first = loop->rotates && i > 0;
+    loop->scalar[i] = like_first ? loop->scalar[0] : chance(g, loop->rotates ? 15 : 50);
+    begin_statement(g, loop->scalar[i]);
+    LLVMTypeRef type = like_first ? LLVMTypeOf(initial[0]) : some_carried_type(g);
+    initial[i] = operand_or_constant(g, type, 30);
+  }
+
+  LLVMBasicBlockRef preheader = LLVMGetInsertBlock(g->builder);
+  loop->header = new_block(g, "loop");
+  loop->exit = new_block(g, "exit");
+  LLVMBuildBr(g->builder, loop->header);
+  LLVMPositionBuilderAtEnd(g->builder, loop->header);
+  loop->counter = LLVMBuildPhi(g->builder, g->i32, "");
+  add_incoming(loop->counter, splat(g->i32, 0), preheader);
+  begin_statement(g, true);
+  define(g, loop->counter);
+  for (unsigned i = 0; i < loop->count; i++) {
+    loop->phis[i] = LLVMBuildPhi(g->builder, LLVMTypeOf(initial[i]), "");
+    add_incoming(loop->phis[i], initial[i], preheader);
+    g->traits = carried_traits(!loop->scalar[i]);
+    define(g, loop->phis[i]);
+  }
+}
+
+static void emit_early_exit(struct generator *g, struct loop *loop) {
+  begin_statement(g, chance(g, 40));
+  LLVMValueRef leaves = condition(g);
+  loop->divergent |= g->traits.divergent;
+  LLVMBasicBlockRef rest = new_block(g, "stay");
+  LLVMBuildCondBr(g->builder, leaves, loop->exit, rest);
+  LLVMPositionBuilderAtEnd(g->builder, rest);
+}
+
+static void emit_latch(struct generator *g, struct loop *loop) {
+  struct scope scope = open_scope(g);
+  emit_statements(g, below(g, 2));
+  for (unsigned i = 0; i < loop->count; i++) {
+    begin_statement(g, loop->scalar[i]);
+    LLVMValueRef next =
+        loop->rotates ? loop->phis[(i + 1) % loop->count] : operand(g, LLVMTypeOf(loop->phis[i]));
+    add_incoming(loop->phis[i], next, LLVMGetInsertBlock(g->builder));
+  }
+  close_scope(g, scope);
+  add_incoming(loop->counter, binary_with(g, LLVMAdd, loop->counter, 1),
+               LLVMGetInsertBlock(g->builder));
+  LLVMValueRef again =
+      LLVMBuildICmp(g->builder, LLVMIntULT, loop->counter, loop->last_iteration, "");
+  LLVMBuildCondBr(g->builder, again, loop->header, loop->exit);
+}
+
+/* The body's values stay in scope after the loop. Where lanes leave at different times, each must
+ * keep its own last copy of a value that was uniform inside. */
+void emit_loop(struct generator *g) {
+  struct loop loop;
+  enter_loop(g, &loop);
+  GArray *values = g->function->values, *windows = g->function->windows;
+  unsigned first_value = values->len - loop.count - 1, first_window = windows->len;
+  emit_statements(g, 1 + below(g, 4));
+  if (chance(g, 25))
+    emit_early_exit(g, &loop);
+  emit_latch(g, &loop);
+
+  LLVMPositionBuilderAtEnd(g->builder, loop.exit);
+  for (unsigned i = first_value; i < values->len; i++) {
+    struct value *value = &g_array_index(values, struct value, i);
+    value->traits.divergent |= loop.divergent;
+    if (chance(g, 25))
+      value->used = false;
+  }
+  for (unsigned i = first_window; i < windows->len; i++)
+    g_array_index(windows, struct window, i).divergent |= loop.divergent;
+}
+
+/* Expanding a trap splits its block, and the pseudos that follow still have to be lowered. */
+void emit_untaken_trap(struct generator *g) {
+  LLVMValueRef zero = load_input(g, g->i32, offsetof(struct input_row, zero), !g->scalar);
+  LLVMValueRef never = LLVMBuildIsNotNull(g->builder, zero, "");
+  LLVMBasicBlockRef trap = new_block(g, "trap"), rest = new_block(g, "rest");
+  LLVMBuildCondBr(g->builder, never, trap, rest);
+  LLVMPositionBuilderAtEnd(g->builder, trap);
+  intrinsic(g, "llvm.trap", NULL, 0);
+  if (chance(g, 70))
+    LLVMBuildUnreachable(g->builder);
+  else
+    LLVMBuildBr(g->builder, rest);
+  LLVMPositionBuilderAtEnd(g->builder, rest);
+}

@@ -1,0 +1,206 @@
+/* The shape of a kernel: its theme, size and modes, and the choice of each statement. */
+#include "generate.h"
+#include "generator.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 3 };
+
+static const struct statement {
+  void (*emit)(struct generator *g);
+  bool nests;
+  unsigned weights[THEME_COUNT];
+} statements[] = {
+    /* clang-format off */
+    /*                                 integer float carry stack control */
+    {emit_integer_arithmetic, false, {    200,   20,   80,   50,  160}},
+    {emit_bit_operation,      false, {    160,   10,   20,   20,   70}},
+    {emit_integer_intrinsic,  false, {     70,    5,   10,    5,   20}},
+    {emit_integer_conversion, false, {     70,   10,   30,   10,   20}},
+    {emit_vector_shuffle,     false, {     35,   40,    5,    5,   10}},
+    {emit_repeated_literal,   false, {     50,   40,   10,   10,   25}},
+    {emit_condition,          false, {     40,   30,   20,   10,   40}},
+    {emit_selects,            false, {    110,  100,   40,   30,   70}},
+    {emit_float_arithmetic,   false, {     10,  300,    5,    5,   30}},
+    {emit_output_modifier,    false, {      0,  170,    0,    0,    5}},
+    {emit_float_conversion,   false, {      5,   80,    0,    0,    5}},
+    {emit_float_division,     false, {      0,    8,    1,    0,    1}},
+    {emit_wide_arithmetic,    false, {      5,    0,  130,   10,   10}},
+    {emit_carry_chain,        false, {      5,    0,  110,   10,   10}},
+    {emit_overflow,           false, {     25,    0,  220,   15,   30}},
+    {emit_division,           false, {      3,    0,   15,    1,    1}},
+    {emit_stack_object,       false, {      2,    2,    2,   70,    5}},
+    {emit_dynamic_alloca,     false, {      0,    0,    0,   15,    1}},
+    {emit_lds_object,         false, {      4,    2,    2,    8,    8}},
+    {emit_window_access,      false, {      4,    2,    4,  160,   15}},
+    {emit_window_select,      false, {      0,    0,    2,   90,    4}},
+    {emit_address_arithmetic, false, {      0,    0,    5,  170,    4}},
+    {emit_register_move,      false, {     60,    5,   30,   10,   40}},
+    {emit_constant_stores,    false, {     35,    5,    5,    5,   20}},
+    {emit_mode_write,         false, {      0,    4,    0,    0,    0}},
+    {emit_untaken_trap,       false, {      1,    0,    8,    1,    5}},
+    {emit_register_pressure,  true,  {      4,    4,    3,   12,    3}},
+    {emit_branch,             true,  {     25,   20,   30,   30,  130}},
+    {emit_loop,               true,  {     12,   10,   15,   12,  130}},
+    {emit_call,               true,  {      4,    4,    4,   20,   15}},
+    /* clang-format on */
+};
+
+static unsigned weight(const struct generator *g, const struct statement *statement) {
+  if (statement->nests && (g->nesting == MAX_NESTING || g->statements_left < 2))
+    return 0;
+  return statement->weights[g->theme];
+}
+
+static const struct statement *some_statement(struct generator *g) {
+  unsigned total = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
+    total += weight(g, &statements[i]);
+  const struct statement *statement = statements;
+  for (unsigned ticket = below(g, total); ticket >= weight(g, statement); statement++)
+    ticket -= weight(g, statement);
+  return statement;
+}
+
+void emit_statements(struct generator *g, unsigned count) {
+  g->nesting++;
+  for (; count > 0 && g->statements_left > 0; count--) {
+    g->statements_left--;
+    begin_statement(g, chance(g, g->scalar_percent));
+    some_statement(g)->emit(g);
+  }
+  g->nesting--;
+}
+
+void enter_function(struct generator *g, struct function *function, const char *name,
+                    LLVMTypeRef type) {
+  *function = (struct function){.ir = LLVMAddFunction(g->module, name, type),
+                                .values = g_array_new(false, false, sizeof(struct value)),
+                                .windows = g_array_new(false, false, sizeof(struct window))};
+  for (unsigned i = 0; i < g->attributes->len; i++)
+    LLVMAddAttributeAtIndex(function->ir, LLVMAttributeFunctionIndex, g->attributes->pdata[i]);
+  g->function = function;
+  LLVMPositionBuilderAtEnd(g->builder, new_block(g, "entry"));
+}
+
+void leave_function(struct function *function) {
+  g_array_unref(function->values);
+  g_array_unref(function->windows);
+}
+
+static void add_attribute(struct generator *g, const char *name, const char *value) {
+  g_ptr_array_add(g->attributes,
+                  LLVMCreateStringAttribute(g->context, name, strlen(name), value, strlen(value)));
+}
+
+static void choose_float_mode(struct generator *g) {
+  g->flushes_denormals = g->theme == THEME_FLOAT && chance(g, 40);
+  if (g->flushes_denormals)
+    add_attribute(g, chance(g, 70) ? "denormal-fp-math" : "denormal-fp-math-f32",
+                  "preserve-sign,preserve-sign");
+  if (chance(g, g->flushes_denormals ? 70 : 15))
+    add_attribute(g, "amdgpu-ieee", "false");
+}
+
+static void choose_attributes(struct generator *g) {
+  /* What the attributor would infer. Otherwise every call passes all the implicit arguments on. */
+  static const char *const unused_inputs[] = {
+      "amdgpu-no-dispatch-id",    "amdgpu-no-dispatch-ptr",   "amdgpu-no-implicitarg-ptr",
+      "amdgpu-no-lds-kernel-id",  "amdgpu-no-queue-ptr",      "amdgpu-no-workgroup-id-x",
+      "amdgpu-no-workgroup-id-y", "amdgpu-no-workgroup-id-z", "amdgpu-no-workitem-id-y",
+      "amdgpu-no-workitem-id-z",  "amdgpu-no-cluster-id-x",   "amdgpu-no-cluster-id-y",
+      "amdgpu-no-cluster-id-z"};
+  if (chance(g, 90))
+    for (size_t i = 0; i < G_N_ELEMENTS(unused_inputs); i++)
+      add_attribute(g, unused_inputs[i], "");
+  g_ptr_array_add(g->attributes, enum_attribute(g, "nounwind", 0));
+  if (chance(g, 25))
+    g_ptr_array_add(g->attributes, enum_attribute(g, chance(g, 70) ? "optsize" : "minsize", 0));
+  /* The default, a workgroup of up to 1024, allows far fewer VGPRs. */
+  if (chance(g, 85))
+    add_attribute(g, "amdgpu-flat-work-group-size", "1,64");
+  if (chance(g, 15))
+    add_attribute(g, "frame-pointer", "all");
+  choose_float_mode(g);
+}
+
+static void choose_character(struct generator *g) {
+  static const enum theme themes[] = {THEME_INTEGER, THEME_INTEGER, THEME_INTEGER, THEME_FLOAT,
+                                      THEME_FLOAT,   THEME_FLOAT,   THEME_CARRY,   THEME_CARRY,
+                                      THEME_STACK,   THEME_STACK,   THEME_CONTROL};
+  static const unsigned scalar_percents[] = {5, 25, 50, 85};
+  LLVMTypeRef integers[] = {g->i32, g->i32, g->i32, g->i32, g->i64, g->i64, g->i16, g->v2i16};
+  LLVMTypeRef floats[] = {g->f32, g->f32, g->f32, g->f16, g->f16, g->f64, g->v2f16, g->v2f32};
+  g->theme = ONE_OF(g, themes);
+  g->scalar_percent = ONE_OF(g, scalar_percents);
+  g->main_integer = ONE_OF(g, integers);
+  g->main_float = ONE_OF(g, floats);
+  /* llc's time is what limits a run, so few kernels are large. */
+  unsigned size = below(g, 100);
+  g->statements_left = size == 0  ? 40 + below(g, 60)
+                       : size < 8 ? 12 + below(g, 16)
+                                  : 3 + below(g, 7);
+}
+
+static void init_types(struct generator *g) {
+  g->i1 = LLVMInt1TypeInContext(g->context);
+  g->i8 = LLVMInt8TypeInContext(g->context);
+  g->i16 = LLVMInt16TypeInContext(g->context);
+  g->i32 = LLVMInt32TypeInContext(g->context);
+  g->i64 = LLVMInt64TypeInContext(g->context);
+  g->f16 = LLVMHalfTypeInContext(g->context);
+  g->f32 = LLVMFloatTypeInContext(g->context);
+  g->f64 = LLVMDoubleTypeInContext(g->context);
+  g->v2i16 = LLVMVectorType(g->i16, 2);
+  g->v2i32 = LLVMVectorType(g->i32, 2);
+  g->v2f16 = LLVMVectorType(g->f16, 2);
+  g->v2f32 = LLVMVectorType(g->f32, 2);
+}
+
+static LLVMValueRef lane_row(struct generator *g, LLVMValueRef rows, unsigned row_bytes,
+                             const char *name) {
+  LLVMTypeRef row = LLVMArrayType2(g->i8, row_bytes);
+  return LLVMBuildInBoundsGEP2(g->builder, row, rows, &g->function->lane_id, 1, name);
+}
+
+static void enter_kernel(struct generator *g, struct function *kernel) {
+  LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(g->context, GLOBAL_SPACE),
+                              LLVMPointerTypeInContext(g->context, CONSTANT_SPACE)};
+  enter_function(g, kernel, g->name,
+                 LLVMFunctionType(LLVMVoidTypeInContext(g->context), parameters, 2, false));
+  LLVMSetFunctionCallConv(kernel->ir, LLVMAMDGPUKERNELCallConv);
+  kernel->lane_id = intrinsic(g, "llvm.amdgcn.workitem.id.x", NULL, 0);
+  kernel->shared_input = LLVMGetParam(kernel->ir, 1);
+  LLVMValueRef rows = byte_offset(g, kernel->shared_input, offsetof(struct input, lanes));
+  kernel->lane_input = lane_row(g, rows, sizeof(struct input_row), "lane.input");
+  kernel->lane_output = lane_row(g, LLVMGetParam(kernel->ir, 0), OUTPUT_ROW_BYTES, "lane.output");
+}
+
+void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t seed) {
+  g_autofree char *name = g_strdup_printf(KERNEL_PREFIX "%u", seed);
+  struct generator g = {.numbers = numbers_new(seed),
+                        .target = target,
+                        .context = LLVMGetModuleContext(module),
+                        .module = module,
+                        .name = name,
+                        .attributes = g_ptr_array_new()};
+  g.builder = LLVMCreateBuilderInContext(g.context);
+  init_types(&g);
+  choose_character(&g);
+  choose_attributes(&g);
+
+  struct function kernel;
+  enter_kernel(&g, &kernel);
+  struct scope scope = open_scope(&g);
+  /* Most frame-index paths exist only in a callable function. */
+  if (g.theme == THEME_STACK && chance(&g, 55))
+    emit_call(&g);
+  emit_statements(&g, g.statements_left);
+  close_scope(&g, scope);
+  LLVMBuildRetVoid(g.builder);
+  leave_function(&kernel);
+
+  LLVMDisposeBuilder(g.builder);
+  g_ptr_array_unref(g.attributes);
+  numbers_free(&g.numbers);
+}

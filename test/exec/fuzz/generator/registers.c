@@ -1,0 +1,77 @@
+/* Statements that steer values into register files, and that fill those files. */
+#include "generator.h"
+
+static LLVMValueRef read_first_lane(struct generator *g, LLVMValueRef uniform) {
+  return INTRINSIC(g, "llvm.amdgcn.readfirstlane", uniform);
+}
+
+void emit_register_move(struct generator *g) {
+  LLVMTypeRef type = chance(g, 70) ? g->i32 : g->i64;
+  if (chance(g, 45)) {
+    char file = target_has_agprs(g->target) && chance(g, 70) ? 'a' : 'v';
+    LLVMValueRef pinned = pin(g, operand_or_constant(g, type, 40), file);
+    g->traits.divergent = true;
+    define(g, pinned);
+    return;
+  }
+  /* All lanes hold the same value, so on the host readfirstlane is the identity. Around a constant
+   * it hides the number from instruction selection and leaves the evaluation to the fold pass. */
+  begin_statement(g, true);
+  LLVMValueRef value = operand_or_constant(g, type, 55);
+  if (chance(g, 25))
+    value = pin(g, value, 'v');
+  value = read_first_lane(g, value);
+  if (LLVMIsConstant(LLVMGetOperand(value, 0)) && chance(g, 60)) {
+    static const LLVMOpcode logic[] = {LLVMAnd, LLVMOr, LLVMXor};
+    g->scalar = chance(g, 50);
+    LLVMValueRef other = operand_or_constant(g, type, 50);
+    value = binary(g, ONE_OF(g, logic), value, other);
+  }
+  define(g, value);
+}
+
+/* Constants that must be materialised, in SGPRs or in VGPRs, often the same one twice. */
+void emit_constant_stores(struct generator *g) {
+  LLVMTypeRef type = chance(g, 70) ? g->i32 : g->i64;
+  if (g->scalar) {
+    define(g, pin(g, constant(g, type), 's'));
+    return;
+  }
+  LLVMValueRef elements[4];
+  unsigned count = type == g->i32 ? 4 : 2;
+  for (unsigned i = 0; i < count; i++)
+    elements[i] = i > 0 && chance(g, 50) ? elements[i - 1] : constant(g, type);
+  LLVMValueRef vector = LLVMConstVector(elements, count);
+  observe(g, target_has_agprs(g->target) && chance(g, 40) ? pin(g, vector, 'a') : vector);
+}
+
+/* Keeps blocks of 16 registers live across some statements. That leaves few or no registers free,
+ * forces spills, and pushes other values past the VGPRs that short true16 encodings reach. */
+void emit_register_pressure(struct generator *g) {
+  enum { BLOCK = 16, MAX_SGPR_BLOCKS = 6, MAX_VGPR_BLOCKS = 9 };
+  LLVMTypeRef type = LLVMVectorType(g->i32, BLOCK);
+  bool scalar = g->scalar;
+  char file = scalar ? 's' : 'v';
+  unsigned count = (scalar ? MAX_SGPR_BLOCKS : MAX_VGPR_BLOCKS) - below(g, 3);
+  if (!scalar && !g->function->lane_id) /* A callee would save most of them first. */
+    count = 2;
+  LLVMValueRef blocks[MAX_VGPR_BLOCKS];
+  for (unsigned i = 0; i < count; i++)
+    blocks[i] = pin(g, load_input(g, type, i * sizeof(uint64_t), !scalar), file);
+  emit_statements(g, 3 + below(g, 5));
+  for (unsigned i = 0; i < count; i++) {
+    LLVMValueRef block = pin(g, blocks[i], file);
+    /* A register is most often borrowed from the start or the end of a block. */
+    unsigned index = chance(g, 60) ? (BLOCK - 1) * below(g, 2) : below(g, BLOCK);
+    observe(g,
+            i == 0 ? block : LLVMBuildExtractElement(g->builder, block, splat(g->i32, index), ""));
+  }
+}
+
+/* Selects round-to-nearest, the mode already in force. Any other value changes float results. */
+void emit_mode_write(struct generator *g) {
+  enum { MODE_REGISTER = 1, ROUNDING_FIELDS = MODE_REGISTER | (4 - 1) << 11 };
+  /* The bits above the field are ignored. */
+  LLVMValueRef value = splat(g->i32, below(g, 4096) << 4);
+  INTRINSIC(g, "llvm.amdgcn.s.setreg", splat(g->i32, ROUNDING_FIELDS), value);
+}
