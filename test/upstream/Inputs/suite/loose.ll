@@ -1,0 +1,9 @@
+; The check accepts either form, so the test passes although the function grows.
+; RUN: llc -mtriple=amdgcn -mcpu=gfx900 %s -o - | FileCheck %s
+; PLUGIN-FLAG: -opt-disable=si-shrink-instructions -opt-disable-enable-verbosity=0
+; CHECK: v_xor_b32
+
+define i32 @grows_unchecked(i32 %a, i32 %b) {
+  %result = xor i32 %a, %b
+  ret i32 %result
+}
