@@ -85,6 +85,7 @@ bool target_has_agprs(const struct target *target) {
   return g_strv_contains(cpus, target->cpu);
 }
 
-bool target_uses_global_isel(const struct target *target) {
-  return g_strv_contains((const char *const *)target->llc_flags, "-global-isel");
+bool target_has_modifier(const struct target *target, const char *modifier) {
+  g_auto(GStrv) parts = g_strsplit(target->name, ":", -1);
+  return g_strv_contains((const char *const *)parts, modifier);
 }

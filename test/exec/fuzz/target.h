@@ -20,6 +20,6 @@ extern const char default_targets[];
 GPtrArray *targets_parse(const char *list, GError **error);
 
 bool target_has_agprs(const struct target *target);
-bool target_uses_global_isel(const struct target *target);
+bool target_has_modifier(const struct target *target, const char *modifier);
 
 #endif

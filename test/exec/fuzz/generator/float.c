@@ -33,6 +33,12 @@ static LLVMValueRef bound(struct generator *g, const char *name, LLVMValueRef a,
 static LLVMValueRef multiply_add(struct generator *g, LLVMValueRef a, bool fused) {
   LLVMValueRef b = source(g, LLVMTypeOf(a), 35);
   LLVMValueRef addend = source(g, LLVMTypeOf(a), 35);
+  if (fused && element_bits(LLVMTypeOf(a)) == 16 && g_str_has_prefix(g->target->cpu, "gfx12") &&
+      target_has_modifier(g->target, "true16")) {
+    /* Avoids stock-bugs/true16-uniform-fma.ll. */
+    a = pin(g, a, 'v');
+    g->traits.divergent = true;
+  }
   if (fused)
     return INTRINSIC(g, "llvm.fma", a, b, addend);
   /* Where denormals are flushed this becomes v_mad or v_mac, which round twice as well. */
@@ -97,7 +103,9 @@ void emit_output_modifier(struct generator *g) {
     result = scale(g, with_source_modifiers(g, result));
   if (!scaled || chance(g, 40)) {
     result = with_source_modifiers(g, result);
-    result = clamp(g, result, 0, chance(g, 90) ? 1 : 2);
+    /* Under GlobalISel, avoids stock-bugs/gisel-clamp-of-unary.ll. */
+    bool to_one = chance(g, 90) && !target_has_modifier(g->target, "gisel");
+    result = clamp(g, result, 0, to_one ? 1 : 2);
   }
   define(g, result);
 }
