@@ -1,0 +1,34 @@
+/* Which constants the hardware supplies for free, and which need a literal dword. */
+#ifndef GCN_ISA_CONSTANTS_H
+#define GCN_ISA_CONSTANTS_H
+
+#include "passes/isa/operand.h"
+
+static inline bool fits_signed(int64_t value, unsigned bits) {
+  return value >= -(INT64_C(1) << (bits - 1)) && value < (INT64_C(1) << (bits - 1));
+}
+static inline bool fits_unsigned(int64_t value, unsigned bits) {
+  return value >= 0 && value < (INT64_C(1) << bits);
+}
+/* The low `bits` of `value`, sign-extended: the form in which MIR holds an immediate. */
+int64_t sign_extend(uint64_t value, unsigned bits);
+uint32_t reverse_bits(uint32_t value);
+
+/* The width of the register that a slot of this type reads. */
+unsigned type_bits(enum value_type type);
+
+/* Whether an immediate operand is an inline constant when read at `type`. */
+bool is_inline_value(const struct function *fn, int64_t imm, enum value_type type);
+
+static inline bool is_inline(const struct function *fn, MIROperand op, enum value_type type) {
+  return is_imm(op) && is_inline_value(fn, op.imm, type);
+}
+/* An immediate that needs a literal when read at `type`. */
+static inline bool is_literal(const struct function *fn, MIROperand op, enum value_type type) {
+  return is_imm(op) && !is_inline_value(fn, op.imm, type);
+}
+
+/* The bytes of literal that give `imm` at `type`: 4, 8, or 0 if this chip has no such literal. */
+unsigned literal_bytes(const struct function *fn, int64_t imm, enum value_type type);
+
+#endif

@@ -1,0 +1,23 @@
+/* The one place that says whether an instruction can be encoded on a subtarget, and at what size. */
+#ifndef GCN_ISA_LEGAL_H
+#define GCN_ISA_LEGAL_H
+
+#include "passes/isa/constants.h"
+#include "passes/isa/instr.h"
+
+/* Whether the chip has the opcode, the opcode has a place for all that `in` says, each operand fits
+ * its slot, and the literals and constant-bus reads are within their limits. A virtual register
+ * fits if its class can be narrowed to the slot's. A frame index counts as a literal. */
+bool encodes(const struct function *fn, const struct instr *in);
+
+/* Returns whether `in` encodes as `opcode`, if need be commuted. `in` changes only on success. */
+bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
+
+/* The size in bytes of an ALU instruction, with its literal. */
+unsigned instr_size(const struct function *fn, const struct instr *in);
+
+/* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
+ * encodes whatever their slots take. */
+bool is_frame_offset_add(const struct instr *in);
+
+#endif

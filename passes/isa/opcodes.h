@@ -1,0 +1,43 @@
+/* What each opcode is: its traits, its related opcodes, and the slots that its operands fill.
+ * shim/isa-tables writes the tables at build time, from the installed LLVM. */
+#ifndef GCN_ISA_OPCODES_H
+#define GCN_ISA_OPCODES_H
+
+#include "isa-names.h" /* opcodes, registers, classes, features and operand names, as in LLVM */
+#include "shim/isa-tables/schema.h"
+
+#include <stdbool.h>
+
+static inline const struct opcode_info *opcode_info(unsigned opcode) {
+  return &opcode_table[opcode];
+}
+
+/* Whether the opcode has any of `traits`. */
+static inline bool has_trait(unsigned opcode, uint64_t traits) {
+  return (opcode_layouts[opcode_table[opcode].layout].traits & traits) != 0;
+}
+
+static inline const struct layout *layout_of(unsigned opcode) {
+  return &opcode_layouts[opcode_table[opcode].layout];
+}
+
+/* The slot of explicit operand `index`. */
+static inline const struct slot *slot_at(unsigned opcode, unsigned index) {
+  return &layout_slots[layout_of(opcode)->first_slot + index];
+}
+
+/* The index of the operand with this role or name, or -1. */
+int index_of_role(unsigned opcode, enum role role);
+int index_of_name(unsigned opcode, enum operand_name name);
+
+/* The type at which source `n` is read, or TYPE_NONE. */
+enum value_type source_type(unsigned opcode, unsigned n);
+
+/* Whether `opcode` is in a list that ends with NO_OPCODE. */
+bool opcode_in(unsigned opcode, const uint16_t *list);
+#define OPCODES(...) ((const uint16_t[]){__VA_ARGS__, NO_OPCODE})
+
+/* The opcode that `relation` leads to, or NO_OPCODE. */
+unsigned related_opcode(unsigned opcode, enum relation relation);
+
+#endif

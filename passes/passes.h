@@ -1,0 +1,12 @@
+/* The passes that plugin/pipeline.c places. */
+#ifndef GCN_PASSES_H
+#define GCN_PASSES_H
+
+#include "passes/driver/rule.h"
+
+extern const struct pass fold_operands_pass;
+extern const struct pass shrink_instructions_pass;
+extern const struct pass park_frame_index_pass, lower_frame_index_pass;
+extern const struct pass lower_vector_carry_pass, lower_scalar_carry_pass;
+
+#endif

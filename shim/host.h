@@ -1,0 +1,58 @@
+/* What a plugin asks of the program that loaded it: passes, the pipeline, options, diagnostics. */
+#ifndef GCN_SHIM_HOST_H
+#define GCN_SHIM_HOST_H
+
+#include "shim/mir.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* ---- Passes. Strings and data must live as long as the process. ---- */
+
+typedef struct {
+  const char *name, *title;
+  bool optional; /* skipped under optnone, -opt-bisect-limit and -opt-disable */
+  bool preserves_cfg;
+  bool (*run)(const void *Data, MIRFunctionRef F); /* returns whether F changed */
+  void (*finish)(const void *Data);                /* called after a module's last function */
+  const void *data;
+} MIRPass;
+
+void MIRRegisterPass(MIRPass Pass);
+
+/* ---- The code generation pipeline, while it is being built ---- */
+
+typedef struct MIROpaquePipeline *MIRPipelineRef;
+
+/* Has Callback called for every pipeline of the legacy pass manager, on any thread. */
+void MIROnPipeline(void (*Callback)(MIRPipelineRef P));
+/* The architecture, as in a triple. */
+const char *MIRGetPipelineArch(MIRPipelineRef P);
+bool MIRPipelineOptimizes(MIRPipelineRef P);
+/* Runs Pass after every instance of Anchor. */
+void MIRInsertPassAfter(MIRPipelineRef P, const char *Anchor, const char *Pass);
+/* Runs Pass before all others, whatever -start-before or -start-after say. */
+void MIRInsertPassFirst(MIRPipelineRef P, const char *Pass);
+/* Skips the optional passes for whose name Refuses returns true. */
+void MIRRefusePasses(MIRPipelineRef P, bool (*Refuses)(const char *Name, size_t Length));
+
+/* ---- Command-line options ---- */
+
+/* Set is called at each occurrence. */
+void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
+                  void (*Set)(const char *Value));
+void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value));
+bool MIRHostHasOption(const char *Name);
+bool MIRHostOptionGiven(const char *Name);
+/* The value of one of the host's own string options, or "". */
+const char *MIRGetHostOption(const char *Name);
+
+/* ---- Diagnostics ---- */
+
+bool MIRWantsRemarks(MIRFunctionRef F, const char *Group);
+void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message);
+/* Reports an error in F through the host's handler, which may return. */
+void MIREmitError(MIRFunctionRef F, const char *Message);
+
+LLVM_C_EXTERN_C_END
+
+#endif

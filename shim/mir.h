@@ -1,0 +1,128 @@
+/* Machine IR for C, in the manner of LLVM-C: functions, blocks, instructions and operands.
+ *
+ * LLVM owns everything behind a Ref, and a Ref is good until its object is erased. Only a function
+ * named Copy or Print hands over memory; release that with LLVMDisposeMessage. */
+#ifndef GCN_SHIM_MIR_H
+#define GCN_SHIM_MIR_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct MIROpaqueFunction *MIRFunctionRef;
+typedef struct MIROpaqueBlock *MIRBlockRef;
+typedef struct MIROpaqueInstr *MIRInstrRef;
+typedef struct MIROpaqueCycles *MIRCyclesRef;
+typedef struct MIROpaqueCycle *MIRCycleRef;
+
+/* ---- Functions ---- */
+
+typedef struct {
+  bool ssa, no_virtual_registers, tracks_liveness, failed_isel;
+} MIRProperties;
+
+LLVMValueRef MIRGetIRFunction(MIRFunctionRef F);
+MIRProperties MIRGetProperties(MIRFunctionRef F);
+bool MIRHasFeature(MIRFunctionRef F, unsigned Feature);
+unsigned MIRGetNumOpcodes(MIRFunctionRef F);
+/* The target's machineFunctionInfo as YAML, defaults included. Slow. */
+char *MIRCopyFunctionInfo(MIRFunctionRef F);
+
+/* ---- Blocks ---- */
+
+MIRBlockRef MIRGetFirstBlock(MIRFunctionRef F);
+MIRBlockRef MIRGetNextBlock(MIRBlockRef B);
+/* Block numbers are below MIRGetNumBlockIDs, and may have gaps. */
+unsigned MIRGetNumBlockIDs(MIRFunctionRef F);
+unsigned MIRGetBlockNumber(MIRBlockRef B);
+unsigned MIRGetNumSuccessors(MIRBlockRef B);
+MIRBlockRef MIRGetSuccessor(MIRBlockRef B, unsigned Index);
+unsigned MIRGetNumPredecessors(MIRBlockRef B);
+MIRBlockRef MIRGetPredecessor(MIRBlockRef B, unsigned Index);
+/* Stores the reachable blocks in depth-first preorder, and returns their number. */
+unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks);
+unsigned MIRGetNumLiveIns(MIRBlockRef B);
+unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
+void MIRAddLiveIn(MIRBlockRef B, unsigned Reg);
+
+/* ---- Cycles: loops, irreducible ones included. The caller disposes of the analysis. ---- */
+
+MIRCyclesRef MIRCreateCycles(MIRFunctionRef F);
+void MIRDisposeCycles(MIRCyclesRef Cycles);
+/* The innermost cycle around B, or NULL. */
+MIRCycleRef MIRGetCycle(MIRCyclesRef Cycles, MIRBlockRef B);
+MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle);
+MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle);
+bool MIRCycleContains(MIRCycleRef Cycle, MIRBlockRef B);
+
+/* ---- Operands, which are passed by value ---- */
+
+typedef enum {
+  MIRNoOperand,
+  MIRRegister,
+  MIRImmediate,
+  MIRFrameIndex,
+  MIRGlobalAddress,
+  MIRBasicBlock,
+  MIRRegisterMask,
+  MIRSymbol,
+  MIROtherOperand
+} MIROperandKind;
+
+typedef struct {
+  uint8_t kind; /* a MIROperandKind */
+  bool def : 1, implicit : 1, kill : 1, dead : 1, undef : 1, renamable : 1, early_clobber : 1;
+  bool tied : 1;
+  uint16_t subreg;
+  uint32_t reg; /* for anything but a register, the target flags (the relocation) */
+  int64_t imm;  /* an immediate, a frame index, or the offset from a global */
+  /* The global, block, mask or symbol. For MIROtherOperand it is the operand itself, and good only
+   * until its instruction changes. */
+  const void *ref;
+} MIROperand;
+
+/* ---- Instructions. A bundle is one instruction: its header sums up its operands. ---- */
+
+typedef enum {
+  MIRNoFPExcept = 1,
+  MIRNoSignedZeros = 2,
+  MIRNoNaNs = 4,
+  MIRDisjoint = 8,
+  MIRNoUnsignedWrap = 16,
+  MIRFrameSetup = 32,
+  MIRFrameDestroy = 64
+} MIRInstrFlag;
+
+/* These four skip debug instructions, so that -g changes no decision. */
+MIRInstrRef MIRGetFirstInstr(MIRBlockRef B);
+MIRInstrRef MIRGetLastInstr(MIRBlockRef B);
+MIRInstrRef MIRGetNextInstr(MIRInstrRef I);
+MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I);
+
+MIRBlockRef MIRGetInstrBlock(MIRInstrRef I);
+unsigned MIRGetOpcode(MIRInstrRef I);
+bool MIRIsBundled(MIRInstrRef I);
+/* A set of MIRInstrFlag. */
+unsigned MIRGetInstrFlags(MIRInstrRef I);
+unsigned MIRGetNumOperands(MIRInstrRef I);
+MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
+char *MIRPrintInstr(MIRInstrRef I);
+
+/* Changes one operand to a register, an immediate, a frame index or a global address. A register
+ * that replaces a register keeps its tie, and stays a def or a use, implicit or explicit. */
+void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Operand);
+/* Gives I a new opcode and exactly these operands, the implicit ones included. Explicit operands
+ * are tied as the opcode demands, and a tied implicit use is tied to the first def. The location,
+ * flags and memory operands stay. */
+void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count);
+/* Inserts an instruction without operands before Before, or at the end of B if that is NULL. It
+ * takes the source location of Origin. */
+MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin);
+void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before);
+void MIREraseInstr(MIRInstrRef I);
+
+LLVM_C_EXTERN_C_END
+
+#endif

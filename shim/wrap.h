@@ -1,0 +1,16 @@
+// Conversions between the C handles and LLVM's classes, for the shim's own files.
+#ifndef GCN_SHIM_WRAP_H
+#define GCN_SHIM_WRAP_H
+
+#include "shim/mir.h"
+
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/Support/CBindingWrapping.h>
+
+namespace llvm {
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineFunction, MIRFunctionRef)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineBasicBlock, MIRBlockRef)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineInstr, MIRInstrRef)
+} // namespace llvm
+
+#endif
