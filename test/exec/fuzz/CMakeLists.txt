@@ -1,7 +1,3 @@
-if(NOT TARGET gcn-interp)
-  return()
-endif()
-
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
@@ -10,7 +6,7 @@ add_executable(gcn-fuzz
   report.c rules.c target.c
   generator/call.c generator/carry.c generator/control.c generator/float.c generator/generate.c
   generator/integer.c generator/ir.c generator/memory.c generator/registers.c generator/values.c)
-target_include_directories(gcn-fuzz PRIVATE . ../interp)
+target_include_directories(gcn-fuzz PRIVATE .)
 target_compile_definitions(gcn-fuzz PRIVATE
   _POSIX_C_SOURCE=200809L
   DEFAULT_LLC="${LLVM_BINDIR}/llc"

@@ -11,7 +11,9 @@ enum { MAX_STEPS = 2000000 };
 /* Tells a fault of the kernel from a gap in the interpreter. Whatever is not known to be the
  * former counts as the latter, which fails a run even if only stock's code meets it. */
 static bool is_kernel_fault(const char *message) {
-  return g_regex_match_simple("poison|outside|trap|hang", message, G_REGEX_RAW, 0);
+  return g_regex_match_simple(
+      "poison reaches|lane [0-9]+ (accesses|writes)|trapped|still running|no code here", message,
+      G_REGEX_RAW, 0);
 }
 
 static struct outcome interpreter_failure(char *message) {

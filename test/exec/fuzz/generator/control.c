@@ -62,6 +62,7 @@ void emit_branch(struct generator *g) {
 
 struct loop {
   LLVMBasicBlockRef header, exit;
+  struct scope body;
   LLVMValueRef counter, last_iteration;
   bool divergent; /* Lanes leave in different iterations. */
   bool rotates;   /* The phis take each other's values, which is how swaps arise. */
@@ -70,23 +71,16 @@ struct loop {
   bool scalar[MAX_PHIS];
 };
 
-static void enter_loop(struct generator *g, struct loop *loop) {
+static void choose_trip_count(struct generator *g, struct loop *loop) {
   loop->last_iteration = binary_with(g, LLVMAnd, operand(g, g->i32), 3);
   loop->divergent = g->traits.divergent;
-  loop->rotates = chance(g, 35);
-  loop->count = loop->rotates ? 2U + chance(g, 25) : 1 + below(g, MAX_PHIS);
-  LLVMValueRef initial[MAX_PHIS];
-  for (unsigned i = 0; i < loop->count; i++) {
-    bool like_first = loop->rotates && i > 0;
-    loop->scalar[i] = like_first ? loop->scalar[0] : chance(g, loop->rotates ? 15 : 50);
-    begin_statement(g, loop->scalar[i]);
-    LLVMTypeRef type = like_first ? LLVMTypeOf(initial[0]) : some_carried_type(g);
-    initial[i] = operand_or_constant(g, type, 30);
-  }
+}
 
+static void enter_loop(struct generator *g, struct loop *loop, const LLVMValueRef *initial) {
   LLVMBasicBlockRef preheader = LLVMGetInsertBlock(g->builder);
   loop->header = new_block(g, "loop");
   loop->exit = new_block(g, "exit");
+  loop->body = open_scope(g);
   LLVMBuildBr(g->builder, loop->header);
   LLVMPositionBuilderAtEnd(g->builder, loop->header);
   loop->counter = LLVMBuildPhi(g->builder, g->i32, "");
@@ -110,9 +104,9 @@ static void emit_early_exit(struct generator *g, struct loop *loop) {
   LLVMPositionBuilderAtEnd(g->builder, rest);
 }
 
-static void emit_latch(struct generator *g, struct loop *loop) {
+static void emit_latch(struct generator *g, struct loop *loop, unsigned statement_count) {
   struct scope scope = open_scope(g);
-  emit_statements(g, below(g, 2));
+  emit_statements(g, statement_count);
   for (unsigned i = 0; i < loop->count; i++) {
     begin_statement(g, loop->scalar[i]);
     LLVMValueRef next =
@@ -129,25 +123,51 @@ static void emit_latch(struct generator *g, struct loop *loop) {
 
 /* The body's values stay in scope after the loop. Where lanes leave at different times, each must
  * keep its own last copy of a value that was uniform inside. */
-void emit_loop(struct generator *g) {
-  struct loop loop;
-  enter_loop(g, &loop);
+static void leave_loop(struct generator *g, const struct loop *loop) {
   GArray *values = g->function->values, *windows = g->function->windows;
-  unsigned first_value = values->len - loop.count - 1, first_window = windows->len;
-  emit_statements(g, 1 + below(g, 4));
-  if (chance(g, 25))
-    emit_early_exit(g, &loop);
-  emit_latch(g, &loop);
-
-  LLVMPositionBuilderAtEnd(g->builder, loop.exit);
-  for (unsigned i = first_value; i < values->len; i++) {
+  LLVMPositionBuilderAtEnd(g->builder, loop->exit);
+  for (unsigned i = loop->body.first_value; i < values->len; i++) {
     struct value *value = &g_array_index(values, struct value, i);
-    value->traits.divergent |= loop.divergent;
+    value->traits.divergent |= loop->divergent;
     if (chance(g, 25))
       value->used = false;
   }
-  for (unsigned i = first_window; i < windows->len; i++)
-    g_array_index(windows, struct window, i).divergent |= loop.divergent;
+  for (unsigned i = loop->body.first_window; i < windows->len; i++)
+    g_array_index(windows, struct window, i).divergent |= loop->divergent;
+}
+
+void emit_loop(struct generator *g) {
+  struct loop loop = {.rotates = chance(g, 20)};
+  choose_trip_count(g, &loop);
+  loop.count = loop.rotates ? 2 + below(g, 2) : 1 + below(g, MAX_PHIS);
+  LLVMValueRef initial[MAX_PHIS];
+  for (unsigned i = 0; i < loop.count; i++) {
+    bool like_first = loop.rotates && i > 0;
+    loop.scalar[i] = like_first ? loop.scalar[0] : chance(g, 50);
+    begin_statement(g, loop.scalar[i]);
+    LLVMTypeRef type = like_first ? LLVMTypeOf(initial[0]) : some_carried_type(g);
+    initial[i] = operand_or_constant(g, type, 30);
+  }
+  enter_loop(g, &loop, initial);
+  emit_statements(g, 1 + below(g, 4));
+  if (chance(g, 25))
+    emit_early_exit(g, &loop);
+  emit_latch(g, &loop, below(g, 2));
+  leave_loop(g, &loop);
+}
+
+/* A loop that only exchanges two VGPRs, which leaves the three moves of a swap. */
+void emit_swap_loop(struct generator *g) {
+  LLVMTypeRef types[] = {g->i32, g->i32, g->i32, g->i64, g->i16};
+  struct loop loop = {.rotates = true, .count = 2};
+  choose_trip_count(g, &loop);
+  LLVMTypeRef type = ONE_OF(g, types);
+  LLVMValueRef initial[MAX_PHIS];
+  for (unsigned i = 0; i < loop.count; i++)
+    initial[i] = pin(g, operand(g, type), 'v');
+  enter_loop(g, &loop, initial);
+  emit_latch(g, &loop, 0);
+  leave_loop(g, &loop);
 }
 
 /* Expanding a trap splits its block, and the pseudos that follow still have to be lowered. */

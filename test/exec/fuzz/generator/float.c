@@ -66,6 +66,10 @@ static LLVMValueRef arithmetic(struct generator *g, LLVMTypeRef type) {
 }
 
 void emit_float_arithmetic(struct generator *g) {
+  if (g->flushes_denormals && chance(g, 50)) { /* Few kernels have the mode that omod needs. */
+    emit_output_modifier(g);
+    return;
+  }
   LLVMValueRef result = arithmetic(g, some_float_type(g));
   define(g, chance(g, 25) ? with_source_modifiers(g, result) : result);
 }
@@ -75,7 +79,7 @@ void emit_float_arithmetic(struct generator *g) {
 static LLVMValueRef scale(struct generator *g, LLVMValueRef number) {
   static const double factors[] = {0.5, 2, 4, 0.5, 2, 4, -2, 8};
   LLVMValueRef scaled;
-  if (chance(g, 25)) {
+  if (chance(g, 20)) {
     scaled = binary(g, LLVMFAdd, number, with_source_modifiers(g, number));
   } else {
     scaled = binary(g, LLVMFMul, number, splat_float(LLVMTypeOf(number), ONE_OF(g, factors)));
@@ -100,9 +104,10 @@ void emit_output_modifier(struct generator *g) {
     observe(g, result);
   bool scaled = chance(g, g->flushes_denormals ? 65 : 25);
   if (scaled)
-    result = scale(g, with_source_modifiers(g, result));
+    result = scale(g, chance(g, 40) ? with_source_modifiers(g, result) : result);
   if (!scaled || chance(g, 40)) {
-    result = with_source_modifiers(g, result);
+    if (chance(g, 60))
+      result = with_source_modifiers(g, result);
     /* Under GlobalISel, avoids stock-bugs/gisel-clamp-of-unary.ll. */
     bool to_one = chance(g, 90) && !target_has_modifier(g->target, "gisel");
     result = clamp(g, result, 0, to_one ? 1 : 2);

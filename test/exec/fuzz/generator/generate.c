@@ -15,6 +15,7 @@ static const struct statement {
     /*                                 integer float carry stack control */
     {emit_integer_arithmetic, false, {    200,   20,   80,   50,  160}},
     {emit_bit_operation,      false, {    160,   10,   20,   20,   70}},
+    {emit_scalar_short_forms, false, {     60,    0,   20,   15,   30}},
     {emit_integer_intrinsic,  false, {     70,    5,   10,    5,   20}},
     {emit_integer_conversion, false, {     70,   10,   30,   10,   20}},
     {emit_vector_shuffle,     false, {     35,   40,    5,    5,   10}},
@@ -38,6 +39,7 @@ static const struct statement {
     {emit_register_move,      false, {     60,    5,   30,   10,   40}},
     {emit_constant_stores,    false, {     35,    5,    5,    5,   20}},
     {emit_mode_write,         false, {      0,    4,    0,    0,    0}},
+    {emit_swap_loop,          false, {      4,    2,    2,    2,   30}},
     {emit_untaken_trap,       false, {      1,    0,    8,    1,    5}},
     {emit_register_pressure,  true,  {      4,    4,    3,   12,    3}},
     {emit_branch,             true,  {     25,   20,   30,   30,  130}},

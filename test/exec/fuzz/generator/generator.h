@@ -143,6 +143,7 @@ LLVMValueRef integer_compare(struct generator *g);
 LLVMValueRef condition(struct generator *g);
 void emit_integer_arithmetic(struct generator *g);
 void emit_bit_operation(struct generator *g);
+void emit_scalar_short_forms(struct generator *g);
 void emit_integer_intrinsic(struct generator *g);
 void emit_integer_conversion(struct generator *g);
 void emit_vector_shuffle(struct generator *g);
@@ -178,6 +179,7 @@ void emit_address_arithmetic(struct generator *g);
 /* control.c */
 void emit_branch(struct generator *g);
 void emit_loop(struct generator *g);
+void emit_swap_loop(struct generator *g);
 void emit_untaken_trap(struct generator *g);
 
 /* call.c */

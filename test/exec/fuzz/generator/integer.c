@@ -84,6 +84,35 @@ void emit_bit_operation(struct generator *g) {
   define(g, bit_operation(g, operand(g, some_integer_type(g))));
 }
 
+static LLVMValueRef short_form_step(struct generator *g, LLVMValueRef value) {
+  static const int32_t edges[] = {-0x8001, -0x8000, 0x7fff, 0x8000, 0xffff};
+  uint64_t immediate = chance(g, 30) ? ONE_OF(g, edges) : (int16_t)below(g, 0x10000);
+  switch (below(g, 4)) {
+  case 0:
+    return binary_with(g, LLVMAdd, value, immediate);
+  case 1:
+    return binary_with(g, LLVMMul, value, immediate);
+  case 2: { /* The complement of an inline constant. */
+    uint64_t inverted = ~(uint64_t)(15 + below(g, 52));
+    return binary_with(g, ONE_OF(g, logic), value, inverted);
+  }
+  default: {
+    LLVMValueRef arms[] = {value, splat(LLVMTypeOf(value), immediate)}, chosen = condition(g);
+    unsigned taken = below(g, 2);
+    return LLVMBuildSelect(g->builder, chosen, arms[taken], arms[!taken], "");
+  }
+  }
+}
+
+/* A uniform value updated in place with constants that the SALU has a short form for. */
+void emit_scalar_short_forms(struct generator *g) {
+  begin_statement(g, true);
+  LLVMValueRef value = operand(g, chance(g, 80) ? g->i32 : g->i64);
+  for (unsigned steps = 1 + below(g, 3); steps > 0; steps--)
+    value = short_form_step(g, value);
+  define(g, value);
+}
+
 void emit_integer_intrinsic(struct generator *g) {
   static const char *const unary[] = {"llvm.ctpop", "llvm.bitreverse", "llvm.bswap"};
   static const char *const with_poison_flag[] = {"llvm.ctlz", "llvm.cttz", "llvm.abs"};
