@@ -28,8 +28,10 @@ static char *run_diff(GPtrArray *command, const char *a, const char *b) {
 }
 
 static void print_figure_changes(const struct pair *pair) {
-  if (!pair_is_compared(pair))
+  if (!pair->side[SIDE_A] || !pair->side[SIDE_B]) {
     printf("Only %s compiles it.\n", side_name(pair->side[SIDE_A] ? SIDE_A : SIDE_B));
+    return;
+  }
   for (int figure = 0; figure < FIGURE_COUNT; figure++)
     if (pair_loss(pair, figure))
       printf("%s: %" PRId64 " -> %" PRId64 "\n", figure_infos[figure].label,
@@ -101,7 +103,7 @@ static char *take_script(const char **edits, unsigned a_lines, unsigned b_lines)
 GPtrArray *diff_edit_scripts(const struct unit *unit, bool ignore_registers) {
   g_autoptr(GString) a = g_string_new(NULL);
   g_autoptr(GString) b = g_string_new(NULL);
-  g_autofree unsigned *line_counts = g_new0(unsigned, unit->pairs->len *SIDE_COUNT + 1);
+  unsigned *line_counts = g_new0(unsigned, unit->pairs->len *SIDE_COUNT + 1);
   for (unsigned i = 0; i < unit->pairs->len; i++) {
     const struct pair *pair = unit->pairs->pdata[i];
     for (int side = 0; side < SIDE_COUNT && pair->code_differs; side++) {
@@ -121,5 +123,6 @@ GPtrArray *diff_edit_scripts(const struct unit *unit, bool ignore_registers) {
     g_ptr_array_add(scripts, pair->code_differs ? take_script(&edits, lines[SIDE_A], lines[SIDE_B])
                                                 : g_strdup(""));
   }
+  g_free(line_counts);
   return scripts;
 }

@@ -118,7 +118,7 @@ static void disassemble(struct function *function, LLVMDisasmContextRef disassem
   g_autoptr(GArray) decoded = decode(disassembler, symbol);
   struct decoded *instructions = (void *)decoded->data;
   uint64_t end = symbol->size / WORD_BYTES;
-  g_autofree unsigned *label_at_word = g_new0(unsigned, end + 1);
+  unsigned *label_at_word = g_new0(unsigned, end + 1);
   for (unsigned i = 0; i < decoded->len; i++)
     if (instructions[i].branch_target >= 0)
       label_at_word[instructions[i].branch_target / WORD_BYTES] = 1;
@@ -142,22 +142,57 @@ static void disassemble(struct function *function, LLVMDisasmContextRef disassem
   }
   if (label_at_word[end])
     g_string_append_printf(listing, "L%u:\n", label_at_word[end]);
+  g_free(label_at_word);
   function->listing = g_string_free(listing, false);
 }
+
+/* LLVM cannot disassemble gfx6 and gfx7, so their listings come from the code generator's dump.
+ * It has a line "BBn_m:" for a block and "\tinstruction ; HEX HEX" for an instruction. */
+struct dumped_function {
+  char **first_line;
+  uint64_t size;
+};
 
 static bool is_entry_label(const char *line) {
   return g_str_has_prefix(line, "BB") && g_str_has_suffix(line, "_0:");
 }
 
-/* LLVM cannot disassemble gfx6 and gfx7, so their listings come from the code generator's dump.
- * Returns the line at which the next function starts. */
-static char **read_dumped_function(struct function *function, char **line) {
+static char *encoding_in(char *line) {
+  return *line == '\t' ? strrchr(line, ';') : NULL;
+}
+
+static GArray *split_dump(char **lines) {
+  GArray *dumped = g_array_new(false, false, sizeof(struct dumped_function));
+  for (char **line = lines; *line; line++) {
+    const char *encoding = encoding_in(*line);
+    if (is_entry_label(*line))
+      g_array_append_vals(dumped, &(struct dumped_function){line + 1, 0}, 1);
+    else if (encoding && dumped->len)
+      g_array_index(dumped, struct dumped_function, dumped->len - 1).size +=
+          strlen(encoding) / strlen(" 01234567") * WORD_BYTES;
+  }
+  return dumped;
+}
+
+/* The dump names no function, and its order is the object's only within a section. */
+static char **take_dumped_function(GArray *dumped, uint64_t size) {
+  static char *no_lines[] = {NULL};
+  if (dumped->len == 0)
+    return no_lines;
+  unsigned index = 0;
+  while (index < dumped->len && g_array_index(dumped, struct dumped_function, index).size != size)
+    index++;
+  index %= dumped->len; /* no size matches a function with inline assembly, which is not dumped */
+  char **first_line = g_array_index(dumped, struct dumped_function, index).first_line;
+  g_array_remove_index(dumped, index);
+  return first_line;
+}
+
+static void read_dumped_function(struct function *function, char **line) {
   GString *listing = g_string_new(NULL);
-  while (*line && !is_entry_label(*line))
-    line++;
-  for (line += *line != NULL; *line && !is_entry_label(*line); line++) {
-    char *encoding = strrchr(*line, ';');
-    if (**line == '\t' && encoding) {
+  for (; *line && !is_entry_label(*line); line++) {
+    char *encoding = encoding_in(*line);
+    if (encoding) {
       *encoding = '\0';
       add_instruction(function, listing, g_strstrip(*line));
     } else if (g_str_has_prefix(*line, "BB")) {
@@ -165,7 +200,6 @@ static char **read_dumped_function(struct function *function, char **line) {
     }
   }
   function->listing = g_string_free(listing, false);
-  return line;
 }
 
 static LLVMDisasmContextRef new_disassembler(const char *cpu, bool wave64) {
@@ -186,7 +220,7 @@ bool listing_can_disassemble(const char *cpu) {
 void listing_add_functions(GPtrArray *functions, const struct object *object,
                            const struct target *target, bool wave64) {
   g_auto(GStrv) dump = g_strsplit(object->code_dump ? object->code_dump : "", "\n", -1);
-  char **dump_line = dump;
+  g_autoptr(GArray) dumped = split_dump(dump);
   process_block_forks();
   LLVMDisasmContextRef disassembler =
       target->has_disassembler ? new_disassembler(target->cpu, wave64) : NULL;
@@ -200,7 +234,7 @@ void listing_add_functions(GPtrArray *functions, const struct object *object,
     if (disassembler)
       disassemble(function, disassembler, symbol);
     else
-      dump_line = read_dumped_function(function, dump_line);
+      read_dumped_function(function, take_dumped_function(dumped, symbol->size));
     g_ptr_array_add(functions, function);
   }
   LLVMDisasmDispose(disassembler);

@@ -97,6 +97,6 @@ void failure_free(struct failure *failure);
 
 struct unit *unit_new(const char *path, const struct target *target);
 void unit_pair_functions(struct unit *unit);
-void unit_free(void *unit);
+void unit_free(void *data);
 
 #endif

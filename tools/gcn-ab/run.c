@@ -100,7 +100,7 @@ GPtrArray *run_all(const struct options *options) {
 
   struct run run = {.options = options, .task_count = jobs->len * SIDE_COUNT};
   show_progress(&run, 0);
-  g_autofree struct task *tasks = g_new(struct task, run.task_count);
+  struct task *tasks = g_new(struct task, run.task_count);
   GThreadPool *pool = g_thread_pool_new(run_task, &run, options->jobs, false, NULL);
   /* Side B trails by a round of jobs, so that it seldom waits for its source to be prepared. */
   unsigned lag = MIN((unsigned)options->jobs, jobs->len), count = 0;
@@ -113,5 +113,6 @@ GPtrArray *run_all(const struct options *options) {
   for (unsigned i = 0; i < count; i++)
     g_thread_pool_push(pool, &tasks[i], NULL);
   g_thread_pool_free(pool, false, true);
+  g_free(tasks);
   return units;
 }

@@ -6,6 +6,8 @@
 #include "inspect.h"
 #include "process.h"
 
+#include <sys/stat.h>
+
 static bool has_flag(const GPtrArray *flags, const char *prefix) {
   for (unsigned i = 0; i < flags->len; i++)
     if (g_str_has_prefix(flags->pdata[i], prefix))
@@ -44,9 +46,11 @@ static GPtrArray *clang_command(const struct unit *unit, const struct options *o
 }
 
 static GPtrArray *attribute_command(const char *attribute, const char *input) {
-  /* clang's -Oz sets both attributes, and some passes test only optsize. */
+  /* clang's -Oz sets both attributes, and some passes test only optsize. Neither may stand beside
+   * optnone. */
   GPtrArray *command =
-      command_new(GCN_LLVM_BINDIR "/opt", "-passes=forceattrs", "-force-attribute=optsize", NULL);
+      command_new(GCN_LLVM_BINDIR "/opt", "-passes=forceattrs", "-force-remove-attribute=optnone",
+                  "-force-attribute=optsize", NULL);
   if (g_str_equal(attribute, "minsize"))
     command_add(command, "-force-attribute=minsize", NULL);
   command_add(command, input, NULL);
@@ -77,6 +81,11 @@ static struct failure *pipe_through(struct source *source, GPtrArray *step) {
 struct failure *source_prepare(struct source *source, const struct unit *unit,
                                const struct options *options) {
   *source = (struct source){.pipeline = g_strdup("")};
+  /* LLVM would read it as a module without functions, and hide the export that failed. */
+  struct stat status;
+  if (stat(unit->path, &status) == 0 && status.st_size == 0)
+    return failure_new("error", g_strdup("the file is empty"), NULL);
+
   struct failure *failure = NULL;
   if (input_language(unit->path) != LANGUAGE_IR)
     failure = pipe_through(source, clang_command(unit, options));
