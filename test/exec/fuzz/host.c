@@ -19,6 +19,7 @@ static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef l
   LLVMValueRef callee = LLVMGetCalledValue(call);
   size_t length;
   const char *name = LLVMGetValueName2(callee, &length);
+  LLVMSetInstructionCallConv(call, LLVMCCallConv);
   LLVMPositionBuilderBefore(builder, call);
   if ((LLVMIsAInlineAsm(callee) && LLVMGetNumArgOperands(call) == 1 &&
        LLVMTypeOf(LLVMGetOperand(call, 0)) == LLVMTypeOf(call)) ||
@@ -38,8 +39,7 @@ static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef l
 
 static bool adapt_function(LLVMValueRef function, LLVMBuilderRef builder, LLVMValueRef lane_id,
                            GError **error) {
-  if (LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv)
-    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+  LLVMSetFunctionCallConv(function, LLVMCCallConv);
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block)) {
     for (LLVMValueRef next = LLVMGetFirstInstruction(block); next;) {

@@ -80,6 +80,11 @@ GPtrArray *targets_parse(const char *list, GError **error) {
   return g_steal_pointer(&targets);
 }
 
+bool target_has_flat_scratch(const struct target *target) {
+  return target_has_modifier(target, "flat-scratch") ||
+         g_regex_match_simple("^gfx(9[45].|1[1-9]..)$", target->cpu, 0, 0);
+}
+
 bool target_has_agprs(const struct target *target) {
   static const char *const cpus[] = {"gfx908", "gfx90a", "gfx942", "gfx950", NULL};
   return g_strv_contains(cpus, target->cpu);

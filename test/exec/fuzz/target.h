@@ -19,6 +19,7 @@ extern const char default_targets[];
 /* Parses a comma-separated list into an array of `struct target *`. Returns NULL on failure. */
 GPtrArray *targets_parse(const char *list, GError **error);
 
+bool target_has_flat_scratch(const struct target *target);
 bool target_has_agprs(const struct target *target);
 bool target_has_modifier(const struct target *target, const char *modifier);
 

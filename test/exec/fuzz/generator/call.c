@@ -7,6 +7,9 @@
 enum { SHARED_INPUT, LANE_INPUT, LANE_OUTPUT, FIXED_PARAMETERS };
 enum { MAX_PARAMETERS = FIXED_PARAMETERS + 6, ARGUMENT_VGPRS = 32 };
 
+/* amdgpu_gfx, which LLVM-C does not name. Most of its low SGPRs are callee-saved. */
+#define AMDGPU_GFX_CONVENTION ((LLVMCallConv)100)
+
 struct parameter {
   enum { PLUMBING, VALUE, POINTER, BY_VALUE } kind;
   LLVMValueRef argument;
@@ -18,10 +21,11 @@ struct signature {
   struct parameter parameters[MAX_PARAMETERS];
   unsigned count;
   LLVMTypeRef result;
+  LLVMCallConv convention;
 };
 
-static struct parameter some_parameter(struct generator *g) {
-  struct parameter parameter = {.in_sgpr = chance(g, 45)};
+static struct parameter some_parameter(struct generator *g, bool may_use_sgprs) {
+  struct parameter parameter = {.in_sgpr = may_use_sgprs && chance(g, 45)};
   if (chance(g, g->theme == THEME_STACK ? 35 : 10)) {
     parameter.kind = chance(g, 35) ? BY_VALUE : POINTER;
     parameter.window = some_stack_window(g);
@@ -36,17 +40,21 @@ static struct parameter some_parameter(struct generator *g) {
 }
 
 static struct signature some_signature(struct generator *g) {
-  struct signature signature = {
-      .parameters = {[SHARED_INPUT] = {.argument = g->function->shared_input, .in_sgpr = true},
-                     [LANE_INPUT] = {.argument = g->function->lane_input},
-                     [LANE_OUTPUT] = {.argument = g->function->lane_output}},
-      .count = FIXED_PARAMETERS};
+  struct signature signature = {.count = FIXED_PARAMETERS};
+  signature.convention = chance(g, 30) ? AMDGPU_GFX_CONVENTION : LLVMCCallConv;
+  /* Avoids stock-bugs/inreg-over-scratch-resource.ll. */
+  bool may_use_sgprs =
+      signature.convention == AMDGPU_GFX_CONVENTION || target_has_flat_scratch(g->target);
+  signature.parameters[SHARED_INPUT].argument = g->function->shared_input;
+  signature.parameters[SHARED_INPUT].in_sgpr = may_use_sgprs;
+  signature.parameters[LANE_INPUT].argument = g->function->lane_input;
+  signature.parameters[LANE_OUTPUT].argument = g->function->lane_output;
   if (chance(g, 25)) { /* Uses up the VGPRs, so that the other arguments go on the stack. */
     LLVMTypeRef filler = LLVMArrayType2(g->i32, ARGUMENT_VGPRS - 4 - below(g, 2));
     signature.parameters[signature.count++].argument = LLVMGetPoison(filler);
   }
   for (unsigned more = 1 + below(g, MAX_PARAMETERS - signature.count); more > 0; more--)
-    signature.parameters[signature.count++] = some_parameter(g);
+    signature.parameters[signature.count++] = some_parameter(g, may_use_sgprs);
   signature.result = some_carried_type(g);
   return signature;
 }
@@ -71,6 +79,8 @@ static void add_attributes(struct generator *g, const struct signature *signatur
 static void receive_parameters(struct generator *g, const struct signature *signature) {
   struct function *function = g->function;
   function->shared_input = LLVMGetParam(function->ir, SHARED_INPUT);
+  if (!signature->parameters[SHARED_INPUT].in_sgpr)
+    function->shared_input = INTRINSIC(g, "llvm.amdgcn.readfirstlane", function->shared_input);
   function->lane_input = LLVMGetParam(function->ir, LANE_INPUT);
   function->lane_output = LLVMGetParam(function->ir, LANE_OUTPUT);
   for (unsigned i = 0; i < signature->count; i++) {
@@ -96,6 +106,7 @@ static LLVMValueRef generate_callee(struct generator *g, const struct signature 
   g_autofree char *name = g_strdup_printf("%s.callee%u", g->name, g->symbol_count++);
   enter_function(g, &callee, name,
                  LLVMFunctionType(signature->result, types, signature->count, false));
+  LLVMSetFunctionCallConv(callee.ir, signature->convention);
   LLVMSetLinkage(callee.ir, LLVMInternalLinkage);
   add_attributes(g, signature, callee.ir, LLVMAddAttributeAtIndex);
 
@@ -120,6 +131,7 @@ void emit_call(struct generator *g) {
     arguments[i] = signature.parameters[i].argument;
   LLVMValueRef call = LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(callee), callee, arguments,
                                      signature.count, "");
+  LLVMSetInstructionCallConv(call, signature.convention);
   add_attributes(g, &signature, call, LLVMAddCallSiteAttribute);
   g->traits = carried_traits(true);
   define(g, call);
