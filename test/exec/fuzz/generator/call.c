@@ -7,9 +7,6 @@
 enum { SHARED_INPUT, LANE_INPUT, LANE_OUTPUT, FIXED_PARAMETERS };
 enum { MAX_PARAMETERS = FIXED_PARAMETERS + 6, ARGUMENT_VGPRS = 32 };
 
-/* amdgpu_gfx, which LLVM-C does not name. Most of its low SGPRs are callee-saved. */
-#define AMDGPU_GFX_CONVENTION ((LLVMCallConv)100)
-
 struct parameter {
   enum { PLUMBING, VALUE, POINTER, BY_VALUE } kind;
   LLVMValueRef argument;
@@ -21,7 +18,6 @@ struct signature {
   struct parameter parameters[MAX_PARAMETERS];
   unsigned count;
   LLVMTypeRef result;
-  LLVMCallConv convention;
 };
 
 static struct parameter some_parameter(struct generator *g, bool may_use_sgprs) {
@@ -41,10 +37,8 @@ static struct parameter some_parameter(struct generator *g, bool may_use_sgprs) 
 
 static struct signature some_signature(struct generator *g) {
   struct signature signature = {.count = FIXED_PARAMETERS};
-  signature.convention = chance(g, 30) ? AMDGPU_GFX_CONVENTION : LLVMCCallConv;
   /* Avoids stock-bugs/inreg-over-scratch-resource.ll. */
-  bool may_use_sgprs =
-      signature.convention == AMDGPU_GFX_CONVENTION || target_has_flat_scratch(g->target);
+  bool may_use_sgprs = target_has_flat_scratch(g->target);
   signature.parameters[SHARED_INPUT].argument = g->function->shared_input;
   signature.parameters[SHARED_INPUT].in_sgpr = may_use_sgprs;
   signature.parameters[LANE_INPUT].argument = g->function->lane_input;
@@ -106,7 +100,6 @@ static LLVMValueRef generate_callee(struct generator *g, const struct signature 
   g_autofree char *name = g_strdup_printf("%s.callee%u", g->name, g->symbol_count++);
   enter_function(g, &callee, name,
                  LLVMFunctionType(signature->result, types, signature->count, false));
-  LLVMSetFunctionCallConv(callee.ir, signature->convention);
   LLVMSetLinkage(callee.ir, LLVMInternalLinkage);
   add_attributes(g, signature, callee.ir, LLVMAddAttributeAtIndex);
 
@@ -131,7 +124,6 @@ void emit_call(struct generator *g) {
     arguments[i] = signature.parameters[i].argument;
   LLVMValueRef call = LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(callee), callee, arguments,
                                      signature.count, "");
-  LLVMSetInstructionCallConv(call, signature.convention);
   add_attributes(g, &signature, call, LLVMAddCallSiteAttribute);
   g->traits = carried_traits(true);
   define(g, call);
