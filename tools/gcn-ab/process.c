@@ -208,10 +208,12 @@ void process_clear(struct process *process) {
   g_clear_pointer(&process->start_error, g_free);
 }
 
-/* Leaves out LLVM's stack dump, whose addresses differ from run to run, and keeps the last pass
+/* Leaves out what differs from run to run: addresses, and LLVM's stack dump but for the last pass
  * that it names. Starts at the first error, where warnings or remarks come before it. */
 static void append_diagnostics(GString *cause, const char *errors) {
-  g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
+  g_autoptr(GRegex) address = g_regex_new(" +\\(0x[0-9a-f]{9,}\\)", G_REGEX_RAW, 0, NULL);
+  g_autofree char *steady = g_regex_replace_literal(address, errors, -1, 0, "", 0, NULL);
+  g_auto(GStrv) lines = g_strsplit(steady, "\n", -1);
   char **first = lines;
   while (*first && !strcasestr(*first, "error") && !strstr(*first, "Bad machine code"))
     first++;
