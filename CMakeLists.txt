@@ -19,6 +19,8 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${GCN_WERROR}>:-Werror>)
 include(GNUInstallDirs)
 include(cmake/FindPinnedLLVM.cmake)
 
+add_subdirectory(shim/isa-tables)
+add_subdirectory(plugin)
 add_subdirectory(tools/gcn-ab)
 if(GCN_BUILD_TESTS)
   add_subdirectory(test)

@@ -42,9 +42,10 @@ void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
                   void (*Set)(const char *Value));
 void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value));
 bool MIRHostHasOption(const char *Name);
-bool MIRHostOptionGiven(const char *Name);
-/* The value of one of the host's own string options, or "". */
+/* The value of one of the host's own options, which must be of this type; "" or false if it has
+ * no such option. */
 const char *MIRGetHostOption(const char *Name);
+bool MIRGetHostFlag(const char *Name);
 
 /* ---- Diagnostics ---- */
 

@@ -131,10 +131,10 @@ struct opcode_info {
 
 /* Links between opcodes that few of them have. */
 enum relation {
-  TO_LONG_FORM,          /* VOP1, VOP2 or VOPC to VOP3 */
-  TO_INVERSE_COMPARE,    /* true exactly where this one is false, NaNs included */
-  TO_UNTIED_MFMA,        /* the accumulator need not be the destination */
-  TO_SEQUENTIAL_IMAGE,   /* the addresses are one tuple, not NSA */
+  TO_LONG_FORM,        /* VOP1, VOP2 or VOPC to VOP3 */
+  TO_INVERSE_COMPARE,  /* true exactly where this one is false, NaNs included */
+  TO_UNTIED_MFMA,      /* the accumulator need not be the destination */
+  TO_SEQUENTIAL_IMAGE, /* the addresses are one tuple, not NSA */
   SCRATCH_VADDR_TO_SADDR,
   SCRATCH_SADDR_TO_VADDR,
   SCRATCH_DROP_SADDR, /* from saddr alone to no address, or from both to vaddr alone */

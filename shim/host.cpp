@@ -1,0 +1,201 @@
+// Passes, the pipeline, options and diagnostics.
+#include "shim/host.h"
+#include "shim/wrap.h"
+
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/MachineOptimizationRemarkEmitter.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/PassInfo.h>
+#include <llvm/PassRegistry.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Target/RegisterTargetPassConfigCallback.h>
+
+#include <deque>
+
+using namespace llvm;
+
+struct MIROpaquePipeline {
+  TargetMachine &Machine;
+  legacy::PassManagerBase &Manager;
+  TargetPassConfig &Config;
+};
+
+namespace {
+
+struct Registration {
+  MIRPass Pass;
+  char ID;
+};
+
+constexpr size_t MaxPasses = 16;
+Registration Registrations[MaxPasses];
+size_t RegistrationCount;
+
+class CPass : public MachineFunctionPass {
+  const MIRPass &Pass;
+
+public:
+  explicit CPass(Registration &R) : MachineFunctionPass(R.ID), Pass(R.Pass) {}
+
+  StringRef getPassName() const override { return Pass.title; }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    if (Pass.preserves_cfg)
+      Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    return !(Pass.optional && skipFunction(MF.getFunction())) && Pass.run(Pass.data, wrap(&MF));
+  }
+
+  bool doFinalization(Module &) override {
+    Pass.finish(Pass.data);
+    return false;
+  }
+};
+
+// The registry takes a constructor without arguments, so each pass needs its own.
+template <size_t... Index> PassInfo::NormalCtor_t constructor(std::index_sequence<Index...>) {
+  const PassInfo::NormalCtor_t All[] = {
+      []() -> Pass * { return new CPass(Registrations[Index]); }...};
+  return All[RegistrationCount];
+}
+
+// Stands in front of the context's gate for as long as one module is being compiled.
+class Gate : public ImmutablePass, OptPassGate {
+  bool (*Refuses)(const char *, size_t);
+  OptPassGate *Previous = nullptr;
+
+public:
+  static char ID;
+  explicit Gate(bool (*Refuses)(const char *, size_t)) : ImmutablePass(ID), Refuses(Refuses) {}
+
+  StringRef getPassName() const override { return "GCN gate for replaced passes"; }
+
+  bool doInitialization(Module &M) override {
+    Previous = &M.getContext().getOptPassGate();
+    M.getContext().setOptPassGate(*this);
+    return false;
+  }
+
+  bool doFinalization(Module &M) override {
+    M.getContext().setOptPassGate(*Previous);
+    return false;
+  }
+
+  bool isEnabled() const override { return true; }
+
+  bool shouldRunPass(StringRef Name, StringRef Unit) const override {
+    return !Refuses(Name.data(), Name.size()) &&
+           (!Previous->isEnabled() || Previous->shouldRunPass(Name, Unit));
+  }
+};
+char Gate::ID;
+
+const PassInfo &passNamed(StringRef Name) {
+  const PassInfo *Info = PassRegistry::getPassRegistry()->getPassInfo(Name);
+  if (!Info)
+    reportFatalUsageError("gcnpasses: this LLVM has no pass named " + Name);
+  return *Info;
+}
+
+cl::Option *hostOption(const char *Name) {
+  return cl::getRegisteredOptions().lookup(Name);
+}
+
+} // namespace
+
+// ---- Passes and the pipeline ----
+
+void MIRRegisterPass(MIRPass Pass) {
+  static std::deque<PassInfo> Infos;
+  if (RegistrationCount == MaxPasses)
+    reportFatalInternalError("gcnpasses: raise MaxPasses in the shim");
+  Registration &R = Registrations[RegistrationCount];
+  R.Pass = Pass;
+  PassRegistry::getPassRegistry()->registerPass(
+      Infos.emplace_back(Pass.title, Pass.name, &R.ID,
+                         constructor(std::make_index_sequence<MaxPasses>()), false, false));
+  ++RegistrationCount;
+}
+
+void MIROnPipeline(void (*Callback)(MIRPipelineRef P)) {
+  // Never destroyed: at exit, LLVM's list of callbacks may be gone before this library is.
+  [[maybe_unused]] static const auto *const Registered = new RegisterTargetPassConfigCallback(
+      [Callback](TargetMachine &Machine, legacy::PassManagerBase &Manager,
+                 TargetPassConfig *Config) {
+        MIROpaquePipeline Pipeline{Machine, Manager, *Config};
+        Callback(&Pipeline);
+      });
+}
+
+const char *MIRGetPipelineArch(MIRPipelineRef P) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): these names are string literals.
+  return Triple::getArchTypeName(P->Machine.getTargetTriple().getArch()).data();
+}
+
+bool MIRPipelineOptimizes(MIRPipelineRef P) {
+  return P->Machine.getOptLevel() != CodeGenOptLevel::None;
+}
+
+void MIRInsertPassAfter(MIRPipelineRef P, const char *Anchor, const char *Pass) {
+  P->Config.insertPass(passNamed(Anchor).getTypeInfo(), passNamed(Pass).getTypeInfo());
+}
+
+void MIRInsertPassFirst(MIRPipelineRef P, const char *Pass) {
+  P->Manager.add(passNamed(Pass).createPass());
+}
+
+void MIRRefusePasses(MIRPipelineRef P, bool (*Refuses)(const char *Name, size_t Length)) {
+  P->Manager.add(new Gate(Refuses));
+}
+
+// ---- Options ----
+
+void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
+                  void (*Set)(const char *Value)) {
+  static std::deque<cl::opt<std::string>> Options;
+  Options.emplace_back(StringRef(Name), cl::value_desc(ValueName), cl::desc(Help))
+      .setCallback([Set](const std::string &Value) { Set(Value.c_str()); });
+}
+
+void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value)) {
+  static std::deque<cl::opt<bool>> Flags;
+  Flags.emplace_back(StringRef(Name), cl::desc(Help)).setCallback(Set);
+}
+
+bool MIRHostHasOption(const char *Name) {
+  return hostOption(Name);
+}
+
+bool MIRGetHostFlag(const char *Name) {
+  auto *Flag = static_cast<cl::opt<bool> *>(hostOption(Name));
+  return Flag && *Flag;
+}
+
+const char *MIRGetHostOption(const char *Name) {
+  auto *Option = static_cast<cl::opt<std::string> *>(hostOption(Name));
+  return Option ? Option->c_str() : "";
+}
+
+// ---- Diagnostics ----
+
+bool MIRWantsRemarks(MIRFunctionRef F, const char *Group) {
+  return MachineOptimizationRemarkEmitter(*unwrap(F), nullptr).allowExtraAnalysis(Group);
+}
+
+void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message) {
+  MachineInstr &MI = *unwrap(At);
+  MachineOptimizationRemark Remark(Group, Name, MI.getDebugLoc(), MI.getParent());
+  Remark << Message;
+  MachineOptimizationRemarkEmitter(*MI.getMF(), nullptr).emit(Remark);
+}
+
+void MIREmitError(MIRFunctionRef F, const char *Message) {
+  const Function &IR = unwrap(F)->getFunction();
+  IR.getContext().diagnose(DiagnosticInfoUnsupported(IR, Message));
+}

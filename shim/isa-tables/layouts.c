@@ -1,0 +1,160 @@
+/* Layouts: an opcode's traits, implicit operands, and the role of each explicit operand. */
+#include "shim/isa-tables/generator.h"
+
+#include <string.h>
+
+enum { MAX_SLOTS = 40, MAX_LAYOUTS = 8192 };
+
+static struct shape {
+  struct layout layout;
+  struct slot slots[MAX_SLOTS];
+} shapes[MAX_LAYOUTS];
+static unsigned shape_count;
+
+static bool lists(const uint16_t *registers, unsigned count, unsigned reg) {
+  for (unsigned i = 0; i < count; i++)
+    if (registers[i] == reg)
+      return true;
+  return false;
+}
+
+static uint64_t implicit_traits(const BackendOpcode *op) {
+  static unsigned scc, vcc;
+  if (!scc) {
+    scc = register_named("SCC");
+    vcc = register_named("VCC");
+  }
+  bool is_short = op->e64 >= 0;
+  return (lists(op->implicit_defs, op->implicit_def_count, scc) ? WRITES_SCC : 0) |
+         (lists(op->implicit_uses, op->implicit_use_count, scc) ? READS_SCC : 0) |
+         (is_short && lists(op->implicit_defs, op->implicit_def_count, vcc) ? VCC_IS_SDST : 0) |
+         (is_short && lists(op->implicit_uses, op->implicit_use_count, vcc) ? VCC_IS_SRC2 : 0);
+}
+
+static uint64_t traits_of(const BackendOpcode *op) {
+  return traits_of_flags(op->target_flags) | implicit_traits(op) | (op->true16 ? IS_TRUE16 : 0) |
+         (op->commutable ? IS_COMMUTABLE : 0) | (op->variadic ? IS_VARIADIC : 0) |
+         (op->meta ? IS_META : 0) | (op->call ? IS_CALL : 0) | (op->is_return ? IS_RETURN : 0) |
+         (op->terminator ? IS_TERMINATOR : 0) | (op->convergent ? IS_CONVERGENT : 0) |
+         (op->may_load ? MAY_LOAD : 0) | (op->may_store ? MAY_STORE : 0) |
+         (op->may_raise ? MAY_RAISE : 0) | (op->side_effects ? HAS_SIDE_EFFECTS : 0);
+}
+
+static bool named(const struct slot *slot, const char *name) {
+  return slot->name == backend_name(name);
+}
+
+static bool is_source(const struct slot *slot, const BackendOpcode *op) {
+  /* In s_setreg, simm16 selects the hardware register: it is no value. */
+  return named(slot, "src0") || named(slot, "src1") || named(slot, "src2") || named(slot, "imm") ||
+         named(slot, "sdst") || named(slot, "sdst_in") || named(slot, "unnamed") ||
+         (named(slot, "simm16") && !strstr(op->name, "ETREG"));
+}
+
+/* Hands out the roles in operand order. `taken` has a bit for each that is gone. */
+static enum role next_role(const struct slot *slot, const BackendOpcode *op, uint64_t traits,
+                           unsigned taken) {
+  static const struct {
+    const char *name;
+    enum role role;
+  } modifiers[] = {{"src0_modifiers", ROLE_MODS0},
+                   {"src1_modifiers", ROLE_MODS1},
+                   {"src2_modifiers", ROLE_MODS2},
+                   {"clamp", ROLE_CLAMP},
+                   {"omod", ROLE_OMOD}};
+  for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+    if (named(slot, modifiers[i].name))
+      return modifiers[i].role;
+
+  enum role first = ROLE_SRC0, last = ROLE_SRC2;
+  if (slot->is_def) {
+    first = (traits & IS_VALU) && named(slot, "sdst") ? ROLE_SDST : ROLE_DST;
+    last = ROLE_SDST;
+  } else if (!is_source(slot, op)) {
+    return ROLE_OTHER;
+  }
+  for (enum role role = first; role <= last; role++)
+    if (!(taken >> role & 1))
+      return role;
+  return ROLE_OTHER;
+}
+
+static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode *op) {
+  uint64_t traits = shape->layout.traits;
+  unsigned taken = 0;
+  for (unsigned i = 0; i < shape->layout.slot_count; i++) {
+    BackendOperand operand = BackendGetOperand(opcode, i);
+    struct slot slot = slot_of_type(operand.type);
+    slot.name = operand.name;
+    slot.is_def = i < op->def_count;
+    slot.tied_to = (int8_t)operand.tied_to;
+    slot.role = next_role(&slot, op, traits, taken);
+    taken |= 1u << slot.role;
+    if ((traits & IS_SOPK) && named(&slot, "simm16") && slot.role != ROLE_OTHER)
+      slot.type = strstr(op->name, "_U32") ? TYPE_UIMM16 : TYPE_SIMM16;
+    shape->slots[i] = slot;
+  }
+}
+
+static bool same_shape(const struct shape *a, const struct shape *b) {
+  const struct layout *x = &a->layout, *y = &b->layout;
+  return x->traits == y->traits && x->slot_count == y->slot_count && x->size == y->size &&
+         memcmp(x->implicit_defs, y->implicit_defs, sizeof x->implicit_defs) == 0 &&
+         memcmp(x->implicit_uses, y->implicit_uses, sizeof x->implicit_uses) == 0 &&
+         memcmp(a->slots, b->slots, sizeof a->slots) == 0;
+}
+
+unsigned intern_layout(unsigned opcode) {
+  BackendOpcode op = BackendGetOpcode(opcode);
+  if (op.operand_count > MAX_SLOTS || op.implicit_def_count > MAX_IMPLICIT ||
+      op.implicit_use_count > MAX_IMPLICIT || shape_count == MAX_LAYOUTS)
+    fail("%s exceeds a limit of the tables", op.name);
+
+  struct shape shape = {
+      .layout = {.traits = traits_of(&op), .slot_count = op.operand_count, .size = op.size}};
+  memcpy(shape.layout.implicit_defs, op.implicit_defs, op.implicit_def_count * sizeof(uint16_t));
+  memcpy(shape.layout.implicit_uses, op.implicit_uses, op.implicit_use_count * sizeof(uint16_t));
+  fill_slots(&shape, opcode, &op);
+
+  for (unsigned i = shape_count; i-- > 0;)
+    if (same_shape(&shapes[i], &shape))
+      return i;
+  shapes[shape_count] = shape;
+  return shape_count++;
+}
+
+static void write_register_list(FILE *file, const uint16_t *registers) {
+  fputs(",{", file);
+  for (; *registers; registers++)
+    fprintf(file, "%u,", *registers);
+  fputs("0}", file);
+}
+
+void write_layouts(struct output out) {
+  unsigned first_slot = 0, max_others = 0;
+  fputs("const struct layout opcode_layouts[] = {\n", out.tables);
+  for (const struct shape *shape = shapes; shape < shapes + shape_count; shape++) {
+    const struct layout *layout = &shape->layout;
+    fprintf(out.tables, "{%#llx,%u,%u,%u", (unsigned long long)layout->traits, first_slot,
+            layout->slot_count, layout->size);
+    write_register_list(out.tables, layout->implicit_defs);
+    write_register_list(out.tables, layout->implicit_uses);
+    fputs("},\n", out.tables);
+    first_slot += layout->slot_count;
+  }
+  if (first_slot > UINT16_MAX)
+    fail("%u slots do not fit in 16 bits", first_slot);
+
+  fputs("};\nconst struct slot layout_slots[] = {\n", out.tables);
+  for (const struct shape *shape = shapes; shape < shapes + shape_count; shape++) {
+    unsigned others = 0;
+    for (const struct slot *s = shape->slots; s < shape->slots + shape->layout.slot_count; s++) {
+      fprintf(out.tables, "{%u,%u,%u,%u,%u,%d},\n", s->role, s->name, s->type, s->takes, s->is_def,
+              s->tied_to);
+      others += s->role == ROLE_OTHER;
+    }
+    max_others = others > max_others ? others : max_others;
+  }
+  fputs("};\n", out.tables);
+  fprintf(out.names, "enum { MAX_OTHER_OPERANDS = %u };\n", max_others);
+}

@@ -1,0 +1,315 @@
+// Functions, blocks, cycles and instructions.
+#include "shim/wrap.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/CodeGen/MIRYamlMapping.h>
+#include <llvm/CodeGen/MachineCycleAnalysis.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace llvm {
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycleInfo, MIRCyclesRef)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycle, MIRCycleRef)
+} // namespace llvm
+
+static const TargetInstrInfo &instrInfo(const MachineFunction &MF) {
+  return *MF.getSubtarget().getInstrInfo();
+}
+
+// ---- Functions ----
+
+LLVMValueRef MIRGetIRFunction(MIRFunctionRef F) {
+  return wrap(&unwrap(F)->getFunction());
+}
+
+MIRProperties MIRGetProperties(MIRFunctionRef F) {
+  const MachineFunctionProperties &P = unwrap(F)->getProperties();
+  return {P.hasIsSSA(), P.hasNoVRegs(), P.hasTracksLiveness(), P.hasFailedISel()};
+}
+
+bool MIRHasFeature(MIRFunctionRef F, unsigned Feature) {
+  return unwrap(F)->getSubtarget().hasFeature(Feature);
+}
+
+unsigned MIRGetNumOpcodes(MIRFunctionRef F) {
+  return instrInfo(*unwrap(F)).getNumOpcodes();
+}
+
+char *MIRCopyFunctionInfo(MIRFunctionRef F) {
+  std::unique_ptr<yaml::MachineFunctionInfo> Info(
+      unwrap(F)->getTarget().convertFuncInfoToYAML(*unwrap(F)));
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  yaml::Output Output(Stream);
+  Output.setWriteDefaultValues(true);
+  Output << Info;
+  return LLVMCreateMessage(Text.c_str());
+}
+
+// ---- Blocks ----
+
+MIRBlockRef MIRGetFirstBlock(MIRFunctionRef F) {
+  return unwrap(F)->empty() ? nullptr : wrap(&unwrap(F)->front());
+}
+
+MIRBlockRef MIRGetNextBlock(MIRBlockRef B) {
+  return wrap(unwrap(B)->getNextNode());
+}
+unsigned MIRGetNumBlockIDs(MIRFunctionRef F) {
+  return unwrap(F)->getNumBlockIDs();
+}
+unsigned MIRGetBlockNumber(MIRBlockRef B) {
+  return unwrap(B)->getNumber();
+}
+unsigned MIRGetNumSuccessors(MIRBlockRef B) {
+  return unwrap(B)->succ_size();
+}
+unsigned MIRGetNumPredecessors(MIRBlockRef B) {
+  return unwrap(B)->pred_size();
+}
+
+MIRBlockRef MIRGetSuccessor(MIRBlockRef B, unsigned Index) {
+  return wrap(unwrap(B)->succ_begin()[Index]);
+}
+
+MIRBlockRef MIRGetPredecessor(MIRBlockRef B, unsigned Index) {
+  return wrap(unwrap(B)->pred_begin()[Index]);
+}
+
+unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks) {
+  unsigned Count = 0;
+  if (!unwrap(F)->empty())
+    for (MachineBasicBlock *MBB : depth_first(unwrap(F)))
+      Blocks[Count++] = wrap(MBB);
+  return Count;
+}
+
+unsigned MIRGetNumLiveIns(MIRBlockRef B) {
+  return unwrap(B)->livein_end() - unwrap(B)->livein_begin_dbg();
+}
+
+unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index) {
+  return unwrap(B)->livein_begin_dbg()[Index].PhysReg;
+}
+
+void MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
+  if (!unwrap(B)->isLiveIn(Reg))
+    unwrap(B)->addLiveIn(Reg);
+}
+
+// ---- Cycles ----
+
+MIRCyclesRef MIRCreateCycles(MIRFunctionRef F) {
+  auto *Cycles = new MachineCycleInfo;
+  Cycles->compute(*unwrap(F));
+  return wrap(Cycles);
+}
+
+void MIRDisposeCycles(MIRCyclesRef Cycles) {
+  delete unwrap(Cycles);
+}
+
+MIRCycleRef MIRGetCycle(MIRCyclesRef Cycles, MIRBlockRef B) {
+  return wrap(unwrap(Cycles)->getCycle(unwrap(B)));
+}
+
+MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle) {
+  return wrap(unwrap(Cycle)->getParentCycle());
+}
+MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle) {
+  return wrap(unwrap(Cycle)->getHeader());
+}
+
+bool MIRCycleContains(MIRCycleRef Cycle, MIRBlockRef B) {
+  return unwrap(Cycle)->contains(unwrap(B));
+}
+
+// ---- Reading instructions ----
+
+template <typename Iterator> static MIRInstrRef firstReal(Iterator I, Iterator End) {
+  I = skipDebugInstructionsForward(I, End, /*SkipPseudoOp=*/false);
+  return I == End ? nullptr : wrap(&*I);
+}
+
+MIRInstrRef MIRGetFirstInstr(MIRBlockRef B) {
+  return firstReal(unwrap(B)->begin(), unwrap(B)->end());
+}
+
+MIRInstrRef MIRGetLastInstr(MIRBlockRef B) {
+  return firstReal(unwrap(B)->rbegin(), unwrap(B)->rend());
+}
+
+MIRInstrRef MIRGetNextInstr(MIRInstrRef I) {
+  MachineBasicBlock::iterator Here(unwrap(I));
+  return firstReal(std::next(Here), Here->getParent()->end());
+}
+
+MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I) {
+  MachineBasicBlock::reverse_iterator Here(unwrap(I));
+  return firstReal(std::next(Here), Here->getParent()->rend());
+}
+
+MIRBlockRef MIRGetInstrBlock(MIRInstrRef I) {
+  return wrap(unwrap(I)->getParent());
+}
+unsigned MIRGetOpcode(MIRInstrRef I) {
+  return unwrap(I)->getOpcode();
+}
+bool MIRIsBundled(MIRInstrRef I) {
+  return unwrap(I)->isBundled();
+}
+unsigned MIRGetNumOperands(MIRInstrRef I) {
+  return unwrap(I)->getNumOperands();
+}
+
+unsigned MIRGetInstrFlags(MIRInstrRef I) {
+  auto Flag = [&](MachineInstr::MIFlag Theirs, unsigned Ours) {
+    return unwrap(I)->getFlag(Theirs) ? Ours : 0;
+  };
+  return Flag(MachineInstr::NoFPExcept, MIRNoFPExcept) |
+         Flag(MachineInstr::FmNsz, MIRNoSignedZeros) | Flag(MachineInstr::FmNoNans, MIRNoNaNs) |
+         Flag(MachineInstr::Disjoint, MIRDisjoint) |
+         Flag(MachineInstr::NoUWrap, MIRNoUnsignedWrap) |
+         Flag(MachineInstr::FrameSetup, MIRFrameSetup) |
+         Flag(MachineInstr::FrameDestroy, MIRFrameDestroy);
+}
+
+MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  MIROperand Op{};
+  auto Value = [&](MIROperandKind Kind, int64_t Imm, const void *Ref) {
+    Op.kind = Kind;
+    Op.reg = MO.getTargetFlags();
+    Op.imm = Imm;
+    Op.ref = Ref;
+    return Op;
+  };
+  switch (MO.getType()) {
+  case MachineOperand::MO_Register:
+    Op.kind = MIRRegister;
+    Op.reg = MO.getReg();
+    Op.subreg = MO.getSubReg();
+    Op.def = MO.isDef();
+    Op.implicit = MO.isImplicit();
+    Op.kill = MO.isKill();
+    Op.dead = MO.isDead();
+    Op.undef = MO.isUndef();
+    Op.renamable = MO.getReg().isPhysical() && MO.isRenamable();
+    Op.early_clobber = MO.isEarlyClobber();
+    Op.tied = MO.isTied();
+    return Op;
+  case MachineOperand::MO_Immediate:
+    return Value(MIRImmediate, MO.getImm(), nullptr);
+  case MachineOperand::MO_FrameIndex:
+    return Value(MIRFrameIndex, MO.getIndex(), nullptr);
+  case MachineOperand::MO_GlobalAddress:
+    return Value(MIRGlobalAddress, MO.getOffset(), MO.getGlobal());
+  case MachineOperand::MO_MachineBasicBlock:
+    return Value(MIRBasicBlock, 0, MO.getMBB());
+  case MachineOperand::MO_RegisterMask:
+    return Value(MIRRegisterMask, 0, MO.getRegMask());
+  case MachineOperand::MO_MCSymbol:
+    return Value(MIRSymbol, 0, MO.getMCSymbol());
+  default:
+    return Value(MIROtherOperand, 0, &MO);
+  }
+}
+
+char *MIRPrintInstr(MIRInstrRef I) {
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  unwrap(I)->print(Stream, /*IsStandalone=*/true, /*SkipOpers=*/false, /*SkipDebugLoc=*/false,
+                   /*AddNewLine=*/false);
+  return LLVMCreateMessage(Text.c_str());
+}
+
+// ---- Changing instructions ----
+
+template <typename T> static T *referent(const MIROperand &Op) {
+  return static_cast<T *>(const_cast<void *>(Op.ref));
+}
+
+static MachineOperand toLLVM(const MIROperand &Op) {
+  switch (Op.kind) {
+  case MIRRegister:
+    return MachineOperand::CreateReg(Op.reg, Op.def, Op.implicit, Op.kill && !Op.def,
+                                     Op.dead && Op.def, Op.undef, Op.early_clobber && Op.def,
+                                     Op.subreg, /*isDebug=*/false, /*isInternalRead=*/false,
+                                     Op.renamable && Register(Op.reg).isPhysical());
+  case MIRImmediate: {
+    MachineOperand MO = MachineOperand::CreateImm(Op.imm);
+    MO.setTargetFlags(Op.reg);
+    return MO;
+  }
+  case MIRFrameIndex:
+    return MachineOperand::CreateFI(Op.imm);
+  case MIRGlobalAddress:
+    return MachineOperand::CreateGA(referent<GlobalValue>(Op), Op.imm, Op.reg);
+  case MIRBasicBlock:
+    return MachineOperand::CreateMBB(referent<MachineBasicBlock>(Op), Op.reg);
+  case MIRRegisterMask:
+    return MachineOperand::CreateRegMask(referent<uint32_t>(Op));
+  case MIRSymbol:
+    return MachineOperand::CreateMCSymbol(referent<MCSymbol>(Op), Op.reg);
+  default:
+    return *referent<MachineOperand>(Op);
+  }
+}
+
+void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
+  MachineOperand &MO = unwrap(I)->getOperand(Index);
+  if (Op.kind == MIRImmediate)
+    return MO.ChangeToImmediate(Op.imm, Op.reg);
+  if (Op.kind == MIRFrameIndex)
+    return MO.ChangeToFrameIndex(Op.imm);
+  if (Op.kind == MIRGlobalAddress)
+    return MO.ChangeToGA(referent<GlobalValue>(Op), Op.imm, Op.reg);
+  if (MO.isReg())
+    MO.setReg(Op.reg);
+  else
+    MO.ChangeToRegister(Op.reg, /*isDef=*/false);
+  MO.setSubReg(Op.subreg);
+  MO.setIsUndef(Op.undef);
+  if (MO.isDef())
+    MO.setIsDead(Op.dead);
+  else
+    MO.setIsKill(Op.kill);
+  if (MO.getReg().isPhysical())
+    MO.setIsRenamable(Op.renamable);
+}
+
+void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count) {
+  MachineInstr &MI = *unwrap(I);
+  MachineFunction &MF = *MI.getMF();
+  SmallVector<MachineOperand, 16> New(map_range(ArrayRef(Operands, Count), toLLVM));
+  while (MI.getNumOperands())
+    MI.removeOperand(MI.getNumOperands() - 1);
+  MI.setDesc(instrInfo(MF).get(Opcode));
+  for (const MachineOperand &MO : New)
+    MI.addOperand(MF, MO);
+  for (unsigned Index = 0; Index < Count; ++Index)
+    if (Operands[Index].tied && Operands[Index].implicit && !Operands[Index].def)
+      MI.tieOperands(0, Index);
+}
+
+static MachineBasicBlock::iterator position(MIRBlockRef B, MIRInstrRef Before) {
+  return Before ? MachineBasicBlock::iterator(unwrap(Before)) : unwrap(B)->end();
+}
+
+MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin) {
+  MachineFunction &MF = *unwrap(B)->getParent();
+  MachineInstr *MI = MF.CreateMachineInstr(instrInfo(MF).get(Opcode), unwrap(Origin)->getDebugLoc(),
+                                           /*NoImplicit=*/true);
+  unwrap(B)->insert(position(B, Before), MI);
+  return wrap(MI);
+}
+
+void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before) {
+  unwrap(B)->splice(position(B, Before), unwrap(I)->getParent(), unwrap(I));
+}
+
+void MIREraseInstr(MIRInstrRef I) {
+  unwrap(I)->eraseFromParent();
+}
