@@ -37,6 +37,8 @@ struct instr {
 };
 
 void read_instr(const struct function *fn, MIRInstrRef ref, struct instr *in);
+/* As `*to = *from`, but quicker: it skips the unused part of `others`. */
+void copy_instr(struct instr *to, const struct instr *from);
 
 /* Makes `in` a different operation with the same result: keeps `ref` and `dst`, drops the rest. */
 void become(struct instr *in, unsigned opcode, MIROperand src0, MIROperand src1);

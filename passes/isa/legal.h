@@ -1,4 +1,5 @@
-/* The one place that says whether an instruction can be encoded on a subtarget, and at what size. */
+/* The one place that says whether an instruction can be encoded on a subtarget, and at what size.
+ */
 #ifndef GCN_ISA_LEGAL_H
 #define GCN_ISA_LEGAL_H
 

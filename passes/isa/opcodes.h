@@ -7,6 +7,7 @@
 #include "shim/isa-tables/schema.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 static inline const struct opcode_info *opcode_info(unsigned opcode) {
   return &opcode_table[opcode];

@@ -13,14 +13,24 @@ static inline MIROperand imm_operand(int64_t value) {
   return (MIROperand){.kind = MIRImmediate, .imm = value};
 }
 
-static inline bool is_present(MIROperand op) { return op.kind != MIRNoOperand; }
-static inline bool is_reg(MIROperand op) { return op.kind == MIRRegister; }
-static inline bool is_imm(MIROperand op) { return op.kind == MIRImmediate; }
-static inline bool is_frame_index(MIROperand op) { return op.kind == MIRFrameIndex; }
+static inline bool is_present(MIROperand op) {
+  return op.kind != MIRNoOperand;
+}
+static inline bool is_reg(MIROperand op) {
+  return op.kind == MIRRegister;
+}
+static inline bool is_imm(MIROperand op) {
+  return op.kind == MIRImmediate;
+}
+static inline bool is_frame_index(MIROperand op) {
+  return op.kind == MIRFrameIndex;
+}
 static inline bool is_virtual(MIROperand op) {
   return is_reg(op) && (op.reg & MIR_VIRTUAL_REGISTER);
 }
-static inline bool is_physical(MIROperand op) { return is_reg(op) && op.reg && !is_virtual(op); }
+static inline bool is_physical(MIROperand op) {
+  return is_reg(op) && op.reg && !is_virtual(op);
+}
 /* A value that is fixed before the kernel runs: an immediate, a frame index or a global. */
 static inline bool is_constant(MIROperand op) {
   return is_imm(op) || is_frame_index(op) || op.kind == MIRGlobalAddress;

@@ -1,0 +1,75 @@
+#include "passes/driver/edit.h"
+
+#include <stdlib.h>
+
+void commit(struct function *fn, const struct instr *in) {
+  write_instr(fn, in);
+  note_change(fn, NULL);
+}
+
+static MIRInstrRef insert(struct function *fn, MIRInstrRef origin, MIRInstrRef before,
+                          const struct instr *in) {
+  struct instr placed;
+  copy_instr(&placed, in);
+  placed.ref = MIRCreateInstr(MIRGetInstrBlock(origin), before, in->opcode, origin);
+  commit(fn, &placed);
+  return placed.ref;
+}
+
+MIRInstrRef insert_before(struct function *fn, MIRInstrRef at, const struct instr *in) {
+  return insert(fn, at, at, in);
+}
+
+MIRInstrRef insert_after(struct function *fn, MIRInstrRef at, const struct instr *in) {
+  MIRInstrRef next = MIRGetNextInstr(at);
+  while (next && MIRGetOpcode(next) == PHI)
+    next = MIRGetNextInstr(next);
+  return insert(fn, at, next, in);
+}
+
+MIRInstrRef insert_copy(struct function *fn, MIRInstrRef at, MIROperand dst, MIROperand src) {
+  return insert_before(fn, at, &(struct instr){.opcode = COPY, .dst = dst, .src = {src}});
+}
+
+void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, const MIROperand *parts,
+                      const unsigned *subregs, unsigned count) {
+  MIROperand *operands = allocate(1 + 2 * count, sizeof *operands);
+  operands[0] = dst;
+  operands[0].def = true;
+  for (unsigned i = 0; i < count; i++) {
+    operands[1 + 2 * i] = as_source(parts[i]);
+    operands[2 + 2 * i] = imm_operand(subregs[i]);
+  }
+  MIRSetInstr(ref, REG_SEQUENCE, operands, 1 + 2 * count);
+  free(operands);
+  note_change(fn, NULL);
+}
+
+void erase(struct function *fn, MIRInstrRef ref) {
+  note_change(fn, ref);
+  MIREraseInstr(ref);
+}
+
+/* The part of `value` that a debug operand with this subregister index describes. */
+static MIROperand debug_part(const struct function *fn, MIROperand value, unsigned subreg) {
+  struct subreg_info part = subreg_table[subreg];
+  if (is_virtual(value))
+    value = subreg ? part_of(fn, value, part.offset, part.bits) : value;
+  else if (!is_imm(value) || subreg)
+    value = NO_OPERAND;
+  return is_present(value) ? as_source(value) : reg_operand(0);
+}
+
+void move_debug_values(struct function *fn, unsigned reg, MIROperand value) {
+  for (MIRUse use; MIRGetDebugUses(fn->ref, reg, &use, 1);) {
+    unsigned subreg = MIRGetOperand(use.instr, use.index).subreg;
+    MIRSetOperand(use.instr, use.index, debug_part(fn, value, subreg));
+  }
+}
+
+void *allocate(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (!memory)
+    abort();
+  return memory;
+}

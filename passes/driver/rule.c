@@ -1,0 +1,157 @@
+#include "passes/driver/rule.h"
+#include "shim/host.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_RULES = 64, CACHE_SIZE = 128 };
+
+struct driver {
+  struct rule *rules[MAX_RULES]; /* those that are enabled */
+  unsigned rule_count;
+  /* For recent opcodes, a bit for each rule that wants them. */
+  struct {
+    unsigned opcode_plus_one;
+    uint64_t rules;
+  } cache[CACHE_SIZE];
+
+  struct rule *running;
+  MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
+  bool current_erased;
+  bool remarks, changed;
+};
+
+/* ---- Switching, the limit, counting and remarks ---- */
+
+static unsigned long rewrite_limit = ULONG_MAX;
+static atomic_ulong rewrite_count;
+
+void limit_rewrites(unsigned long limit) {
+  rewrite_limit = limit;
+}
+
+static bool within_limit(const struct function *fn, const struct rule *rule, MIRInstrRef at) {
+  if (rewrite_limit == ULONG_MAX)
+    return true;
+  unsigned long number = ++rewrite_count;
+  if (number == rewrite_limit) {
+    size_t length;
+    const char *name = LLVMGetValueName2(MIRGetIRFunction(fn->ref), &length);
+    char *text = MIRPrintInstr(at);
+    fprintf(stderr, "gcn-rule-limit: rewrite %lu is %s, in %.*s, at %s\n", number, rule->name,
+            (int)length, name, text);
+    LLVMDisposeMessage(text);
+  }
+  return number <= rewrite_limit;
+}
+
+bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) {
+  if (rule->group != REQUIRED && (rule->disabled || !within_limit(fn, rule, at)))
+    return false;
+  rule->fired++;
+  if (fn->driver->remarks) {
+    char message[256];
+    snprintf(message, sizeof message, "%s: %s", rule->name, rule->meaning);
+    MIREmitRemark(at, "gcn", rule->name, message);
+  }
+  fn->driver->changed = true;
+  return true;
+}
+
+bool may_rewrite(struct function *fn, const struct instr *in) {
+  return rule_fires(fn, fn->driver->running, in->ref);
+}
+
+void note_change(struct function *fn, MIRInstrRef erased) {
+  struct driver *driver = fn->driver;
+  driver->changed = true;
+  if (erased && erased == driver->current) {
+    driver->current = MIRGetNextInstr(erased);
+    driver->current_erased = true;
+  }
+}
+
+/* ---- Offering instructions to rules ---- */
+
+static uint64_t rules_for(struct driver *driver, unsigned opcode) {
+  unsigned line = opcode % CACHE_SIZE;
+  if (driver->cache[line].opcode_plus_one != opcode + 1) {
+    uint64_t wanted = 0;
+    for (unsigned i = 0; i < driver->rule_count; i++) {
+      const struct rule *rule = driver->rules[i];
+      if (has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes)))
+        wanted |= UINT64_C(1) << i;
+    }
+    driver->cache[line].opcode_plus_one = opcode + 1;
+    driver->cache[line].rules = wanted;
+  }
+  return driver->cache[line].rules;
+}
+
+static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
+  struct instr in;
+  copy_instr(&in, original);
+  fn->driver->running = rule;
+  if (rule->rewrite)
+    return rule->rewrite(fn, &in);
+  if (!rule->edit(fn, &in) || !encodes(fn, &in) || !may_rewrite(fn, &in))
+    return false;
+  write_instr(fn, &in);
+  return true;
+}
+
+static bool fire_first_rule(struct function *fn, MIRInstrRef ref) {
+  uint64_t wanted = rules_for(fn->driver, MIRGetOpcode(ref));
+  if (!wanted || MIRIsBundled(ref))
+    return false;
+  struct instr original;
+  read_instr(fn, ref, &original);
+  for (; wanted; wanted &= wanted - 1)
+    if (try_rule(fn, fn->driver->rules[__builtin_ctzll(wanted)], &original))
+      return true;
+  return false;
+}
+
+MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
+  struct driver *driver = fn->driver;
+  driver->current = ref;
+  driver->current_erased = false;
+  while (!driver->current_erased && fire_first_rule(fn, ref))
+    continue;
+  MIRInstrRef next = driver->current_erased ? driver->current : MIRGetNextInstr(ref);
+  driver->current = NULL;
+  return next;
+}
+
+void apply_rules(struct function *fn) {
+  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block))
+    for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;)
+      ref = apply_rules_at(fn, ref);
+}
+
+static void enlist_rules(struct driver *driver, const struct pass *pass) {
+  for (struct rule *const *table = pass->rules; *table; table++) {
+    for (struct rule *rule = *table; rule->name; rule++) {
+      if (rule->disabled || !(rule->edit || rule->rewrite))
+        continue;
+      if (driver->rule_count == MAX_RULES) {
+        fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
+        abort();
+      }
+      driver->rules[driver->rule_count++] = rule;
+    }
+  }
+}
+
+bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
+  struct function fn = open_function(ref);
+  /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
+  if (fn.is.failed_isel)
+    return false;
+  struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn")};
+  enlist_rules(&driver, pass);
+  fn.driver = &driver;
+  pass->run(&fn);
+  return driver.changed;
+}

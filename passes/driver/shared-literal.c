@@ -1,0 +1,45 @@
+#include "passes/driver/shared-literal.h"
+#include "passes/driver/ssa.h"
+
+struct rule shared_literal_rules[] = {
+    {"keep-shared-literal", "leave a literal in its SGPR where folding it would grow the code",
+     EXTRA, .opcodes = NULL},
+    END_OF_RULES,
+};
+
+/* A longer life for the SGPR could cost a spill or a wave. gcn-shrink-late shares the literals that
+ * lie further apart, once it knows which registers are free. */
+enum { REACH = 24 };
+
+/* The number of instructions soon after `def` that read `reg`; 0 if any other reads it. */
+static unsigned count_near_users(const struct function *fn, MIRInstrRef def, unsigned reg) {
+  MIRUse uses[REACH];
+  unsigned use_count = MIRGetUses(fn->ref, reg, uses, REACH), found = 0, users = 0;
+  if (use_count == 1 || use_count == REACH)
+    return 0;
+  MIRInstrRef ref = def;
+  for (unsigned step = 0; step < REACH && found < use_count && (ref = MIRGetNextInstr(ref));
+       step++) {
+    unsigned before = found;
+    for (unsigned i = 0; i < use_count; i++)
+      found += uses[i].instr == ref;
+    users += found > before && has_trait(MIRGetOpcode(ref), IS_SALU | IS_VALU);
+  }
+  return found == use_count ? users : 0;
+}
+
+/* s_mov_b32 s0, 0x12345    8 bytes, against a literal of 4 in each user
+ * v_and_b32 v0, s0, v0
+ * v_and_b32 v1, s0, v1
+ * v_and_b32 v2, s0, v2 */
+bool keeps_shared_literal(struct function *fn, const struct instr *in, MIROperand holder) {
+  MIRInstrRef def = def_of(fn, holder);
+  if (shared_literal_rules->disabled || !def || MIRGetOpcode(def) != S_MOV_B32)
+    return false;
+  MIROperand value = moved_value(def);
+  if (!is_literal(fn, value, TYPE_I32))
+    return false;
+  unsigned move_bytes = fits_signed(sign_extend(value.imm, 32), 16) ? 4 : 8;
+  return 4 * count_near_users(fn, def, holder.reg) > move_bytes &&
+         rule_fires(fn, shared_literal_rules, in->ref);
+}

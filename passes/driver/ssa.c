@@ -1,0 +1,110 @@
+#include "passes/driver/ssa.h"
+#include "passes/driver/edit.h"
+
+#include <stdlib.h>
+
+MIRInstrRef def_of(const struct function *fn, MIROperand op) {
+  return is_virtual(op) ? MIRGetUniqueDef(fn->ref, op.reg) : NULL;
+}
+
+bool read_def(const struct function *fn, MIROperand op, struct instr *def) {
+  MIRInstrRef ref = def_of(fn, op);
+  if (ref)
+    read_instr(fn, ref, def);
+  return ref;
+}
+
+bool is_unused(const struct function *fn, unsigned reg) {
+  MIRUse use;
+  return MIRGetUses(fn->ref, reg, &use, 1) == 0;
+}
+
+MIRUse only_use(const struct function *fn, unsigned reg) {
+  MIRUse uses[2];
+  return MIRGetUses(fn->ref, reg, uses, 2) == 1 ? uses[0] : (MIRUse){NULL, 0};
+}
+
+bool only_user_is(const struct function *fn, unsigned reg, MIRInstrRef user) {
+  enum { LIMIT = 8 };
+  MIRUse uses[LIMIT];
+  unsigned count = MIRGetUses(fn->ref, reg, uses, LIMIT);
+  for (unsigned i = 0; i < count; i++)
+    if (uses[i].instr != user)
+      return false;
+  return count > 0 && count < LIMIT;
+}
+
+MIRUse *all_uses(const struct function *fn, unsigned reg, unsigned *count) {
+  for (unsigned capacity = 16;; capacity *= 4) {
+    MIRUse *uses = allocate(capacity, sizeof *uses);
+    *count = MIRGetUses(fn->ref, reg, uses, capacity);
+    if (*count < capacity)
+      return uses;
+    free(uses);
+  }
+}
+
+static MIROperand source_of_move(MIRInstrRef ref) {
+  switch (MIRGetOpcode(ref)) {
+  case COPY:
+  case WWM_COPY:
+  case S_MOV_B32:
+  case S_MOV_B64:
+  case S_MOV_B64_IMM_PSEUDO:
+  case V_MOV_B16_t16_e32:
+  case V_MOV_B32_e32:
+  case V_MOV_B32_e64:
+  case V_MOV_B64_e32:
+  case V_MOV_B64_e64:
+  case V_MOV_B64_PSEUDO:
+  case V_ACCVGPR_MOV_B32:
+  case V_ACCVGPR_READ_B32_e64:
+  case V_ACCVGPR_WRITE_B32_e64:
+  case AV_MOV_B32_IMM_PSEUDO:
+  case AV_MOV_B64_IMM_PSEUDO:
+    return MIRGetOperand(ref, 1);
+  case V_MOV_B16_t16_e64:
+    return MIRGetOperand(ref, 1).imm == 0 ? MIRGetOperand(ref, 2) : NO_OPERAND;
+  default:
+    return NO_OPERAND;
+  }
+}
+
+MIROperand moved_value(MIRInstrRef ref) {
+  MIROperand source = source_of_move(ref);
+  if (!is_present(source) || MIRGetOperand(ref, 0).subreg)
+    return NO_OPERAND;
+  /* A move that also reads M0 and a whole tuple is an indexed one. */
+  for (unsigned i = layout_of(MIRGetOpcode(ref))->slot_count; i < MIRGetNumOperands(ref); i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (op.def || op.reg != EXEC)
+      return NO_OPERAND;
+  }
+  return source;
+}
+
+MIROperand constant_in(const struct function *fn, MIROperand op) {
+  if (is_constant(op))
+    return op;
+  MIRInstrRef def = def_of(fn, op);
+  MIROperand value = def ? moved_value(def) : NO_OPERAND;
+  if (!is_constant(value) || (op.subreg && !is_imm(value)))
+    return NO_OPERAND;
+  if (!op.subreg)
+    return value;
+  struct subreg_info part = subreg_table[op.subreg];
+  if (part.offset + part.bits > 64)
+    return NO_OPERAND;
+  return imm_operand(sign_extend((uint64_t)value.imm >> part.offset, part.bits));
+}
+
+void erase_unused_moves(struct function *fn, MIROperand op) {
+  for (MIRInstrRef def; (def = def_of(fn, op)) && is_unused(fn, op.reg);) {
+    MIROperand source = moved_value(def);
+    if (!is_present(source))
+      return;
+    move_debug_values(fn, op.reg, source);
+    erase(fn, def);
+    op = source;
+  }
+}
