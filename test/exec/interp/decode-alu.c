@@ -3,7 +3,6 @@
 #include "decode.h"
 #include "machine.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_vector_instruction(const struct decoding *decoding) {
@@ -80,8 +79,12 @@ static void select_sdwa_field(struct operand *operand, const char *selection) {
 }
 
 static void apply_sdwa(struct statement *statement, struct alu_part *part) {
+  /* gfx8's SDWA comparisons have no suffix, so only the modifiers tell. */
+  const char *first_selection = take_modifier(statement, "src0_sel");
+  if (!first_selection)
+    return;
   select_sdwa_field(&part->dst, take_modifier(statement, "dst_sel"));
-  select_sdwa_field(&part->src[0], take_modifier(statement, "src0_sel"));
+  select_sdwa_field(&part->src[0], first_selection);
   select_sdwa_field(&part->src[1], take_modifier(statement, "src1_sel"));
   const char *unused = take_modifier(statement, "dst_unused");
   part->dst.fill = g_strcmp0(unused, "UNUSED_PRESERVE") == 0 ? FILL_PRESERVE
@@ -208,8 +211,7 @@ bool decode_alu(struct decoding *decoding, struct instr *instr) {
     apply_mixed_precision(decoding, parts);
   if (opcode->traits & NEGATE_IS_SIGN)
     apply_signedness(statement, parts);
-  if (statement->is_sdwa)
-    apply_sdwa(statement, parts);
+  apply_sdwa(statement, parts);
   if (opcode->traits & PACKED)
     split_packed(decoding, parts);
   else

@@ -64,9 +64,9 @@ struct operand decode_operand(struct decoding *decoding, unsigned index, const s
 
 static bool decode_statement(struct decoding *decoding, char *text, struct instr *instr,
                              char **error) {
-  split_statement(text, &decoding->statement);
-  if (!decode_alu(decoding, instr) && !decode_control(decoding, instr) &&
-      !decode_access(decoding, instr))
+  if (!split_statement(text, &decoding->statement) ||
+      !(decode_alu(decoding, instr) || decode_control(decoding, instr) ||
+        decode_access(decoding, instr)))
     return set_error(error, "%s: unknown instruction", instr->text);
   if (decoding->bad_operand)
     return set_error(error, "%s: unknown operand '%s'", instr->text, decoding->bad_operand);

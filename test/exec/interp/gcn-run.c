@@ -1,7 +1,7 @@
 /* gcn-run: executes one kernel or function of an object and prints registers and buffers.
  *
  *   llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj add.ll -o - |
- *     gcn-run --mcpu=gfx900 --threads=4 --set v0=lane --set v1=10 --print v0
+ *     gcn-run --threads=4 --set v0=lane --set v1=10 --print v0
  */
 #include "machine.h"
 #include "notation.h"
@@ -253,7 +253,7 @@ static bool for_each(struct job *job, char **texts,
 static bool parse_options(struct job *job, char **argv) {
   struct options *options = &job->options;
   const GOptionEntry entries[] = {
-      {"mcpu", 0, 0, G_OPTION_ARG_STRING, &options->cpu, "The CPU that llc compiled for", "CPU"},
+      {"mcpu", 0, 0, G_OPTION_ARG_STRING, &options->cpu, "Refuse an object for another CPU", "CPU"},
       {"function", 0, 0, G_OPTION_ARG_STRING, &options->function,
        "The kernel or function to run, if the object has several", "NAME"},
       {"threads", 0, 0, G_OPTION_ARG_INT, &options->threads, "Work-items (default 1)", "N"},
@@ -284,8 +284,6 @@ static bool parse_options(struct job *job, char **argv) {
   g_autoptr(GError) failure = NULL;
   if (!g_option_context_parse_strv(context, &words, &failure))
     return set_error(&job->error, "%s", failure->message);
-  if (!options->cpu)
-    return set_error(&job->error, "--mcpu is required");
   if (options->files && options->files[1])
     return set_error(&job->error, "expected one object, but got '%s' too", options->files[1]);
   if (options->threads < 1 || options->max_steps < 0)

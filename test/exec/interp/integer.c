@@ -157,6 +157,8 @@ static struct value compute(const struct alu_part *part, const struct lane_input
     return dot_product(part, inputs->src, 16);
   case OP_DOT4:
     return dot_product(part, inputs->src, 8);
+  case OP_DOT8:
+    return dot_product(part, inputs->src, 4);
   case OP_ABS_DIFFERENCE:
     return magnitude(value_extend(value_sub(a, b), width, true));
   case OP_SUM_ABS_DIFFERENCE:

@@ -13,7 +13,8 @@
 struct gcn_object;
 
 /* Loads a relocatable amdhsa object, as `llc -filetype=obj` writes it for `cpu` ("gfx1030").
- * The bytes are copied. Returns NULL on failure. */
+ * A NULL `cpu` accepts whichever the object names. The bytes are copied. Returns NULL on failure.
+ */
 struct gcn_object *gcn_object_load(const void *bytes, size_t size, const char *cpu, char **error);
 void gcn_object_free(struct gcn_object *object);
 

@@ -9,10 +9,12 @@
 #include <string.h>
 
 static const struct target targets[] = {
-    {"gfx803", 8, false, false},   {"gfx900", 9, false, false},   {"gfx906", 9, false, false},
-    {"gfx908", 9, false, false},   {"gfx90a", 9, false, true},    {"gfx942", 9, true, true},
-    {"gfx1010", 10, false, false}, {"gfx1030", 10, false, false}, {"gfx1100", 11, true, true},
-    {"gfx1150", 11, true, true},   {"gfx1200", 12, true, true},
+    {"gfx803", 0x2a, 8, false, false},   {"gfx900", 0x2c, 9, false, false},
+    {"gfx906", 0x2f, 9, false, false},   {"gfx908", 0x30, 9, false, false},
+    {"gfx90a", 0x3f, 9, false, true},    {"gfx942", 0x4c, 9, true, true},
+    {"gfx1010", 0x33, 10, false, false}, {"gfx1030", 0x36, 10, false, false},
+    {"gfx1100", 0x41, 11, true, true},   {"gfx1150", 0x43, 11, true, true},
+    {"gfx1200", 0x48, 12, true, true},
 };
 
 enum relocation_type {
@@ -35,6 +37,7 @@ struct loader {
   struct gcn_object *object;
   const uint8_t *file;
   size_t file_size;
+  uint8_t elf_number;
   Elf64_Shdr *sections; /* Copies, whose sh_addr the loader fills in. */
   size_t section_count;
   const Elf64_Shdr *symbol_table;
@@ -66,6 +69,7 @@ static bool read_section_headers(struct loader *loader) {
     set_error(loader->error, "not a relocatable AMDGPU object, as llc -filetype=obj writes");
     return false;
   }
+  loader->elf_number = (uint8_t)header.e_flags;
   size_t size = header.e_shnum * sizeof(Elf64_Shdr);
   if (!file_holds(loader, header.e_shoff, size))
     return malformed(loader);
@@ -210,30 +214,29 @@ static bool apply_relocations(const struct loader *loader) {
   return true;
 }
 
-static const struct target *find_target(const char *cpu, char **error) {
+static bool choose_target(const struct loader *loader, const char *cpu) {
   g_autoptr(GString) names = g_string_new(NULL);
-  for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
-    if (strcmp(targets[i].cpu, cpu) == 0)
-      return &targets[i];
-    g_string_append_printf(names, " %s", targets[i].cpu);
+  for (const struct target *target = targets; target < targets + G_N_ELEMENTS(targets); target++) {
+    g_string_append_printf(names, " %s", target->cpu);
+    if (target->elf_number != loader->elf_number)
+      continue;
+    loader->object->target = target;
+    return !cpu || strcmp(cpu, target->cpu) == 0 ||
+           set_error(loader->error, "the object is for %s, not for %s", target->cpu, cpu);
   }
-  set_error(error, "the interpreter does not model '%s'; it knows%s", cpu, names->str);
-  return NULL;
+  return set_error(loader->error, "the interpreter does not model the object's CPU; it knows%s",
+                   names->str);
 }
 
 struct gcn_object *gcn_object_load(const void *bytes, size_t size, const char *cpu, char **error) {
-  const struct target *target = find_target(cpu, error);
-  if (!target)
-    return NULL;
   struct gcn_object *object = g_new0(struct gcn_object, 1);
-  object->target = target;
   object->constants = g_byte_array_new();
   object->variables = g_byte_array_new();
   object->symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
   struct loader loader = {.object = object, .file = bytes, .file_size = size, .error = error};
-  bool loaded = read_section_headers(&loader) && place_sections(&loader) &&
-                collect_symbols(&loader) && apply_relocations(&loader);
+  bool loaded = read_section_headers(&loader) && choose_target(&loader, cpu) &&
+                place_sections(&loader) && collect_symbols(&loader) && apply_relocations(&loader);
   g_free(loader.sections);
   if (loaded)
     return object;

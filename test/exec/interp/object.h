@@ -20,6 +20,7 @@
 
 struct target {
   const char *cpu;
+  uint8_t elf_number; /* The low byte of the ELF header's flags. */
   unsigned generation;
   bool has_architected_scratch; /* The hardware sets FLAT_SCRATCH, and no buffer scratch is used. */
   bool packs_workitem_ids;

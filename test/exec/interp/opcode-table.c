@@ -117,6 +117,9 @@ const struct opcode_row opcode_rows[] = {
     {"v_dot2_#_i16 v_dot2_#_u16", INT32, "# = # # #", OP_DOT2, 0},
     {"v_dot4_#_i8 v_dot4_#_u8", INT32, "# = # # #", OP_DOT4, 0},
     {"v_dot4_i32_iu8", "", "i32 = u32 u32 i32", OP_DOT4, NEGATE_IS_SIGN},
+    {"v_dot8_#_i4 v_dot8_#_u4", INT32, "# = # # #", OP_DOT8, 0},
+    {"v_dot8_i32_iu4", "", "i32 = u32 u32 i32", OP_DOT8, NEGATE_IS_SIGN},
+    {"v_dot8c_i32_i4", "", "i32 = i32 i32 dst", OP_DOT8, 0},
     {"v_dot2c_i32_i16", "", "i32 = i32 i32 dst", OP_DOT2, 0},
     {"v_dot4c_i32_i8", "", "i32 = i32 i32 dst", OP_DOT4, 0},
 

@@ -26,6 +26,7 @@ enum operation {
   OP_MUL_HIGH,
   OP_DOT2,
   OP_DOT4,
+  OP_DOT8,
   OP_ABS_DIFFERENCE,
   OP_SUM_ABS_DIFFERENCE,
   OP_SHL_ADD,

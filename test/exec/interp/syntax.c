@@ -42,21 +42,23 @@ static char *next_word(char **cursor) {
   return *word ? word : NULL;
 }
 
-void split_statement(char *text, struct statement *statement) {
+bool split_statement(char *text, struct statement *statement) {
   char *mnemonic = next_word(&text);
   *statement = (struct statement){.mnemonic = mnemonic ? mnemonic : ""};
   if (mnemonic && !cut_suffix(mnemonic, "_e32") && !cut_suffix(mnemonic, "_e64"))
-    statement->is_sdwa = cut_suffix(mnemonic, "_sdwa");
+    cut_suffix(mnemonic, "_sdwa");
   /* Commas separate the operands, and the modifiers follow the last of them. */
   bool is_operand = true;
   for (char *word = next_word(&text); word; word = next_word(&text)) {
-    g_assert(statement->operand_count + statement->modifier_count < MAX_WORDS);
+    if (statement->operand_count + statement->modifier_count == MAX_WORDS)
+      return false;
     if (is_operand)
       statement->operands[statement->operand_count++] = word;
     else
       statement->modifiers[statement->modifier_count++] = word;
     is_operand = cut_suffix(word, ",");
   }
+  return true;
 }
 
 const char *take_modifier(struct statement *statement, const char *name) {

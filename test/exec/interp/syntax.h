@@ -8,15 +8,14 @@ enum { MAX_WORDS = 16 };
 
 struct statement {
   const char *mnemonic; /* Without _e32, _e64 or _sdwa. */
-  bool is_sdwa;
   const char *operands[MAX_WORDS];
   unsigned operand_count;
   const char *modifiers[MAX_WORDS]; /* Those that no decoder has taken yet. */
   unsigned modifier_count;
 };
 
-/* Cuts `text` up in place. */
-void split_statement(char *text, struct statement *statement);
+/* Cuts `text` up in place. Returns false if it has more words than any valid instruction. */
+bool split_statement(char *text, struct statement *statement);
 
 /* Removes the modifier `name` or `name:VALUE`. Returns VALUE, or "", or NULL if it is not there. */
 const char *take_modifier(struct statement *statement, const char *name);
