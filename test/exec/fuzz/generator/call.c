@@ -37,7 +37,7 @@ static struct parameter some_parameter(struct generator *g, bool may_use_sgprs) 
 
 static struct signature some_signature(struct generator *g) {
   struct signature signature = {.count = FIXED_PARAMETERS};
-  /* Avoids stock-bugs/inreg-over-scratch-resource.ll. */
+  /* Avoids inreg-over-scratch-resource.ll. */
   bool may_use_sgprs = target_has_flat_scratch(g->target);
   signature.parameters[SHARED_INPUT].argument = g->function->shared_input;
   signature.parameters[SHARED_INPUT].in_sgpr = may_use_sgprs;

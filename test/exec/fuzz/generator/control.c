@@ -13,15 +13,19 @@ struct join {
   unsigned count;
   LLVMValueRef phis[MAX_PHIS];
   bool divergent[MAX_PHIS];
+  bool needs_vgprs; /* The next arm has to hand over VGPRs. */
 };
 
 static void feed_join(struct generator *g, struct join *join, bool scalar) {
   for (unsigned i = 0; i < join->count; i++) {
     begin_statement(g, scalar);
-    LLVMValueRef value = operand_or_constant(g, LLVMTypeOf(join->phis[i]), 35);
+    LLVMTypeRef type = LLVMTypeOf(join->phis[i]);
+    LLVMValueRef value =
+        join->needs_vgprs ? some_lane_input(g, type) : operand_or_constant(g, type, 35);
     add_incoming(join->phis[i], value, LLVMGetInsertBlock(g->builder));
     join->divergent[i] |= g->traits.divergent;
   }
+  join->needs_vgprs = false;
 }
 
 static void emit_arm(struct generator *g, LLVMBasicBlockRef block, struct join *join, bool scalar) {
@@ -40,6 +44,8 @@ void emit_branch(struct generator *g) {
   LLVMBasicBlockRef head = LLVMGetInsertBlock(g->builder), then = new_block(g, "then");
   LLVMBasicBlockRef otherwise = has_else ? new_block(g, "else") : NULL;
   struct join join = {.block = new_block(g, "join")};
+  /* Avoids gisel-divergent-phi-in-sgpr.ll. */
+  join.needs_vgprs = divergent && g->global_isel;
   join.count = below(g, MAX_PHIS + 1);
   LLVMPositionBuilderAtEnd(g->builder, join.block);
   for (unsigned i = 0; i < join.count; i++)
@@ -72,6 +78,7 @@ struct loop {
 };
 
 static void choose_trip_count(struct generator *g, struct loop *loop) {
+  g->scalar |= g->global_isel; /* Avoids gisel-value-after-divergent-loop.ll. */
   loop->last_iteration = binary_with(g, LLVMAnd, operand(g, g->i32), 3);
   loop->divergent = g->traits.divergent;
 }
@@ -96,7 +103,7 @@ static void enter_loop(struct generator *g, struct loop *loop, const LLVMValueRe
 }
 
 static void emit_early_exit(struct generator *g, struct loop *loop) {
-  begin_statement(g, chance(g, 40));
+  begin_statement(g, g->global_isel || chance(g, 40));
   LLVMValueRef leaves = condition(g);
   loop->divergent |= g->traits.divergent;
   LLVMBasicBlockRef rest = new_block(g, "stay");

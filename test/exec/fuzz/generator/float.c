@@ -35,7 +35,7 @@ static LLVMValueRef multiply_add(struct generator *g, LLVMValueRef a, bool fused
   LLVMValueRef addend = source(g, LLVMTypeOf(a), 35);
   if (fused && element_bits(LLVMTypeOf(a)) == 16 && g_str_has_prefix(g->target->cpu, "gfx12") &&
       target_has_modifier(g->target, "true16")) {
-    /* Avoids stock-bugs/true16-uniform-fma.ll. */
+    /* Avoids true16-uniform-fma.ll. */
     a = pin(g, a, 'v');
     g->traits.divergent = true;
   }
@@ -95,7 +95,12 @@ static LLVMValueRef scale(struct generator *g, LLVMValueRef number) {
 static LLVMValueRef clamp(struct generator *g, LLVMValueRef number, double low, double high) {
   LLVMTypeRef type = LLVMTypeOf(number);
   number = bound(g, "llvm.maxnum", number, splat_float(type, low));
-  return bound(g, "llvm.minnum", number, splat_float(type, high));
+  LLVMValueRef limit = splat_float(type, high);
+  if (!g->global_isel)
+    return bound(g, "llvm.minnum", number, limit);
+  /* Avoids gisel-clamp-of-unary.ll and gisel-med3-across-blocks.ll. */
+  LLVMValueRef is_below = LLVMBuildFCmp(g->builder, LLVMRealOLT, number, limit, "");
+  return LLVMBuildSelect(g->builder, is_below, number, limit, "");
 }
 
 void emit_output_modifier(struct generator *g) {
@@ -108,9 +113,7 @@ void emit_output_modifier(struct generator *g) {
   if (!scaled || chance(g, 40)) {
     if (chance(g, 60))
       result = with_source_modifiers(g, result);
-    /* Under GlobalISel, avoids stock-bugs/gisel-clamp-of-unary.ll. */
-    bool to_one = chance(g, 90) && !target_has_modifier(g->target, "gisel");
-    result = clamp(g, result, 0, to_one ? 1 : 2);
+    result = clamp(g, result, 0, chance(g, 90) ? 1 : 2);
   }
   define(g, result);
 }

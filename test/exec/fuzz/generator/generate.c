@@ -185,6 +185,7 @@ void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t
                         .context = LLVMGetModuleContext(module),
                         .module = module,
                         .name = name,
+                        .global_isel = target_has_modifier(target, "gisel"),
                         .attributes = g_ptr_array_new()};
   g.builder = LLVMCreateBuilderInContext(g.context);
   init_types(&g);

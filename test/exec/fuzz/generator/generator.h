@@ -4,7 +4,10 @@
  * new ones. A value that nothing has used when its scope ends is stored to the output.
  *
  * One full expression makes at most one call that draws a number or builds an instruction, unless
- * the calls are nested: see boundaries.h. */
+ * the calls are nested: see boundaries.h.
+ *
+ * A comment that says "avoids FILE.ll" marks where the generator steers around a bug in stock LLVM
+ * that lies outside our passes. The file is in Inputs/stock-bugs. */
 #ifndef FUZZ_GENERATOR_H
 #define FUZZ_GENERATOR_H
 
@@ -67,6 +70,7 @@ struct generator {
   LLVMTypeRef main_integer, main_float;
   unsigned scalar_percent;
   bool flushes_denormals;
+  bool global_isel;
   GPtrArray *attributes; /* For the kernel and all that it calls. */
   unsigned statements_left, nesting, symbol_count, output_offset, stack_bytes;
   struct function *function;
@@ -122,6 +126,7 @@ LLVMValueRef constant(struct generator *g, LLVMTypeRef type);
 LLVMValueRef operand(struct generator *g, LLVMTypeRef type);
 LLVMValueRef operand_or_constant(struct generator *g, LLVMTypeRef type, unsigned constant_percent);
 LLVMValueRef load_input(struct generator *g, LLVMTypeRef type, unsigned offset, bool divergent);
+LLVMValueRef some_lane_input(struct generator *g, LLVMTypeRef type);
 void define(struct generator *g, LLVMValueRef result);
 void observe(struct generator *g, LLVMValueRef result);
 

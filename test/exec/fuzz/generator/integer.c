@@ -132,7 +132,8 @@ void emit_integer_intrinsic(struct generator *g) {
     LLVMValueRef amount = shift_amount(g, type);
     result = INTRINSIC(g, ONE_OF(g, funnels), result, other, amount);
   } else {
-    for (unsigned steps = 1 + below(g, 2); steps > 0; steps--) {
+    /* A single bound avoids gisel-med3-across-blocks.ll. */
+    for (unsigned steps = g->global_isel ? 1 : 1 + below(g, 2); steps > 0; steps--) {
       LLVMValueRef bound = operand_or_constant(g, type, 60);
       result = INTRINSIC(g, ONE_OF(g, bounds), result, bound);
     }

@@ -27,7 +27,8 @@ LLVMTypeRef some_float_type(struct generator *g) {
 LLVMTypeRef some_carried_type(struct generator *g) {
   if (!g->flushes_denormals && chance(g, g->theme == THEME_FLOAT ? 70 : 10))
     return some_float_type(g);
-  return chance(g, 10) ? g->i1 : some_integer_type(g);
+  /* gisel-divergent-phi-in-sgpr.ll befalls a boolean too. */
+  return !g->global_isel && chance(g, 10) ? g->i1 : some_integer_type(g);
 }
 
 struct traits carried_traits(bool divergent) {
@@ -88,6 +89,10 @@ static unsigned some_input_offset(struct generator *g, LLVMTypeRef type) {
   return start + size_in_bytes(type) * below(g, (end - start) / size_in_bytes(type));
 }
 
+LLVMValueRef some_lane_input(struct generator *g, LLVMTypeRef type) {
+  return load_input(g, type, some_input_offset(g, type), true);
+}
+
 /* Makes a value of a type for which nothing in scope will do. */
 static LLVMValueRef fresh_value(struct generator *g, LLVMTypeRef type) {
   if (type == g->i1)
@@ -102,13 +107,14 @@ static LLVMValueRef fresh_value(struct generator *g, LLVMTypeRef type) {
     g->traits.fraction_bits += 3;
     return binary(g, LLVMFMul, number, splat_float(type, 0.125));
   }
-  bool divergent = !g->scalar && chance(g, 75);
-  if (!divergent && size_in_bytes(type) < 4) {
+  if (!g->scalar && chance(g, 75))
+    return some_lane_input(g, type);
+  if (size_in_bytes(type) < 4) {
     /* Before gfx12 a narrower load would go to a VGPR. */
     LLVMValueRef word = load_input(g, g->i32, some_input_offset(g, type) & ~3U, false);
     return LLVMBuildBitCast(g->builder, resize(g, word, integer_type_like(type)), type, "");
   }
-  return load_input(g, type, some_input_offset(g, type), divergent);
+  return load_input(g, type, some_input_offset(g, type), false);
 }
 
 static void inherit(struct generator *g, struct traits traits) {
@@ -156,8 +162,8 @@ void define(struct generator *g, LLVMValueRef result) {
 static void store_output(struct generator *g, LLVMValueRef result, bool loose_zero) {
   if (is_float(LLVMTypeOf(result)))
     result = comparable_bits(g, result, loose_zero);
-  else if (LLVMTypeOf(result) == g->i1)
-    result = LLVMBuildIntCast2(g->builder, result, g->i32, chance(g, 30), "");
+  else if (LLVMTypeOf(result) == g->i1) /* The sign avoids gisel-carry-copied-into-tuple.ll. */
+    result = LLVMBuildIntCast2(g->builder, result, g->i32, g->global_isel || chance(g, 30), "");
   unsigned size = MAX(size_in_bytes(LLVMTypeOf(result)), 4);
   /* Only the very largest kernels wrap around and overwrite their first results. */
   if (g->output_offset + size > OUTPUT_ROW_BYTES)
