@@ -5,6 +5,7 @@
 #include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineCycleAnalysis.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -312,4 +313,9 @@ void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before) {
 
 void MIREraseInstr(MIRInstrRef I) {
   unwrap(I)->eraseFromParent();
+}
+
+void MIRExpandPseudo(MIRInstrRef I) {
+  MachineInstr &MI = *unwrap(I);
+  MI.getMF()->getSubtarget().getTargetLowering()->EmitInstrWithCustomInserter(MI, MI.getParent());
 }

@@ -122,6 +122,8 @@ void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, uns
 MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin);
 void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before);
 void MIREraseInstr(MIRInstrRef I);
+/* Has the target expand a pseudo as finalize-isel would. That erases I, and may add blocks. */
+void MIRExpandPseudo(MIRInstrRef I);
 
 LLVM_C_EXTERN_C_END
 
