@@ -11,11 +11,12 @@ static const struct placement {
   const char *prepares; /* the stock pass that comes next and that it belongs with */
   bool replaces;        /* the pass in `after` does not run */
 } placements[] = {
-    {&fold_operands_pass, FOLD, .after = "si-fold-operands"},
-    /* Rows to enable as their passes land:
     {&lower_vector_carry_pass, CARRY, .after = "amdgpu-isel", .prepares = "si-fix-sgpr-copies"},
     {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
+
+    {&fold_operands_pass, FOLD, .after = "si-fold-operands"},
+    /* Rows to enable as their passes land:
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
 

@@ -1,0 +1,134 @@
+/* The selector splits an add of more than 64 bits into a run of links, and picks the scalar or the
+ * vector unit for each 64 bits on their own. Where the unit changes, one link leaves its carry in
+ * SCC and the next looks for it in VCC, or the other way round. */
+#include "passes/carry/carry.h"
+#include "passes/carry/links.h"
+#include "passes/driver/edit.h"
+#include "passes/driver/liveness.h"
+
+static struct link link_at(MIRInstrRef ref) {
+  return ref ? link_of(MIRGetOpcode(ref)) : (struct link){.form = NO_LINK};
+}
+
+static bool uses_flag(struct link link) {
+  return link.form == SCC_LINK || link.form == VCC_LINK;
+}
+
+static MIROperand flag_of(const struct function *fn, struct link link) {
+  return reg_operand(link.form == SCC_LINK ? SCC : fn->vcc);
+}
+
+static bool touches(MIRInstrRef ref, MIROperand reg) {
+  return reads(ref, reg) || writes(ref, reg);
+}
+
+/* The links of a chain are adjacent but for the moves that bring their terms into place. */
+static MIRInstrRef neighbour(const struct function *fn, MIRInstrRef ref,
+                             MIRInstrRef (*step)(MIRInstrRef)) {
+  const uint16_t *moves = OPCODES(COPY, IMPLICIT_DEF, S_MOV_B32, V_MOV_B32_e32);
+  do
+    ref = step(ref);
+  while (ref && opcode_in(MIRGetOpcode(ref), moves) && !touches(ref, reg_operand(SCC)) &&
+         !touches(ref, reg_operand(fn->vcc)));
+  return ref;
+}
+
+static bool can_follow(struct link first, struct link second) {
+  return uses_flag(first) && uses_flag(second) && second.takes_carry &&
+         first.subtracts == second.subtracts;
+}
+
+/* Whether `ref` leaves a result in `flag`, where a call or inline assembly would only clobber it.
+ */
+static bool produces(MIRInstrRef ref, MIROperand flag) {
+  if (has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC))
+    return false;
+  for (unsigned i = 0, count = MIRGetNumOperands(ref); i < count; i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (is_reg(op) && op.def && !op.dead && operands_overlap(op, flag))
+      return true;
+  }
+  return false;
+}
+
+/* Whether `flag` holds a value for `reader`: one that nothing else has consumed. */
+static bool awaits(MIRInstrRef reader, MIROperand flag) {
+  for (MIRInstrRef ref = MIRGetPreviousInstr(reader); ref; ref = MIRGetPreviousInstr(ref))
+    if (touches(ref, flag))
+      return produces(ref, flag);
+  MIRBlockRef block = MIRGetInstrBlock(reader);
+  for (unsigned i = 0; i < MIRGetNumLiveIns(block); i++)
+    if (registers_overlap(MIRGetLiveIn(block, i), flag.reg))
+      return true;
+  return false;
+}
+
+/* The first link of the run, all on one unit, that ends at `ref`. */
+static MIRInstrRef start_of_run(const struct function *fn, MIRInstrRef ref) {
+  for (;;) {
+    MIRInstrRef before = neighbour(fn, ref, MIRGetPreviousInstr);
+    if (!can_follow(link_at(before), link_at(ref)) || link_at(before).form != link_at(ref).form)
+      return ref;
+    ref = before;
+  }
+}
+
+/* Replaces a link with one whose carries are lane masks, and returns its carry-out. */
+static MIROperand name_carries(struct function *fn, MIRInstrRef ref, MIROperand carry_in,
+                               bool vector) {
+  struct instr in;
+  read_instr(fn, ref, &in);
+  in.sdst = new_register(fn, lane_mask_class(fn));
+  in.src[2] = carry_in;
+  if (vector) {
+    insert_vector_link(fn, ref, in);
+  } else {
+    in.ref = NULL;
+    in.opcode = link_opcode(link_of(in.opcode), PSEUDO_LINK);
+    in.scc_dead = true;
+    insert_before(fn, ref, &in);
+  }
+  return in.sdst;
+}
+
+/* Each lane has a carry of its own after a vector link, so all later links become vector ones. */
+static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
+  MIROperand carry = NO_OPERAND;
+  if (link_at(ref).takes_carry) {
+    carry = new_register(fn, lane_mask_class(fn));
+    insert_copy(fn, ref, carry, flag_of(fn, link_at(ref)));
+  }
+  for (bool vector = false; ref;) {
+    struct link link = link_at(ref);
+    MIRInstrRef next = neighbour(fn, ref, MIRGetNextInstr);
+    if (!can_follow(link, link_at(next)))
+      next = NULL;
+    vector |= link.form == VCC_LINK;
+    carry = name_carries(fn, ref, carry, vector);
+    MIROperand flag = flag_of(fn, link);
+    if (link_at(next).form != link.form && produces(ref, flag) && !is_dead_after(fn, ref, flag.reg))
+      insert_copy(fn, ref, flag, carry);
+    erase(fn, ref);
+    ref = next;
+  }
+}
+
+/* s_add_u32 s0, s0, s2                      s0, c0 = S_UADDO_PSEUDO s0, s2
+ * s_addc_u32 s1, s1, s3                 ->  s1, c1 = S_ADD_CO_PSEUDO s1, s3, c0
+ * v_addc_u32_e32 v0, vcc, v0, v1, vcc       v_addc_u32_e64 v0, c2, v0, v1, c1 */
+static bool join_mixed_chain(struct function *fn, struct instr *in) {
+  MIRInstrRef before = neighbour(fn, in->ref, MIRGetPreviousInstr);
+  struct link first = link_at(before), second = link_of(in->opcode);
+  if (!can_follow(first, second) || first.form == second.form ||
+      awaits(in->ref, flag_of(fn, second)) || !may_rewrite(fn, in))
+    return false;
+  rebuild_chain(fn, start_of_run(fn, before));
+  return true;
+}
+
+struct rule mixed_chain_rules[] = {
+    {"join-mixed-chain", "Pass a carry between the scalar and the vector links of one chain",
+     REQUIRED, OPCODES(S_ADDC_U32, S_SUBB_U32, V_ADDC_U32_e32, V_SUBB_U32_e32),
+     .rewrite = join_mixed_chain},
+    END_OF_RULES,
+};

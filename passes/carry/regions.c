@@ -1,0 +1,279 @@
+#include "passes/carry/regions.h"
+
+#include "passes/carry/links.h"
+#include "passes/carry/sources.h"
+#include "passes/driver/edit.h"
+#include "passes/driver/liveness.h"
+#include "passes/driver/ssa.h"
+
+#include <stdlib.h>
+
+/* A region stays scalar if that saves this many vector instructions: the scalar unit has to wait
+ * for v_readfirstlane, which a smaller saving does not repay. */
+enum { SAVING_TO_STAY_SCALAR = 3 };
+
+/* Nodes and edges are numbered from 1. */
+enum { NONE };
+enum direction { TO_USERS, TO_SOURCES };
+
+/* An instruction that computes or forwards a scalar value. */
+struct node {
+  MIRInstrRef ref;
+  unsigned first_edge[2]; /* by direction */
+  bool is_pseudo;
+  bool reads_vgpr;
+  bool needs_vector; /* it reads a VGPR whose first lane will not do */
+  int saving;        /* the vector instructions that it saves by staying scalar */
+  int reads_cost;    /* the v_readfirstlane that it needs for that */
+  bool exposed, feeds_pseudo, in_region, goes_vector;
+};
+
+struct edge {
+  unsigned to, next;
+};
+
+struct graph {
+  const struct function *fn;
+  struct node *nodes;
+  struct edge *edges;
+  unsigned node_count, edge_count;
+  unsigned *producers; /* the node for each virtual register */
+  unsigned *queue, queued;
+};
+
+/* ---- Building the graph ---- */
+
+static bool is_pseudo(MIRInstrRef ref) {
+  return opcode_in(MIRGetOpcode(ref), PSEUDO_LINKS);
+}
+
+static bool is_node(const struct function *fn, MIRInstrRef ref) {
+  const uint16_t *forwarders =
+      OPCODES(COPY, PHI, REG_SEQUENCE, INSERT_SUBREG, WQM, SOFT_WQM, STRICT_WQM, STRICT_WWM);
+  unsigned opcode = MIRGetOpcode(ref);
+  if (!(has_trait(opcode, IS_SALU) || opcode_in(opcode, forwarders)) || !MIRGetNumOperands(ref))
+    return false;
+  MIROperand result = MIRGetOperand(ref, 0);
+  return is_pseudo(ref) || has_trait(opcode, IS_SOPC) ||
+         (result.def && is_virtual(result) && is_sgpr(fn, result));
+}
+
+static unsigned *producer_of(const struct graph *graph, MIROperand op) {
+  return &graph->producers[op.reg & ~MIR_VIRTUAL_REGISTER];
+}
+
+/* The node that makes the value that `user` reads as `op`. A carry-out is a lane mask on either
+ * unit, so it exposes only the next link of its chain. */
+static unsigned source_node(const struct graph *graph, MIRInstrRef user, MIROperand op) {
+  unsigned source = is_virtual(op) && !op.def ? *producer_of(graph, op) : NONE;
+  if (source == NONE || !graph->nodes[source].is_pseudo || is_pseudo(user))
+    return source;
+  return MIRGetOperand(graph->nodes[source].ref, 0).reg == op.reg ? source : NONE;
+}
+
+static void add_node(struct graph *graph, MIRInstrRef ref) {
+  unsigned index = ++graph->node_count;
+  graph->nodes[index] = (struct node){
+      .ref = ref, .is_pseudo = is_pseudo(ref), .saving = has_trait(MIRGetOpcode(ref), IS_SALU)};
+  for (unsigned i = 0; i < 2 && i < MIRGetNumOperands(ref); i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (op.def && is_virtual(op))
+      *producer_of(graph, op) = index;
+  }
+}
+
+static void add_edge(struct graph *graph, unsigned from, unsigned to, enum direction direction) {
+  unsigned *first = &graph->nodes[from].first_edge[direction];
+  graph->edges[++graph->edge_count] = (struct edge){to, *first};
+  *first = graph->edge_count;
+}
+
+static void add_use(struct graph *graph, unsigned source, unsigned user) {
+  if (source == NONE)
+    return;
+  add_edge(graph, source, user, TO_USERS);
+  add_edge(graph, user, source, TO_SOURCES);
+}
+
+/* si-fix-sgpr-copies makes such a constant again in an SGPR, so it exposes nothing. */
+static bool is_moved_constant(const struct function *fn, MIROperand op) {
+  struct instr move;
+  return !op.subreg && read_def(fn, op, &move) &&
+         opcode_in(move.opcode, OPCODES(V_MOV_B32_e32, V_MOV_B64_PSEUDO)) && is_imm(move.src[0]);
+}
+
+static void note_vector_source(const struct function *fn, struct node *node, MIROperand op) {
+  unsigned opcode = MIRGetOpcode(node->ref), bits = bits_of(fn, op);
+  if (!has_trait(opcode, IS_SALU) && is_moved_constant(fn, op))
+    return;
+  node->reads_vgpr = true;
+  node->reads_cost += (int)(bits / 32);
+  /* Nothing says that a physical VGPR is uniform, and a PHI has no room for a read before it. */
+  bool readable = bits == 32 || bits == 64 || (opcode == COPY && bits > 64);
+  node->needs_vector |= is_physical(op) || opcode == PHI || !readable;
+}
+
+static void connect_sources(struct graph *graph, unsigned index, unsigned scc_source) {
+  struct node *node = &graph->nodes[index];
+  for (unsigned i = 0, count = MIRGetNumOperands(node->ref); i < count; i++) {
+    MIROperand op = MIRGetOperand(node->ref, i);
+    if (!op.def && !op.implicit && is_vector_data(graph->fn, op))
+      note_vector_source(graph->fn, node, op);
+    add_use(graph, source_node(graph, node->ref, op), index);
+  }
+  unsigned opcode = MIRGetOpcode(node->ref);
+  if (!has_trait(opcode, READS_SCC) || scc_source == NONE)
+    return;
+  add_use(graph, scc_source, index);
+  /* Links that pass their carry in SCC change unit together. */
+  if (link_of(opcode).form == SCC_LINK)
+    add_use(graph, index, scc_source);
+}
+
+/* A scalar result that is copied to a VGPR costs a move. */
+static void charge_for_copy(struct graph *graph, MIRInstrRef ref) {
+  if (MIRGetOpcode(ref) != COPY || !is_vector_data(graph->fn, MIRGetOperand(ref, 0)))
+    return;
+  unsigned source = source_node(graph, ref, MIRGetOperand(ref, 1));
+  if (source != NONE)
+    graph->nodes[source].saving--;
+}
+
+#define FOR_EACH_INSTR(ref, fn)                                                                    \
+  for (MIRBlockRef block = MIRGetFirstBlock((fn)->ref); block; block = MIRGetNextBlock(block))     \
+    for (MIRInstrRef ref = MIRGetFirstInstr(block); (ref); (ref) = MIRGetNextInstr(ref))
+
+static struct graph build_graph(const struct function *fn) {
+  size_t instrs = 0, operands = 0;
+  FOR_EACH_INSTR(ref, fn) {
+    instrs++;
+    operands += MIRGetNumOperands(ref);
+  }
+  struct graph graph = {
+      .fn = fn,
+      .nodes = allocate(instrs + 1, sizeof(struct node)),
+      .edges = allocate(2 * (operands + instrs) + 1, sizeof(struct edge)),
+      .producers = allocate(MIRGetNumVirtualRegisters(fn->ref) + 1, sizeof(unsigned)),
+      .queue = allocate(instrs + 1, sizeof(unsigned)),
+  };
+  FOR_EACH_INSTR(ref, fn) {
+    if (is_node(fn, ref))
+      add_node(&graph, ref);
+  }
+
+  unsigned next = 1, scc_source = NONE;
+  FOR_EACH_INSTR(ref, fn) {
+    unsigned index = next <= graph.node_count && graph.nodes[next].ref == ref ? next++ : NONE;
+    if (index != NONE)
+      connect_sources(&graph, index, scc_source);
+    else
+      charge_for_copy(&graph, ref);
+    if (writes(ref, reg_operand(SCC)))
+      scc_source = index;
+  }
+  return graph;
+}
+
+static void free_graph(struct graph *graph) {
+  free(graph->nodes);
+  free(graph->edges);
+  free(graph->producers);
+  free(graph->queue);
+}
+
+/* ---- Searching it. A `mark` function returns whether the search goes on through its node. ---- */
+
+static bool mark_once(bool *flag) {
+  return !*flag && (*flag = true);
+}
+static bool mark_exposed(struct node *node) {
+  return mark_once(&node->exposed);
+}
+static bool mark_feeder(struct node *node) {
+  return node->exposed && mark_once(&node->feeds_pseudo);
+}
+static bool mark_member(struct node *node) {
+  return node->exposed && mark_once(&node->in_region);
+}
+
+static void visit(struct graph *graph, unsigned index, bool (*mark)(struct node *)) {
+  if (mark(&graph->nodes[index]))
+    graph->queue[graph->queued++] = index;
+}
+
+/* Marks what can be reached from `start` along the directions from `first` to `last`. The queue
+ * then holds the newly marked nodes. */
+static void spread(struct graph *graph, unsigned start, enum direction first, enum direction last,
+                   bool (*mark)(struct node *)) {
+  graph->queued = 0;
+  visit(graph, start, mark);
+  for (unsigned i = 0; i < graph->queued; i++)
+    for (enum direction direction = first; direction <= last; direction++)
+      for (unsigned edge = graph->nodes[graph->queue[i]].first_edge[direction]; edge != NONE;
+           edge = graph->edges[edge].next)
+        visit(graph, graph->edges[edge].to, mark);
+}
+
+/* ---- Choosing ---- */
+
+/* Only what feeds a pseudo is known to be uniform: the selector also gives scalar classes to the
+ * tuples that it builds from divergent values. So only those VGPRs are read, and paid for. */
+static void choose_for_region(struct graph *graph, unsigned pseudo) {
+  spread(graph, pseudo, TO_USERS, TO_SOURCES, mark_member);
+  int saving = 0;
+  bool needs_vector = false;
+  for (unsigned i = 0; i < graph->queued; i++) {
+    const struct node *node = &graph->nodes[graph->queue[i]];
+    saving += node->saving - (node->feeds_pseudo ? node->reads_cost : 0);
+    needs_vector |= node->feeds_pseudo && node->needs_vector;
+  }
+  for (unsigned i = 0; i < graph->queued; i++)
+    graph->nodes[graph->queue[i]].goes_vector = needs_vector || saving < SAVING_TO_STAY_SCALAR;
+}
+
+static void choose_units(struct graph *graph) {
+  for (unsigned i = 1; i <= graph->node_count; i++)
+    if (graph->nodes[i].reads_vgpr)
+      spread(graph, i, TO_USERS, TO_USERS, mark_exposed);
+  for (unsigned i = 1; i <= graph->node_count; i++)
+    if (graph->nodes[i].is_pseudo)
+      spread(graph, i, TO_SOURCES, TO_SOURCES, mark_feeder);
+  for (unsigned i = 1; i <= graph->node_count; i++)
+    if (graph->nodes[i].is_pseudo)
+      choose_for_region(graph, i);
+}
+
+static struct choice vector_choice(const struct graph *graph, MIRInstrRef pseudo) {
+  struct instr in;
+  read_instr(graph->fn, pseudo, &in);
+  struct choice choice = {.ref = pseudo, .remedy = USE_VECTOR_UNIT};
+  for (unsigned n = 0; n < 2; n++)
+    choice.exposed[n] = graph->nodes[source_node(graph, pseudo, in.src[n])].exposed;
+  return choice;
+}
+
+static bool has_pseudo(const struct function *fn) {
+  FOR_EACH_INSTR(ref, fn) {
+    if (is_pseudo(ref))
+      return true;
+  }
+  return false;
+}
+
+struct choice *choose_remedies(const struct function *fn, unsigned *count) {
+  *count = 0;
+  if (!has_pseudo(fn))
+    return NULL;
+  struct graph graph = build_graph(fn);
+  choose_units(&graph);
+  struct choice *choices = allocate(graph.node_count, sizeof(struct choice));
+  for (unsigned i = 1; i <= graph.node_count; i++) {
+    const struct node *node = &graph.nodes[i];
+    if (node->goes_vector && node->is_pseudo)
+      choices[(*count)++] = vector_choice(&graph, node->ref);
+    else if (!node->goes_vector && node->feeds_pseudo && node->reads_vgpr)
+      choices[(*count)++] = (struct choice){.ref = node->ref, .remedy = READ_FIRST_LANE};
+  }
+  free_graph(&graph);
+  return choices;
+}
