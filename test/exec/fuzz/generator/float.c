@@ -123,6 +123,7 @@ static LLVMValueRef change_precision(struct generator *g, LLVMTypeRef type) {
   if (element_type(type) == g->f32)
     other = is_vector(type) || chance(g, 60) ? g->f16 : g->f64;
   LLVMValueRef number = source(g, shaped_like(type, other), 0);
+  g->traits.loose_zero |= element_bits(type) == 16; /* Avoids fma-mix-loses-negative-zero.ll. */
   return LLVMBuildFPCast(g->builder, number, type, "");
 }
 

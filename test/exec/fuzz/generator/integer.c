@@ -124,7 +124,9 @@ void emit_integer_intrinsic(struct generator *g) {
   LLVMValueRef result = operand(g, type);
   unsigned kind = below(g, 6);
   if (kind == 0) {
-    result = INTRINSIC(g, ONE_OF(g, unary), result);
+    /* Leaving out the last avoids true16-bswap-64.ll. */
+    bool may_swap = type != g->i64 || !target_has_modifier(g->target, "O0");
+    result = INTRINSIC(g, unary[below(g, G_N_ELEMENTS(unary) - !may_swap)], result);
   } else if (kind == 1) {
     result = INTRINSIC(g, ONE_OF(g, with_poison_flag), result, splat(g->i1, false));
   } else if (kind == 2) {

@@ -91,11 +91,11 @@ void emit_dynamic_alloca(struct generator *g) {
   window.pointer = LLVMBuildArrayAlloca(g->builder, window.element, count, "");
   LLVMSetAlignment(window.pointer, some_alignment(g, window.element));
   window.divergent = true;
-  /* Leaving it untouched avoids gisel-dynamic-alloca-wave-scaled.ll, and still shapes the frame. */
-  if (g->global_isel && !target_has_flat_scratch(g->target))
-    pin(g, window.pointer, 'v');
-  else
+  /* Leaving it untouched avoids dynamic-alloca-wave-scaled.ll, and still shapes the frame. */
+  if (target_has_flat_scratch(g->target))
     initialise_window(g, window);
+  else
+    pin(g, window.pointer, 'v');
 }
 
 /* Before gfx9 every LDS access needs M0 set. */

@@ -34,8 +34,8 @@ void emit_register_move(struct generator *g) {
 void emit_constant_stores(struct generator *g) {
   LLVMTypeRef type = chance(g, 70) ? g->i32 : g->i64;
   if (g->scalar) {
-    /* The narrower type avoids gisel-asm-64-bit-constant.ll. */
-    define(g, pin(g, constant(g, g->global_isel ? g->i32 : type), 's'));
+    /* Keeping to 32 bits avoids asm-64-bit-constant.ll. */
+    define(g, pin(g, constant(g, g->i32), 's'));
     return;
   }
   LLVMValueRef elements[4];
