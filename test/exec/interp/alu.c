@@ -102,7 +102,7 @@ static void execute_parts(struct wave *wave, const struct instr *instr, uint64_t
                           bool is_vector) {
   struct alu_part copies[2];
   const struct alu_part *parts[2];
-  struct value results[2][MAX_LANES], flags[2];
+  struct value results[2][MAX_LANES] = {0}, flags[2];
   unsigned count = MIN(instr->part_count, G_N_ELEMENTS(parts));
   for (unsigned i = 0; i < count; i++) {
     parts[i] = resolve_indexing(wave, &instr->parts[i], is_vector, &copies[i]);

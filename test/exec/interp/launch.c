@@ -149,6 +149,7 @@ static struct machine *machine_new(struct gcn_object *object, const struct gcn_l
   add_global_memory(machine, launch);
 
   machine->wave_count = (launch->workgroup_size + wave_size - 1) / wave_size;
+  g_assert(machine->wave_count > 0);
   machine->waves = g_new(struct wave, machine->wave_count);
   memset(machine->waves, 0xff, machine->wave_count * sizeof(struct wave));
   size_t wave_bytes = (scratch_size + 3) / 4 * 4 * wave_size;
@@ -316,9 +317,6 @@ static void set_up_call(struct wave *wave, const struct call_options *options) {
   unsigned next = 0;
   if (!flat_scratch)
     push_scratch_descriptor(wave, &next, wave->scratch.address);
-  /* gfx8 finds its apertures in the hidden arguments. */
-  if (target->generation == 8)
-    write_scalar(wave, 8, 2, known(KERNARG_ADDRESS));
   write_scalar(wave, 30, 2, known(RETURN_ADDRESS));
   write_scalar(wave, 32, 1, known(CALLER_FRAME_SIZE * (flat_scratch ? 1 : wave->size)));
   uint64_t base = wave->scratch.address;
@@ -349,7 +347,6 @@ struct machine *launch_function(struct gcn_object *object, const struct gcn_laun
     return NULL;
   struct machine *machine = machine_new(object, launch, wave_size, MAX_LDS_SIZE,
                                         DYNAMIC_STACK_SIZE + 4 * options->stack_argument_count);
-  add_runtime_memory(machine, launch, HIDDEN_ARGUMENTS_SIZE);
   machine->waves->pc = symbol->address;
   set_up_call(machine->waves, options);
   return machine;

@@ -96,8 +96,10 @@ bool machine_run(struct machine *machine, char **error) {
   struct decoder **decoder = &machine->object->decoders[wave_size / 64];
   if (!*decoder)
     *decoder = decoder_new(machine->object, wave_size);
-  g_autofree struct wave *snapshot = machine->trace ? g_new(struct wave, 1) : NULL;
-  if (run_until_fault(machine, *decoder, snapshot))
+  struct wave *snapshot = machine->trace ? g_new(struct wave, 1) : NULL;
+  bool finished = run_until_fault(machine, *decoder, snapshot);
+  g_free(snapshot);
+  if (finished)
     return true;
   g_autofree char *place = describe_code_address(machine->object, machine->instr_address);
   return set_error(error, "%s: %s", place, machine->fault);

@@ -97,6 +97,7 @@ void execute_vector_alu(struct wave *wave, const struct instr *instr);
 /* Registers */
 
 static inline struct operand scalar_register(unsigned reg, unsigned dwords) {
+  g_assert(reg < SCALAR_FILE_SIZE && dwords <= SCALAR_FILE_SIZE - reg);
   return (struct operand){.kind = OPERAND_SCALAR, .reg = reg, .dwords = dwords};
 }
 

@@ -53,7 +53,8 @@ bool set_error(char **error, const char *format, ...) {
 }
 
 static bool malformed(const struct loader *loader) {
-  return set_error(loader->error, "the object is truncated or malformed");
+  set_error(loader->error, "the object is truncated or malformed");
+  return false;
 }
 
 static bool file_holds(const struct loader *loader, uint64_t offset, uint64_t size) {

@@ -84,7 +84,7 @@ static unsigned parse_signature(struct opcode *opcode, const char *signature, co
       opcode->traits |= FLAG_IS_NONZERO;
     if (next_source)
       *next_source++ = slot;
-    else if (slot.origin == FROM_SCC || slot.type->class == LANE_MASK)
+    else if (slot.origin == FROM_SCC || strcmp(*word, "mask") == 0)
       opcode->flag = slot;
     else
       opcode->dst = slot;

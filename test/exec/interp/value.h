@@ -66,7 +66,8 @@ static inline struct value value_shr(struct value a, unsigned amount, bool is_si
 
 /* The low `width` bits, 1 to 64, extended to 64. */
 static inline struct value value_extend(struct value a, unsigned width, bool is_signed) {
-  return value_shr(value_shl(a, 64 - width), 64 - width, is_signed);
+  unsigned spare = (64 - width) % 64;
+  return value_shr(value_shl(a, spare), spare, is_signed);
 }
 
 static inline struct value value_field(struct value a, unsigned offset, unsigned width) {
