@@ -153,7 +153,7 @@ static bool parse_view(struct job *job, const char *text, struct register_view *
   if (is_mask && job->machine->waves->size == 32)
     view->operand.dwords = 1;
   view->name_length = (int)(rest - text);
-  view->notation = (struct notation){is_mask || (is_scalar && reg == REG_MODE) ? 'x' : 'u',
+  view->notation = (struct notation){is_mask || g_str_has_prefix(text, "mode") ? 'x' : 'u',
                                      32 * view->operand.dwords};
   if (*rest && !parse_notation(rest + 1, &view->notation, &job->error))
     return false;
