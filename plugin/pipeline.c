@@ -16,9 +16,10 @@ static const struct placement {
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
 
     {&fold_operands_pass, FOLD, .after = "si-fold-operands"},
-    /* Rows to enable as their passes land:
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
+
+    /* Rows to enable as their passes land:
 
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
      .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},

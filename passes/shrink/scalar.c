@@ -1,0 +1,162 @@
+/* Scalar instructions that lose their literal to the 16-bit field of SOPK, or to a bit number. */
+#include "passes/shrink/shrink.h"
+
+static bool is_literal32(const struct function *fn, MIROperand op) {
+  return is_literal(fn, op, TYPE_I32);
+}
+
+/* MIR holds a 32-bit immediate either sign- or zero-extended. */
+static MIROperand signed32(MIROperand op) {
+  return imm_operand(sign_extend(op.imm, 32));
+}
+
+static bool is_literal_simm16(const struct function *fn, MIROperand op) {
+  return is_literal32(fn, op) && fits_signed(signed32(op).imm, 16);
+}
+
+/* Commutes a leading immediate into src1, where the short forms have it. */
+static bool put_immediate_last(const struct function *fn, struct instr *in) {
+  return is_imm(in->src[1]) || (is_imm(in->src[0]) && commute(fn, in));
+}
+
+/* ---- SOPK ---- */
+
+/* s_mov_b32 s4, 1000  ->  s_movk_i32 s4, 1000
+ * The allocator and the passes before it look for constants in plain moves only. */
+static bool movk(struct function *fn, struct instr *mov) {
+  if (!is_physical(mov->dst) || !is_literal_simm16(fn, mov->src[0]))
+    return false;
+  become(mov, S_MOVK_I32, signed32(mov->src[0]), NO_OPERAND);
+  return true;
+}
+
+static bool accumulate_simm16(const struct function *fn, struct instr *in, unsigned opcode) {
+  if (!put_immediate_last(fn, in) || !is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst) ||
+      !same_register(in->dst, in->src[0]))
+    return false;
+  in->opcode = opcode;
+  in->src[1] = signed32(in->src[1]);
+  return true;
+}
+
+/* s_add_i32 s4, s4, 1000  ->  s_addk_i32 s4, 1000
+ * Both set SCC on signed overflow. */
+static bool addk(struct function *fn, struct instr *add) {
+  return accumulate_simm16(fn, add, S_ADDK_I32);
+}
+
+/* s_mul_i32 s4, s4, 1000  ->  s_mulk_i32 s4, 1000 */
+static bool mulk(struct function *fn, struct instr *mul) {
+  return accumulate_simm16(fn, mul, S_MULK_I32);
+}
+
+/* %1 = s_add_i32 %0, 1000: asks for one register for %0 and %1.
+ * Any src1 will do: a frame index becomes a literal later, and so may a register. */
+static bool hint_sopk(struct function *fn, struct instr *in) {
+  return hint_same_register(fn, in, in->src[is_literal_simm16(fn, in->src[0]) ? 1 : 0]);
+}
+
+/* Equality has a signed and an unsigned SOPK form, and either will do. */
+static unsigned cmpk_opcode(unsigned compare, int64_t value) {
+  if (compare == S_CMP_EQ_I32 || compare == S_CMP_EQ_U32)
+    return fits_signed(value, 16) ? S_CMPK_EQ_I32 : S_CMPK_EQ_U32;
+  if (compare == S_CMP_LG_I32 || compare == S_CMP_LG_U32)
+    return fits_signed(value, 16) ? S_CMPK_LG_I32 : S_CMPK_LG_U32;
+  return opcode_info(compare)->short_form;
+}
+
+/* s_cmp_lt_i32 s4, 1000  ->  s_cmpk_lt_i32 s4, 1000
+ * The field is zero-extended in the unsigned compares, and sign-extended in the others. */
+static bool cmpk(struct function *fn, struct instr *cmp) {
+  if (!put_immediate_last(fn, cmp) || !is_literal32(fn, cmp->src[1]))
+    return false;
+  cmp->src[1] = signed32(cmp->src[1]);
+  cmp->opcode = cmpk_opcode(cmp->opcode, cmp->src[1].imm);
+  return cmp->opcode != NO_OPCODE;
+}
+
+/* ---- Bitwise operations ---- */
+
+/* The one bit that an OR sets or an AND clears with a literal in src1, or -1. */
+static int changed_bit(const struct function *fn, const struct instr *in) {
+  enum value_type type = source_type(in->opcode, 1);
+  if (!is_literal(fn, in->src[1], type))
+    return -1;
+  uint64_t bits = in->src[1].imm;
+  if (in->opcode == S_AND_B32 || in->opcode == S_AND_B64)
+    bits = ~bits;
+  if (type_bits(type) == 32)
+    bits = (uint32_t)bits;
+  return bits && !(bits & (bits - 1)) ? __builtin_ctzll(bits) : -1;
+}
+
+/* s_bitset leaves SCC alone. */
+static bool can_be_bitset(const struct function *fn, const struct instr *in) {
+  return in->opcode != S_XOR_B32 && changed_bit(fn, in) >= 0 && scc_is_dead(fn, in);
+}
+
+static bool become_bitset(const struct function *fn, struct instr *in, unsigned opcode) {
+  if (!put_immediate_last(fn, in) || !is_physical(in->dst) || !same_register(in->dst, in->src[0]) ||
+      !can_be_bitset(fn, in))
+    return false;
+  become(in, opcode, imm_operand(changed_bit(fn, in)), in->src[0]);
+  return true;
+}
+
+/* s_or_b32 s4, s4, 0x1000        ->  s_bitset1_b32 s4, 12
+ * s_and_b32 s4, s4, 0xffffefff   ->  s_bitset0_b32 s4, 12 */
+static bool bitset(struct function *fn, struct instr *in) {
+  return become_bitset(fn, in, in->opcode == S_OR_B32 ? S_BITSET1_B32 : S_BITSET0_B32);
+}
+
+static MIROperand inverse32(MIROperand op) {
+  return signed32(imm_operand(~op.imm));
+}
+
+static bool has_inline_inverse(const struct function *fn, MIROperand op) {
+  return is_literal32(fn, op) && is_inline(fn, inverse32(op), TYPE_I32);
+}
+
+/* The result is the same, and so is SCC. */
+static bool invert_src1(const struct function *fn, struct instr *in) {
+  if (!is_physical(in->dst) || !has_inline_inverse(fn, in->src[1]))
+    return false;
+  in->src[1] = inverse32(in->src[1]);
+  in->opcode = in->opcode == S_AND_B32  ? S_ANDN2_B32
+               : in->opcode == S_OR_B32 ? S_ORN2_B32
+                                        : S_XNOR_B32;
+  return true;
+}
+
+/* s_and_b32 s4, s4, 0xffffffc0  ->  s_andn2_b32 s4, s4, 63;  likewise s_orn2_b32 and s_xnor_b32 */
+static bool inverted_logic(struct function *fn, struct instr *in) {
+  return same_register(in->dst, in->src[0]) && invert_src1(fn, in);
+}
+
+/* %1 = s_or_b32 %0, 0x1000: asks for one register for %0 and %1. */
+static bool hint_logic(struct function *fn, struct instr *in) {
+  return is_virtual(in->dst) && (has_inline_inverse(fn, in->src[1]) || can_be_bitset(fn, in)) &&
+         hint_same_register(fn, in, in->src[0]);
+}
+
+#define LOGIC_OPCODES OPCODES(S_AND_B32, S_OR_B32, S_XOR_B32)
+
+struct rule shrink_scalar_rules[] = {
+    {"movk", "A scalar move of a 16-bit literal becomes s_movk_i32", PARITY, OPCODES(S_MOV_B32),
+     .edit = movk},
+    {"addk", "An in-place add of a 16-bit literal becomes s_addk_i32", PARITY, OPCODES(S_ADD_I32),
+     .edit = addk},
+    {"mulk", "An in-place multiply by a 16-bit literal becomes s_mulk_i32", PARITY,
+     OPCODES(S_MUL_I32), .edit = mulk},
+    {"hint-sopk", "A scalar add or multiply asks to be allocated in place", PARITY,
+     OPCODES(S_ADD_I32, S_MUL_I32), .rewrite = hint_sopk},
+    {"cmpk", "A scalar compare with a 16-bit literal becomes s_cmpk", PARITY, .traits = IS_SOPC,
+     .edit = cmpk},
+    {"bitset", "An in-place AND or OR that changes one bit becomes s_bitset", PARITY,
+     OPCODES(S_AND_B32, S_OR_B32), .edit = bitset},
+    {"inverted-logic", "An in-place AND, OR or XOR takes the inline inverse of its literal", PARITY,
+     LOGIC_OPCODES, .edit = inverted_logic},
+    {"hint-logic", "A scalar AND, OR or XOR that could lose its literal asks to be in place",
+     PARITY, LOGIC_OPCODES, .rewrite = hint_logic},
+    END_OF_RULES,
+};
