@@ -47,10 +47,9 @@ static LLVMModuleRef read_module(const char *file, GError **error) {
 
 LLVMModuleRef batch_module(struct batch batch) {
   if (batch.file) {
-    GError *error = NULL;
-    LLVMModuleRef module = read_module(batch.file, &error);
+    LLVMModuleRef module = read_module(batch.file, NULL);
     if (!module) /* kernel_file_seed() has read it before. */
-      g_error("%s", error->message);
+      g_error("%s changed during the run", batch.file);
     set_device_layout(module);
     return module;
   }

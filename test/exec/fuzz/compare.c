@@ -54,8 +54,8 @@ bool compare_batch(const struct comparison *comparison, struct batch batch,
   g_autofree struct expectation *expected = host_run(batch, error);
   if (!expected)
     return false;
-  g_autofree struct outcome *ours = g_new0(struct outcome, batch.count);
-  g_autofree struct outcome *stock = g_new0(struct outcome, batch.count);
+  struct outcome *ours = g_new0(struct outcome, batch.count);
+  struct outcome *stock = g_new0(struct outcome, batch.count);
   if (comparison->stock_runs != STOCK_ONLY)
     device_run(&comparison->ours, batch, expected, ours,
                comparison->counts_rules ? findings->rule_counts : NULL);
@@ -66,5 +66,7 @@ bool compare_batch(const struct comparison *comparison, struct batch batch,
     g_free(ours[i].cause);
     g_free(stock[i].cause);
   }
+  g_free(ours);
+  g_free(stock);
   return true;
 }

@@ -124,11 +124,11 @@ struct bisection {
 
 static bool is_right_with_limit(struct bisection *bisection, unsigned limit) {
   g_autofree char *option = g_strdup_printf("-gcn-rule-limit=%u", limit);
-  struct llc_run run =
-      llc_compile(bisection->compiler, bisection->kernel.target, option, bisection->bitcode);
+  struct batch kernel = bisection->kernel;
+  g_assert(kernel.count == 1);
+  struct llc_run run = llc_compile(bisection->compiler, kernel.target, option, bisection->bitcode);
   struct outcome outcome = {0};
-  bool right =
-      run.output && run_object(run.output, bisection->kernel, bisection->expected, &outcome);
+  bool right = run.output && run_object(run.output, kernel, bisection->expected, &outcome);
   if (!right) {
     g_free(bisection->wrong_log);
     bisection->wrong_log = g_steal_pointer(&run.log);

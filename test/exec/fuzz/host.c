@@ -127,12 +127,15 @@ struct expectation *host_run(struct batch batch, GError **error) {
   LLVMOrcLLJITRef jit;
   if (!jit_succeeded(LLVMOrcCreateLLJIT(&jit, NULL), error))
     return NULL;
-  g_autofree struct expectation *expected = g_new(struct expectation, batch.count);
+  struct expectation *expected = g_new(struct expectation, batch.count);
   bool ran = load_batch(jit, batch, error);
   for (unsigned i = 0; ran && i < batch.count; i++) {
     launch_init(&expected[i].launch, batch.seeds[i]);
     ran = run_kernel(jit, &expected[i], error);
   }
   LLVMConsumeError(LLVMOrcDisposeLLJIT(jit));
-  return ran ? g_steal_pointer(&expected) : NULL;
+  if (ran)
+    return expected;
+  g_free(expected);
+  return NULL;
 }

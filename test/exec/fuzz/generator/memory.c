@@ -199,8 +199,8 @@ void emit_address_arithmetic(struct generator *g) {
   copy.divergent = true;
   add_window(g, copy);
 
-  struct address_use use = {.kind = below(g, USE_COUNT)};
-  use.opcode = ONE_OF(g, opcodes);
+  struct address_use use = {.opcode = ONE_OF(g, opcodes)};
+  use.kind = below(g, USE_COUNT);
   use.swapped = chance(g, 40);
   use.other = operand_or_constant(g, g->i32, 35);
   if (use.kind == USE_SELECT)
