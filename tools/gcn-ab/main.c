@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "");
   static struct options options;
   options_parse(&options, argv);
-  process_set_up(options.timeout);
+  process_set_up(options.jobs, options.timeout);
   initialize_amdgpu();
   preflight_check(&options);
 

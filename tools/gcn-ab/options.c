@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_JOBS = 10000 };
+
 /* Options as typed, for those that need more than storing. */
 struct arguments {
   char **paths;
@@ -209,8 +211,8 @@ static void check_report_path(const char *path, const GPtrArray *inputs) {
 }
 
 static void check_values(const struct options *options) {
-  if (options->jobs < 1)
-    usage_error("-j must be at least 1");
+  if (options->jobs < 1 || options->jobs > MAX_JOBS)
+    usage_error("-j must be at least 1 and at most %d", MAX_JOBS);
   if (options->top < 0)
     usage_error("--top must not be negative");
   if (!(options->timeout > 0))

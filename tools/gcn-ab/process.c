@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,6 +30,7 @@ static sigset_t interrupts;
 static GRWLock fork_lock;
 static GMutex children_lock; /* held from a child's start until it is in `children` */
 static GHashTable *children;
+static GAsyncQueue *free_slots; /* one token for each further program that may start */
 
 /* Keeps children_lock, so that no child starts and no thread reports a killed child as a crash. */
 static void *end_on_interrupt(void *unused) {
@@ -48,9 +50,17 @@ static void *end_on_interrupt(void *unused) {
   return NULL;
 }
 
-void process_set_up(double timeout_seconds) {
+void process_set_up(int jobs, double timeout_seconds) {
   time_limit = timeout_seconds;
   children = g_hash_table_new(NULL, NULL);
+  free_slots = g_async_queue_new();
+  for (int slot = 0; slot < jobs; slot++)
+    g_async_queue_push(free_slots, &free_slots);
+  /* Each child takes six descriptors, so the usual soft limit is too low for a large machine. */
+  struct rlimit files;
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, (rlim_t)jobs * 32));
+  setrlimit(RLIMIT_NOFILE, &files);
   /* A symbolised stack trace takes seconds, and the report leaves it out. */
   g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
 
@@ -156,6 +166,7 @@ static bool finish_child(struct child *child) {
 }
 
 bool process_run(struct process *process, const GPtrArray *command) {
+  void *slot = g_async_queue_pop(free_slots);
   struct child child = prepare_child(process);
   g_autofree const char **argv = g_new0(const char *, command->len + 1);
   for (unsigned i = 0; i < command->len; i++)
@@ -172,7 +183,9 @@ bool process_run(struct process *process, const GPtrArray *command) {
   else
     process->start_error = g_strdup(error->message);
   g_mutex_unlock(&children_lock);
-  return finish_child(&child);
+  bool succeeded = finish_child(&child);
+  g_async_queue_push(free_slots, slot);
+  return succeeded;
 }
 
 bool process_call(struct process *process, int (*function)(const void *), const void *argument) {

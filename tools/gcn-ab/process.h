@@ -28,10 +28,11 @@ struct process {
 void process_clear(struct process *process);
 #define SCOPED_PROCESS __attribute__((cleanup(process_clear))) struct process
 
-/* Sets the time limit, and makes an interrupt end all children before it ends gcn-ab. */
-void process_set_up(double timeout_seconds);
+/* Sets the limits, and makes an interrupt end all children before it ends gcn-ab. */
+void process_set_up(int jobs, double timeout_seconds);
 
-/* Runs a program without a shell. Returns whether it exited with 0. */
+/* Runs a program without a shell, once fewer than `jobs` are running. Returns whether it exited
+ * with 0. */
 bool process_run(struct process *process, const GPtrArray *command);
 
 /* Runs a function in a forked child, where a crash or a hang is contained. */

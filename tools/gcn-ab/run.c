@@ -101,17 +101,12 @@ GPtrArray *run_all(const struct options *options) {
   struct run run = {.options = options, .task_count = jobs->len * SIDE_COUNT};
   show_progress(&run, 0);
   struct task *tasks = g_new(struct task, run.task_count);
-  GThreadPool *pool = g_thread_pool_new(run_task, &run, options->jobs, false, NULL);
-  /* Side B trails by a round of jobs, so that it seldom waits for its source to be prepared. */
-  unsigned lag = MIN((unsigned)options->jobs, jobs->len), count = 0;
-  for (unsigned i = 0; i < jobs->len + lag; i++) {
-    if (i < jobs->len)
-      tasks[count++] = (struct task){&g_array_index(jobs, struct job, i), SIDE_A};
-    if (i >= lag)
-      tasks[count++] = (struct task){&g_array_index(jobs, struct job, i - lag), SIDE_B};
-  }
-  for (unsigned i = 0; i < count; i++)
+  /* The spare threads prepare and measure while the others wait for llc, so no slot stands idle. */
+  GThreadPool *pool = g_thread_pool_new(run_task, &run, 2 * options->jobs, false, NULL);
+  for (unsigned i = 0; i < run.task_count; i++) {
+    tasks[i] = (struct task){&g_array_index(jobs, struct job, i / SIDE_COUNT), i % SIDE_COUNT};
     g_thread_pool_push(pool, &tasks[i], NULL);
+  }
   g_thread_pool_free(pool, false, true);
   g_free(tasks);
   return units;
