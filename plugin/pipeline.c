@@ -15,7 +15,7 @@ static const struct placement {
     {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
 
-    {&fold_operands_pass, FOLD, .after = "si-fold-operands"},
+    {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
 

@@ -65,6 +65,10 @@ bool MIRIsReserved(MIRFunctionRef F, unsigned Reg) {
   return regInfo(F).isReserved(Reg);
 }
 
+bool MIRIsConstantRegister(MIRFunctionRef F, unsigned Reg) {
+  return target(F).isConstantPhysReg(Reg);
+}
+
 bool MIRIsRegisterUsed(MIRFunctionRef F, unsigned Reg) {
   return regInfo(F).isPhysRegUsed(Reg, /*SkipRegMaskTest=*/true);
 }

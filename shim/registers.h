@@ -28,6 +28,8 @@ unsigned MIRGetSubRegister(MIRFunctionRef F, unsigned Reg, unsigned SubReg);
 /* The register of Class whose SubReg part is Reg. */
 unsigned MIRGetSuperRegister(MIRFunctionRef F, unsigned Reg, unsigned SubReg, int Class);
 bool MIRIsReserved(MIRFunctionRef F, unsigned Reg);
+/* Whether Reg has one value throughout a function, as the aperture registers do. */
+bool MIRIsConstantRegister(MIRFunctionRef F, unsigned Reg);
 /* Whether any instruction names Reg or a register that overlaps it. Call masks do not count. */
 bool MIRIsRegisterUsed(MIRFunctionRef F, unsigned Reg);
 /* The registers that the calling convention preserves, ended by 0. */

@@ -124,6 +124,17 @@ MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
   return next;
 }
 
+bool was_erased(const struct function *fn) {
+  return fn->driver->current_erased;
+}
+
+bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in) {
+  for (struct rule *rule = table; rule->name; rule++)
+    if (!rule->disabled && try_rule(fn, rule, in))
+      return true;
+  return false;
+}
+
 void apply_rules(struct function *fn) {
   for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block))
     for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;)
@@ -133,7 +144,7 @@ void apply_rules(struct function *fn) {
 static void enlist_rules(struct driver *driver, const struct pass *pass) {
   for (struct rule *const *table = pass->rules; *table; table++) {
     for (struct rule *rule = *table; rule->name; rule++) {
-      if (rule->disabled || !(rule->edit || rule->rewrite))
+      if (rule->disabled || !(rule->edit || rule->rewrite) || !(rule->opcodes || rule->traits))
         continue;
       if (driver->rule_count == MAX_RULES) {
         fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);

@@ -59,6 +59,12 @@ void apply_rules(struct function *fn);
  * which is safe to use whatever the rules erased. */
 MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref);
 
+/* Whether the last call of apply_rules_at() erased its instruction. */
+bool was_erased(const struct function *fn);
+/* Offers `in` to each rule of a table until one fires. This is for rules that name no opcodes or
+ * traits, because their pass knows better when to ask them. */
+bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in);
+
 /* For a `rewrite` rule that is ready to act: whether it may. A yes counts as a firing. */
 bool may_rewrite(struct function *fn, const struct instr *in);
 /* The same, for a rule that the driver did not call. */

@@ -44,43 +44,20 @@ MIRUse *all_uses(const struct function *fn, unsigned reg, unsigned *count) {
   }
 }
 
-static MIROperand source_of_move(MIRInstrRef ref) {
-  switch (MIRGetOpcode(ref)) {
-  case COPY:
-  case WWM_COPY:
-  case S_MOV_B32:
-  case S_MOV_B64:
-  case S_MOV_B64_IMM_PSEUDO:
-  case V_MOV_B16_t16_e32:
-  case V_MOV_B32_e32:
-  case V_MOV_B32_e64:
-  case V_MOV_B64_e32:
-  case V_MOV_B64_e64:
-  case V_MOV_B64_PSEUDO:
-  case V_ACCVGPR_MOV_B32:
-  case V_ACCVGPR_READ_B32_e64:
-  case V_ACCVGPR_WRITE_B32_e64:
-  case AV_MOV_B32_IMM_PSEUDO:
-  case AV_MOV_B64_IMM_PSEUDO:
-    return MIRGetOperand(ref, 1);
-  case V_MOV_B16_t16_e64:
-    return MIRGetOperand(ref, 1).imm == 0 ? MIRGetOperand(ref, 2) : NO_OPERAND;
-  default:
-    return NO_OPERAND;
-  }
-}
-
 MIROperand moved_value(MIRInstrRef ref) {
-  MIROperand source = source_of_move(ref);
-  if (!is_present(source) || MIRGetOperand(ref, 0).subreg)
+  unsigned opcode = MIRGetOpcode(ref);
+  if (!has_trait(opcode, IS_MOVE) || MIRGetOperand(ref, 0).subreg)
+    return NO_OPERAND;
+  bool has_mods = slot_at(opcode, 1)->role == ROLE_MODS0;
+  if (has_mods && MIRGetOperand(ref, 1).imm != 0)
     return NO_OPERAND;
   /* A move that also reads M0 and a whole tuple is an indexed one. */
-  for (unsigned i = layout_of(MIRGetOpcode(ref))->slot_count; i < MIRGetNumOperands(ref); i++) {
+  for (unsigned i = layout_of(opcode)->slot_count; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
     if (op.def || op.reg != EXEC)
       return NO_OPERAND;
   }
-  return source;
+  return MIRGetOperand(ref, 1 + has_mods);
 }
 
 MIROperand constant_in(const struct function *fn, MIROperand op) {

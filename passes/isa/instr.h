@@ -18,6 +18,8 @@
 
 /* Source modifiers. In packed instructions, MOD_ABS negates the high half. */
 enum { MOD_NEG = 1, MOD_ABS = 2, MOD_OP_SEL = 4, MOD_OP_SEL_HI = 8 };
+/* The bit of NAME_cpol that scales a vector address by the size of the access. */
+enum { CPOL_SCALE_OFFSET = 1 << 11 };
 enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 };
 
 struct instr {

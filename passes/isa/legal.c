@@ -128,10 +128,10 @@ static bool constant_fits(const struct function *fn, const struct instr *in, uns
   /* Frame lowering makes an address of this. */
   if (is_frame_index(op) && has_trait(in->opcode, IS_BUFFER | IS_SCRATCH))
     return slot->name == NAME_vaddr || slot->name == NAME_saddr;
+  if (is_frame_index(op) && is_frame_offset_add(in))
+    return true;
   if (slot->type == TYPE_NONE)
     return in->opcode != COPY && MIRGetOperandClass(fn->ref, in->opcode, index) == MIRNoClass;
-  if (is_frame_offset_add(in))
-    return true;
   return takes_as_inline(fn, slot, op) ? inline_fits(fn, in, slot) : literal_fits(fn, in, slot, op);
 }
 

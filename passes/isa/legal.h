@@ -18,7 +18,7 @@ bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
 unsigned instr_size(const struct function *fn, const struct instr *in);
 
 /* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
- * encodes whatever their slots take. */
+ * encodes whatever the frame index's slot takes. */
 bool is_frame_offset_add(const struct instr *in);
 
 #endif

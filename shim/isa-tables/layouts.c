@@ -31,13 +31,57 @@ static uint64_t implicit_traits(const BackendOpcode *op) {
          (is_short && lists(op->implicit_uses, op->implicit_use_count, vcc) ? VCC_IS_SRC2 : 0);
 }
 
+/* The first type in a mnemonic is that of the result, as in V_CVT_F16_F32. The first step of a
+ * 16-bit interpolation is the exception: it makes an f32. */
+static uint64_t result_traits(const char *name) {
+  if (strncmp(name, "V_INTERP_P1", strlen("V_INTERP_P1")) == 0)
+    return MAKES_F32;
+  for (const char *word = strchr(name, '_'); word; word = strchr(word + 1, '_')) {
+    char kind[3], bits[3];
+    if (sscanf(word, "_%2[BFIU]%2[0-9]", kind, bits) != 2)
+      continue;
+    if (strcmp(kind, "F") == 0)
+      return bits[0] == '1'   ? MAKES_F16
+             : bits[0] == '3' ? MAKES_F32
+             : bits[0] == '6' ? MAKES_F64
+                              : 0;
+    return strcmp(kind, "BF") == 0 && bits[0] == '1' ? MAKES_BF16 : 0;
+  }
+  return 0;
+}
+
+static uint64_t move_traits(const char *name) {
+  static const char *const moves[] = {"COPY",
+                                      "WWM_COPY",
+                                      "S_MOV_B32",
+                                      "S_MOV_B64",
+                                      "S_MOV_B64_IMM_PSEUDO",
+                                      "V_MOV_B16_t16_e32",
+                                      "V_MOV_B16_t16_e64",
+                                      "V_MOV_B32_e32",
+                                      "V_MOV_B32_e64",
+                                      "V_MOV_B64_e32",
+                                      "V_MOV_B64_e64",
+                                      "V_MOV_B64_PSEUDO",
+                                      "V_ACCVGPR_MOV_B32",
+                                      "V_ACCVGPR_READ_B32_e64",
+                                      "V_ACCVGPR_WRITE_B32_e64",
+                                      "AV_MOV_B32_IMM_PSEUDO",
+                                      "AV_MOV_B64_IMM_PSEUDO"};
+  for (size_t i = 0; i < COUNT_OF(moves); i++)
+    if (strcmp(name, moves[i]) == 0)
+      return IS_MOVE;
+  return 0;
+}
+
 static uint64_t traits_of(const BackendOpcode *op) {
-  return traits_of_flags(op->target_flags) | implicit_traits(op) | (op->true16 ? IS_TRUE16 : 0) |
-         (op->commutable ? IS_COMMUTABLE : 0) | (op->variadic ? IS_VARIADIC : 0) |
-         (op->meta ? IS_META : 0) | (op->call ? IS_CALL : 0) | (op->is_return ? IS_RETURN : 0) |
-         (op->terminator ? IS_TERMINATOR : 0) | (op->convergent ? IS_CONVERGENT : 0) |
-         (op->may_load ? MAY_LOAD : 0) | (op->may_store ? MAY_STORE : 0) |
-         (op->may_raise ? MAY_RAISE : 0) | (op->side_effects ? HAS_SIDE_EFFECTS : 0);
+  return result_traits(op->name) | move_traits(op->name) | traits_of_flags(op->target_flags) |
+         implicit_traits(op) | (op->true16 ? IS_TRUE16 : 0) | (op->commutable ? IS_COMMUTABLE : 0) |
+         (op->variadic ? IS_VARIADIC : 0) | (op->meta ? IS_META : 0) | (op->call ? IS_CALL : 0) |
+         (op->is_return ? IS_RETURN : 0) | (op->terminator ? IS_TERMINATOR : 0) |
+         (op->convergent ? IS_CONVERGENT : 0) | (op->may_load ? MAY_LOAD : 0) |
+         (op->may_store ? MAY_STORE : 0) | (op->may_raise ? MAY_RAISE : 0) |
+         (op->side_effects ? HAS_SIDE_EFFECTS : 0);
 }
 
 static bool named(const struct slot *slot, const char *name) {

@@ -53,6 +53,13 @@ enum { NO_OPCODE = 0xffff };
 #define READS_SCC (1ull << 39)
 #define VCC_IS_SDST (1ull << 40) /* a short form, whose long form names this result */
 #define VCC_IS_SRC2 (1ull << 41) /* a short form, whose long form names this source */
+/* The floating-point type of the result, or of each of its elements */
+#define MAKES_F16 (1ull << 48)
+#define MAKES_BF16 (1ull << 49)
+#define MAKES_F32 (1ull << 50)
+#define MAKES_F64 (1ull << 51)
+/* A plain move: one source, copied unchanged unless a modifier says otherwise */
+#define IS_MOVE (1ull << 52)
 
 /* Where an explicit operand goes in a `struct instr`. */
 enum role {

@@ -1,0 +1,136 @@
+/* Arithmetic whose result is a constant, or one of its own operands. */
+#include "passes/fold/fold.h"
+
+enum operation { NONE, NOT, AND, OR, XOR, NAND, NOR, XNOR, AND_NOT, OR_NOT, SHL, SHR, SAR };
+
+#define BOTH_FORMS(name) name##_e32, name##_e64
+
+static const struct {
+  enum operation operation;
+  const uint16_t *opcodes;
+} operations[] = {
+    {AND, OPCODES(S_AND_B32, BOTH_FORMS(V_AND_B32))},
+    {OR, OPCODES(S_OR_B32, BOTH_FORMS(V_OR_B32))},
+    {XOR, OPCODES(S_XOR_B32, BOTH_FORMS(V_XOR_B32))},
+    {SHL, OPCODES(S_LSHL_B32, BOTH_FORMS(V_LSHL_B32), BOTH_FORMS(V_LSHLREV_B32))},
+    {SHR, OPCODES(S_LSHR_B32, BOTH_FORMS(V_LSHR_B32), BOTH_FORMS(V_LSHRREV_B32))},
+    {SAR, OPCODES(S_ASHR_I32, BOTH_FORMS(V_ASHR_I32), BOTH_FORMS(V_ASHRREV_I32))},
+    {NOT, OPCODES(S_NOT_B32, BOTH_FORMS(V_NOT_B32))},
+    {NAND, OPCODES(S_NAND_B32)},
+    {NOR, OPCODES(S_NOR_B32)},
+    {XNOR, OPCODES(S_XNOR_B32)},
+    {AND_NOT, OPCODES(S_ANDN2_B32)},
+    {OR_NOT, OPCODES(S_ORN2_B32)},
+};
+
+static enum operation operation_of(unsigned opcode) {
+  for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
+    if (opcode_in(opcode, operations[i].opcodes))
+      return operations[i].operation;
+  return NONE;
+}
+
+static bool has_count_first(unsigned opcode) {
+  return opcode_in(opcode, OPCODES(BOTH_FORMS(V_LSHLREV_B32), BOTH_FORMS(V_LSHRREV_B32),
+                                   BOTH_FORMS(V_ASHRREV_I32)));
+}
+
+/* The hardware takes a shift count modulo 32. */
+static uint32_t evaluate(enum operation operation, uint32_t a, uint32_t b) {
+  const uint32_t results[] = {
+      [NOT] = ~a,          [AND] = a & b,       [OR] = a | b,
+      [XOR] = a ^ b,       [NAND] = ~(a & b),   [NOR] = ~(a | b),
+      [XNOR] = ~(a ^ b),   [AND_NOT] = a & ~b,  [OR_NOT] = a | ~b,
+      [SHL] = a << b % 32, [SHR] = a >> b % 32, [SAR] = (uint64_t)sign_extend(a, 32) >> b % 32,
+  };
+  return results[operation];
+}
+
+/* Makes `in` a copy or a move of `value`, and erases the moves that only `in` read. */
+static bool reduce_to(struct function *fn, struct instr *in, MIROperand value) {
+  if (has_trait(in->opcode, WRITES_SCC) && !in->scc_dead)
+    return false;
+  MIROperand first = in->src[0], second = in->src[1];
+  unsigned move = has_trait(in->opcode, IS_SALU) ? S_MOV_B32
+                  : bits_of(fn, in->dst) == 64   ? V_MOV_B64_PSEUDO
+                                                 : V_MOV_B32_e32;
+  become(in, is_reg(value) ? COPY : move, value, NO_OPERAND);
+  if (!encodes(fn, in) || !may_rewrite(fn, in))
+    return false;
+  commit(fn, in);
+  erase_unused_moves(fn, first);
+  erase_unused_moves(fn, second);
+  return true;
+}
+
+/* s_and_b32 s0, 12, 10  ->  s_mov_b32 s0, 8 */
+static bool evaluate_constants(struct function *fn, struct instr *in) {
+  MIROperand a = constant_in(fn, in->src[0]);
+  if (!is_imm(a))
+    return false;
+  MIROperand b = is_present(in->src[1]) ? constant_in(fn, in->src[1]) : a;
+  enum operation operation = is_imm(b) ? operation_of(in->opcode) : NONE;
+  if (operation == NONE)
+    return false;
+  uint32_t result = has_count_first(in->opcode) ? evaluate(operation, b.imm, a.imm)
+                                                : evaluate(operation, a.imm, b.imm);
+  return reduce_to(fn, in, imm_operand(sign_extend(result, 32)));
+}
+
+/* Finds a source that is this 32-bit constant, and stores the other one. */
+static bool has_constant(const struct function *fn, const struct instr *in, uint32_t constant,
+                         MIROperand *other) {
+  for (unsigned n = 0; n < 2; n++) {
+    MIROperand value = constant_in(fn, in->src[n]);
+    if (is_imm(value) && (uint32_t)value.imm == constant) {
+      *other = in->src[!n];
+      return true;
+    }
+  }
+  return false;
+}
+
+/* x & -1, x | 0, x ^ 0  ->  x        x & 0  ->  0        x | -1  ->  -1 */
+static bool bitwise_identity(struct function *fn, struct instr *in) {
+  enum operation operation = operation_of(in->opcode);
+  uint32_t neutral = operation == AND ? UINT32_MAX : 0;
+  MIROperand other;
+  if (has_constant(fn, in, neutral, &other))
+    return reduce_to(fn, in, other);
+  return operation != XOR && has_constant(fn, in, ~neutral, &other) &&
+         reduce_to(fn, in, imm_operand(sign_extend(~neutral, 32)));
+}
+
+/* v_cndmask_b32 v0, v1, v1, vcc  ->  v0 = COPY v1 */
+static bool select_of_equals(struct function *fn, struct instr *in) {
+  MIROperand a = constant_in(fn, in->src[0]);
+  bool equal = same_operand(in->src[0], in->src[1]) ||
+               (is_imm(a) && same_operand(a, constant_in(fn, in->src[1])));
+  return equal && !has_modifiers(in) && reduce_to(fn, in, in->src[0]);
+}
+
+/* v_add_f16 v0, v1, v2;  v_and_b32 v0, 0xffff, v0  ->  v_add_f16 v0, v1, v2 */
+static bool redundant_high_mask(struct function *fn, struct instr *in) {
+  MIROperand half;
+  struct instr def;
+  if (!is_virtual(in->dst) || !has_constant(fn, in, 0xffff, &half) || half.subreg ||
+      !read_def(fn, half, &def) || !zeroes_high_half(fn, def.opcode) ||
+      class_of(fn, half) != class_of(fn, in->dst) || !may_rewrite(fn, in))
+    return false;
+  replace_result(fn, in, half.reg);
+  return true;
+}
+
+struct rule arithmetic_rules[] = {
+    {"evaluate-constants", "compute bitwise operations and shifts of constants", PARITY,
+     .traits = IS_SALU | IS_VALU, .rewrite = evaluate_constants},
+    {"bitwise-identity", "drop an and, or or xor with all zeros or all ones", PARITY,
+     OPCODES(S_AND_B32, S_OR_B32, S_XOR_B32, BOTH_FORMS(V_AND_B32), BOTH_FORMS(V_OR_B32),
+             BOTH_FORMS(V_XOR_B32)),
+     .rewrite = bitwise_identity},
+    {"select-of-equals", "drop a v_cndmask whose two sources are equal", PARITY,
+     OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .rewrite = select_of_equals},
+    {"redundant-high-mask", "drop a mask of high bits that a 16-bit operation has cleared", PARITY,
+     OPCODES(BOTH_FORMS(V_AND_B32)), .rewrite = redundant_high_mask},
+    END_OF_RULES,
+};

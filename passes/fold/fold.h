@@ -1,0 +1,82 @@
+/* What the files of gcn-fold-operands share. */
+#ifndef GCN_FOLD_H
+#define GCN_FOLD_H
+
+#include "passes/driver/edit.h"
+#include "passes/driver/ssa.h"
+
+/* A value that could stand in for a register operand. */
+struct offer {
+  MIROperand holder; /* the operand as it is now */
+  MIROperand value;  /* a constant, or the register that the holder was copied from */
+  MIRInstrRef move;  /* what put the value in a register */
+  unsigned index;    /* which explicit operand */
+};
+
+/* What the walk noted when it passed a virtual register's def. */
+struct def_note {
+  unsigned position;    /* counts instructions from 1; 0 until the def is reached */
+  unsigned exec_writes; /* how many came before it */
+  bool had_one_use;     /* before any use was folded away */
+  bool kills_cleared;
+};
+
+struct fold {
+  struct offer offer; /* what the operand rules are asked about */
+  struct def_note *notes;
+  unsigned note_count;
+  unsigned position, exec_writes; /* of the instruction being visited */
+  MIROperand m0;                  /* what M0 is known to hold in this block */
+  bool saw_frame_index;
+  MIRCyclesRef cycles; /* these two are computed on first need */
+  bool *exits_divergently;
+};
+
+static inline struct fold *fold_of(const struct function *fn) {
+  return fn->state;
+}
+static inline const struct offer *offered(const struct function *fn) {
+  return &fold_of(fn)->offer;
+}
+
+/* ---- walk.c ---- */
+
+struct def_note *note_of(const struct function *fn, unsigned reg);
+/* Call before giving a virtual register a later use. */
+void extend_life(const struct function *fn, MIROperand op);
+/* Erases `in`, and has the readers of its result read virtual register `reg`. */
+void replace_result(struct function *fn, const struct instr *in, unsigned reg);
+
+/* ---- offers.c ---- */
+
+/* Offers each operand of `ref` whose value is known to the operand rules. */
+void fold_into(struct function *fn, MIRInstrRef ref);
+/* The first operand up a chain of plain moves that no move defines. */
+MIROperand origin_of(const struct function *fn, MIROperand op);
+
+/* ---- lanes.c ---- */
+
+/* Whether `move` comes shortly before `user`, in its block and under the same EXEC. */
+bool is_near(const struct function *fn, MIRInstrRef move, MIRInstrRef user);
+/* Whether `second` follows `first` in its block, with no write of EXEC between them. */
+bool runs_in_same_lanes(MIRInstrRef first, MIRInstrRef second);
+/* Whether `sgpr` is set in a loop that lanes leave at different times on their way to `user`. */
+bool changes_in_divergent_loop(const struct function *fn, MIROperand sgpr, MIRInstrRef user);
+/* Whether `user` sees, in each of its lanes, the same value in the copy's source as in the copy. */
+bool copy_still_holds(const struct function *fn, const struct offer *offer, MIRInstrRef user);
+
+/* ---- operands.c ---- */
+
+/* Puts the offered value in its operand. */
+void take_offer(const struct function *fn, struct instr *in);
+/* The form of a mac or fmac whose addend need not be its destination, or NO_OPCODE. */
+unsigned three_address_form(unsigned opcode);
+
+/* Rules that are asked about an offer. */
+extern struct rule packed_rules[], move_rules[], stack_operand_rules[], operand_rules[];
+/* Rules that look at a whole instruction, after its operands have folded. */
+extern struct rule arithmetic_rules[], output_modifier_rules[], agpr_rules[], dead_move_rules[];
+/* A rule for the copies that are left when all else has folded. */
+extern struct rule stack_sum_rules[];
+
+#endif

@@ -1,0 +1,95 @@
+/* Folding into instructions that only move a value, and erasing moves that do nothing. */
+#include "passes/fold/fold.h"
+
+/* Whether `opcode` can write the destination without narrowing its class. */
+static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst) {
+  int wanted = MIRGetOperandClass(fn->ref, opcode, 0);
+  if (is_physical(dst))
+    return MIRClassContains(fn->ref, wanted, dst.reg);
+  return !dst.subreg && narrowed_class(fn, dst, wanted) == MIRGetRegisterClass(fn->ref, dst.reg);
+}
+
+/* %k = S_MOV_B32 42;  %v:vgpr = COPY %k  ->  %v = V_MOV_B32 42 */
+static bool copy_of_constant(struct function *fn, struct instr *in) {
+  const struct offer *offer = offered(fn);
+  if (in->opcode != COPY || !is_constant(offer->value))
+    return false;
+  /* The coalescer can build the constant straight in that register. */
+  if (is_physical(in->dst) &&
+      MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, offer->holder.reg), in->dst.reg))
+    return false;
+  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder) && bits_of(fn, in->dst) != 32)
+    return false;
+
+  for (const uint16_t *move =
+           OPCODES(S_MOV_B32, V_MOV_B32_e32, S_MOV_B64, V_MOV_B64_PSEUDO, V_MOV_B16_t16_e64,
+                   V_ACCVGPR_WRITE_B32_e64, AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO);
+       *move != NO_OPCODE; move++) {
+    if (can_write(fn, *move, in->dst)) {
+      become(in, *move, offer->value, NO_OPERAND);
+      return true;
+    }
+  }
+  return false;
+}
+
+/* %b = COPY %a;  %c = COPY %b  ->  %c = COPY %a */
+static bool copy_of_copy(struct function *fn, struct instr *in) {
+  const struct offer *offer = offered(fn);
+  if (in->opcode != COPY || !is_reg(offer->value) || !is_virtual(in->dst) || in->src[0].subreg ||
+      MIRGetNumOperands(offer->move) != 2)
+    return false;
+  take_offer(fn, in);
+  return true;
+}
+
+/* %v = V_MOV_B32 42;  %s = V_READFIRSTLANE_B32 %v  ->  %s = S_MOV_B32 42
+ * %v = COPY %t:sgpr;  %s = V_READLANE_B32 %v, 3    ->  %s = COPY %t */
+static bool readlane_of_uniform(struct function *fn, struct instr *in) {
+  const struct offer *offer = offered(fn);
+  if ((in->opcode != V_READFIRSTLANE_B32 && in->opcode != V_READLANE_B32) ||
+      slot_at(in->opcode, offer->index)->role != ROLE_SRC0 ||
+      (is_reg(offer->value) && !is_sgpr(fn, offer->value)) || !is_near(fn, offer->move, in->ref))
+    return false;
+  become(in, is_reg(offer->value) ? COPY : S_MOV_B32, offer->value, NO_OPERAND);
+  return true;
+}
+
+struct rule move_rules[] = {
+    {"copy-of-constant", "turn a copy of a constant into a move of it", PARITY,
+     .edit = copy_of_constant},
+    {"copy-of-copy", "copy from the start of a chain of copies", PARITY, .edit = copy_of_copy},
+    {"readlane-of-uniform", "read a constant or an SGPR directly, not from a lane that copies it",
+     PARITY, .edit = readlane_of_uniform},
+    END_OF_RULES,
+};
+
+/* $m0 = COPY %a;  ...;  $m0 = COPY %a  ->  $m0 = COPY %a;  ... */
+static bool repeated_m0(struct function *fn, struct instr *in) {
+  MIROperand known = fold_of(fn)->m0;
+  if (in->dst.reg != M0 || !is_present(known) || !same_operand(known, moved_value(in->ref)) ||
+      !may_rewrite(fn, in))
+    return false;
+  MIRClearKillFlags(fn->ref, M0);
+  erase(fn, in->ref);
+  return true;
+}
+
+/* A move that nothing reads would keep its source from looking singly used. */
+static bool unused_move(struct function *fn, struct instr *in) {
+  if (!is_virtual(in->dst) || !is_unused(fn, in->dst.reg))
+    return false;
+  MIROperand source = moved_value(in->ref);
+  if (!(is_virtual(source) || is_constant(source)) || !may_rewrite(fn, in))
+    return false;
+  erase_unused_moves(fn, in->dst);
+  return true;
+}
+
+struct rule dead_move_rules[] = {
+    {"repeated-m0", "erase a write to M0 of the value that it holds", PARITY,
+     OPCODES(COPY, S_MOV_B32), .rewrite = repeated_m0},
+    {"unused-move", "erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
+     .rewrite = unused_move},
+    END_OF_RULES,
+};

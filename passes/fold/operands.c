@@ -1,0 +1,190 @@
+/* Putting an offered value into an ALU or memory operand, in the first form that takes it. */
+#include "passes/driver/liveness.h"
+#include "passes/driver/shared-literal.h"
+#include "passes/fold/fold.h"
+
+static const struct slot *offered_slot(const struct function *fn, const struct instr *in) {
+  return slot_at(in->opcode, offered(fn)->index);
+}
+
+void take_offer(const struct function *fn, struct instr *in) {
+  set_operand_at(in, offered(fn)->index, offered(fn)->value);
+}
+
+/* Whether the slot reads an immediate as it would read a register that holds it. */
+static bool reads_immediate_alike(const struct instr *in, const struct slot *slot, int64_t imm) {
+  unsigned mods = slot->role <= ROLE_SRC2 ? in->mods[slot->role - ROLE_SRC0] : 0;
+  if (slot->type == TYPE_V2B32) /* the high dword of a constant is not its sign extension */
+    return fits_unsigned(imm, 32) || imm == -1;
+  if (type_bits(slot->type) != 16 || imm == 0)
+    return true;
+  /* A 16-bit constant has no high half to select. v_fma_mix reads an f32 unless told otherwise. */
+  bool is_mix = has_trait(in->opcode, IS_VOP3P) && !has_trait(in->opcode, IS_WMMA | IS_SWMMAC);
+  return !(mods & MOD_OP_SEL) && (!is_mix || (mods & MOD_OP_SEL_HI));
+}
+
+/* Takes the offer, if that keeps the meaning. */
+static bool substitute(const struct function *fn, struct instr *in) {
+  const struct slot *slot = offered_slot(fn, in);
+  MIROperand value = offered(fn)->value;
+  if (is_imm(value) && !reads_immediate_alike(in, slot, value.imm))
+    return false;
+  /* An address is patched in later, at its full width. */
+  if (is_constant(value) && !is_imm(value) &&
+      (type_bits(slot->type) != bits_of(fn, offered(fn)->holder) || slot->type >= TYPE_V2I16))
+    return false;
+  take_offer(fn, in);
+  return in->opcode != COPY;
+}
+
+/* Whether the instruction, with the offer taken, encodes and is no worse than before. */
+static bool pays(struct function *fn, const struct instr *in) {
+  if (!encodes(fn, in))
+    return false;
+  struct instr before;
+  read_instr(fn, in->ref, &before);
+  return instr_size(fn, in) <= instr_size(fn, &before) ||
+         !keeps_shared_literal(fn, in, offered(fn)->holder);
+}
+
+/* %k = S_MOV_B32 42;  V_ADD_U32 %k, %v  ->  V_ADD_U32 42, %v */
+static bool fold_immediate(struct function *fn, struct instr *in) {
+  return is_imm(offered(fn)->value) && substitute(fn, in) && pays(fn, in);
+}
+
+/* %a = S_MOV_B32 @lds;  S_ADD_I32 %a, %s  ->  S_ADD_I32 @lds, %s */
+static bool fold_symbol(struct function *fn, struct instr *in) {
+  return offered(fn)->value.kind == MIRGlobalAddress && substitute(fn, in);
+}
+
+/* %a = S_MOV_B32 %stack.0;  S_OR_B32 %a, 4  ->  S_OR_B32 %stack.0, 4 */
+static bool fold_frame_index(struct function *fn, struct instr *in) {
+  if (!is_frame_index(offered(fn)->value) || !substitute(fn, in))
+    return false;
+  if (!is_frame_offset_add(in) || has_trait(in->opcode, IS_SALU) ||
+      note_of(fn, offered(fn)->holder.reg)->had_one_use)
+    return true;
+  /* With several users, the address is built once unless it fits here as a literal would. */
+  struct instr with_literal;
+  copy_instr(&with_literal, in);
+  set_operand_at(&with_literal, offered(fn)->index, imm_operand(INT32_MAX));
+  return encodes(fn, &with_literal);
+}
+
+/* %c:vgpr = COPY %s;  V_ADD_U32 %c, %v  ->  V_ADD_U32 %s, %v */
+static bool fold_copy(struct function *fn, struct instr *in) {
+  return is_reg(offered(fn)->value) && substitute(fn, in);
+}
+
+/* V_MAC_F32 %a, %b, %k  ->  V_MAD_F32 %a, %b, 1.0 */
+static bool mac_to_mad(struct function *fn, struct instr *in) {
+  if (three_address_form(in->opcode) == NO_OPCODE || !substitute(fn, in))
+    return false;
+  in->opcode = three_address_form(in->opcode);
+  return pays(fn, in);
+}
+
+unsigned three_address_form(unsigned opcode) {
+  static const uint16_t forms[][2] = {
+      {V_MAC_F16_e64, V_MAD_F16_e64},
+      {V_MAC_F32_e64, V_MAD_F32_e64},
+      {V_FMAC_F16_e64, V_FMA_F16_gfx9_e64},
+      {V_FMAC_F16_t16_e64, V_FMA_F16_gfx9_t16_e64},
+      {V_FMAC_F16_fake16_e64, V_FMA_F16_gfx9_fake16_e64},
+      {V_FMAC_F32_e64, V_FMA_F32_e64},
+      {V_FMAC_F64_e64, V_FMA_F64_e64},
+      {V_FMAC_LEGACY_F32_e64, V_FMA_LEGACY_F32_e64},
+  };
+  for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
+    if (forms[i][0] == opcode)
+      return forms[i][1];
+  return NO_OPCODE;
+}
+
+/* S_FMAC_F32 %a, %b, %k  ->  S_FMAAK_F32 %a, %b, K
+ * S_FMAC_F32 %a, %k, %c  ->  S_FMAMK_F32 %a, K, %c
+ * Neither ties its result to the addend, which saves a copy where that lives on. */
+static bool scalar_fma_constant(struct function *fn, struct instr *in) {
+  if (in->opcode != S_FMAC_F32 || !is_imm(offered(fn)->value))
+    return false;
+  enum role role = offered_slot(fn, in)->role;
+  take_offer(fn, in);
+  if (role == ROLE_SRC0 && !commute(fn, in))
+    return false;
+  in->opcode = role == ROLE_SRC2 ? S_FMAAK_F32 : S_FMAMK_F32;
+  return pays(fn, in);
+}
+
+/* S_SETREG_B32 %k, hwreg  ->  S_SETREG_IMM32_B32 K, hwreg */
+static bool setreg_immediate(struct function *fn, struct instr *in) {
+  if ((in->opcode != S_SETREG_B32 && in->opcode != S_SETREG_B32_mode) ||
+      !is_imm(offered(fn)->value))
+    return false;
+  take_offer(fn, in);
+  in->opcode = in->opcode == S_SETREG_B32 ? S_SETREG_IMM32_B32 : S_SETREG_IMM32_B32_mode;
+  return true;
+}
+
+/* V_MFMA_mac %a, %b, %zeros(tied)  ->  V_MFMA %a, %b, 0 */
+static bool untie_mfma(struct function *fn, struct instr *in) {
+  if (!has_trait(in->opcode, IS_MFMA) || !is_imm(offered(fn)->value) ||
+      offered_slot(fn, in)->tied_to < 0)
+    return false;
+  take_offer(fn, in);
+  in->opcode = related_opcode(in->opcode, TO_UNTIED_MFMA);
+  return true;
+}
+
+/* V_SUB_U32_e32 %v, %k  ->  V_SUBREV_U32_e32 42, %v
+ * In a short form only src0 takes anything but a VGPR. */
+static bool fold_commuted(struct function *fn, struct instr *in) {
+  enum role role = offered_slot(fn, in)->role;
+  if ((role != ROLE_SRC0 && role != ROLE_SRC1) || !substitute(fn, in) || encodes(fn, in))
+    return false;
+  return commute(fn, in) && pays(fn, in);
+}
+
+/* %d, %c = V_ADD_CO_U32_e64 %k, %v  ->  %d = V_ADD_CO_U32_e32 %k, %v;  %c = COPY $vcc
+ * Before gfx10 only the short form has room for the literal, which the next fold then gives it. */
+static bool shorten_carry_add(struct function *fn, struct instr *in) {
+  if (!opcode_in(in->opcode, OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64, V_SUBREV_CO_U32_e64)) ||
+      !is_constant(offered(fn)->value) || !is_virtual(in->sdst))
+    return false;
+  MIROperand carry = in->sdst, other = in->src[offered_slot(fn, in)->role == ROLE_SRC0];
+  struct instr folded;
+  copy_instr(&folded, in);
+  take_offer(fn, &folded);
+  in->sdst = reg_operand(fn->vcc);
+  if (encodes(fn, &folded) || !is_vgpr(fn, other) || same_register(other, offered(fn)->holder) ||
+      !encode_as(fn, in, opcode_info(in->opcode)->short_form) ||
+      !is_dead_after(fn, in->ref, fn->vcc) || !may_rewrite(fn, in))
+    return false;
+
+  commit(fn, in);
+  if (is_unused(fn, carry.reg)) {
+    move_debug_values(fn, carry.reg, NO_OPERAND);
+    return true;
+  }
+  in->sdst.kill = true;
+  insert_after(fn, in->ref, &(struct instr){.opcode = COPY, .dst = carry, .src = {in->sdst}});
+  return true;
+}
+
+struct rule operand_rules[] = {
+    {"scalar-fma-constant", "fold a constant into s_fmac, as s_fmaak or s_fmamk", PARITY,
+     .edit = scalar_fma_constant},
+    {"fold-immediate", "read a constant as an inline constant or a literal", PARITY,
+     .edit = fold_immediate},
+    {"fold-symbol", "read a global's address as a literal", PARITY, .edit = fold_symbol},
+    {"fold-frame-index", "read a stack address as an operand", PARITY, .edit = fold_frame_index},
+    {"fold-copy", "read the source of a copy", PARITY, .edit = fold_copy},
+    {"mac-to-mad", "untie a mac or fmac so that its addend can fold", PARITY, .edit = mac_to_mad},
+    {"setreg-immediate", "write a constant to a hardware register with s_setreg_imm32", PARITY,
+     .edit = setreg_immediate},
+    {"untie-mfma", "untie a matrix accumulator so that a constant can fold", PARITY,
+     .edit = untie_mfma},
+    {"fold-commuted", "commute, and fold into the other source", PARITY, .edit = fold_commuted},
+    {"shorten-carry-add", "move a carry to a dead VCC to make room for a literal", PARITY,
+     .rewrite = shorten_carry_add},
+    END_OF_RULES,
+};

@@ -1,0 +1,126 @@
+/* Clamps and multiplications by 0.5, 2 or 4, done for free by the instruction that makes the value.
+ * The hardware applies omod first and clamp second. */
+#include "passes/fold/fold.h"
+
+#define RESULT_TYPE (MAKES_F16 | MAKES_BF16 | MAKES_F32 | MAKES_F64)
+#define CLAMP_KIND (CLAMPS_FLOAT | CLAMPS_INTEGER | CLAMPS_LOW | CLAMPS_HIGH)
+
+static bool agree_in(uint64_t traits, const struct instr *a, const struct instr *b) {
+  return !((layout_of(a->opcode)->traits ^ layout_of(b->opcode)->traits) & traits);
+}
+
+static bool may_raise(const struct instr *in) {
+  return has_trait(in->opcode, MAY_RAISE) && !(MIRGetInstrFlags(in->ref) & MIRNoFPExcept);
+}
+
+/* Reads the instruction that makes `value` for `user` alone, at the type that `user` works in.
+ * True16 code has a copy between the two. */
+static bool read_producer(const struct function *fn, const struct instr *user, MIROperand value,
+                          struct instr *producer) {
+  if (value.subreg || !read_def(fn, value, producer) || !only_user_is(fn, value.reg, user->ref))
+    return false;
+  if (producer->opcode == COPY) {
+    value = producer->src[0];
+    if ((value.subreg && value.subreg != LO16) || !read_def(fn, value, producer) ||
+        !only_use(fn, value.reg).instr)
+      return false;
+  }
+  return is_virtual(user->dst) && agree_in(RESULT_TYPE, user, producer) && !may_raise(user) &&
+         !may_raise(producer);
+}
+
+/* Commits the producer, which now does the work of `user` too, and drops `user`. */
+static bool absorb(struct function *fn, struct instr *producer, struct instr *user,
+                   MIROperand value) {
+  /* A modifier rules out the short form, and the long one may as well be untied. */
+  if (has_opcode(fn, three_address_form(producer->opcode)))
+    producer->opcode = three_address_form(producer->opcode);
+  if (!encodes(fn, producer) || !may_rewrite(fn, user))
+    return false;
+  MIROperand result = is_present(producer->dst) ? producer->dst : producer->sdst;
+  commit(fn, producer);
+  move_debug_values(fn, result.reg, NO_OPERAND);
+  move_debug_values(fn, value.reg, NO_OPERAND);
+  if (class_of(fn, result) == class_of(fn, user->dst)) {
+    replace_result(fn, user, result.reg);
+  } else {
+    become(user, COPY, value, NO_OPERAND);
+    commit(fn, user);
+  }
+  return true;
+}
+
+/* v_add_f32 v0, v1, v2;  v_max_f32 v0, v0, v0 clamp  ->  v_add_f32 v0, v1, v2 clamp */
+static bool fold_clamp(struct function *fn, struct instr *max) {
+  unsigned plain = has_trait(max->opcode, IS_VOP3P) ? MOD_OP_SEL_HI : 0;
+  struct instr producer;
+  if (!max->clamp || max->omod || max->mods[0] != plain || max->mods[1] != plain ||
+      !same_register(max->src[0], max->src[1]) || !read_producer(fn, max, max->src[0], &producer) ||
+      !agree_in(CLAMP_KIND, max, &producer))
+    return false;
+  producer.clamp = 1;
+  return absorb(fn, &producer, max, max->src[0]);
+}
+
+static unsigned omod_for_factor(MIROperand factor, enum value_type type) {
+  static const struct {
+    unsigned omod;
+    uint64_t f16, f32, f64;
+  } factors[] = {{OMOD_DIV2, 0x3800, 0x3f000000, 0x3fe0000000000000},
+                 {OMOD_MUL2, 0x4000, 0x40000000, 0x4000000000000000},
+                 {OMOD_MUL4, 0x4400, 0x40800000, 0x4010000000000000}};
+  for (size_t i = 0; i < sizeof factors / sizeof *factors && is_imm(factor); i++)
+    if ((uint64_t)factor.imm == (type == TYPE_F16   ? factors[i].f16
+                                 : type == TYPE_F32 ? factors[i].f32
+                                                    : factors[i].f64))
+      return factors[i].omod;
+  return OMOD_NONE;
+}
+
+/* The hardware ignores omod in IEEE mode and where denormal results are kept, and omod turns -0
+ * into +0. */
+static bool omod_works(struct function *fn, const struct instr *in) {
+  const struct function_info *info = function_info(fn);
+  bool keeps_denormals = has_trait(in->opcode, MAKES_F32) ? info->f32_denormal_results
+                                                          : info->f64_f16_denormal_results;
+  return !info->ieee_mode && !keeps_denormals &&
+         (info->no_signed_zeros || (MIRGetInstrFlags(in->ref) & MIRNoSignedZeros));
+}
+
+static bool absorb_scale(struct function *fn, struct instr *in, MIROperand value, unsigned omod) {
+  struct instr producer;
+  if (omod == OMOD_NONE || has_modifiers(in) || !read_producer(fn, in, value, &producer) ||
+      producer.omod || producer.clamp || has_trait(producer.opcode, IS_PACKED) ||
+      index_of_role(producer.opcode, ROLE_OMOD) < 0 || !omod_works(fn, in))
+    return false;
+  producer.omod = omod;
+  return absorb(fn, &producer, in, value);
+}
+
+/* v_add_f32 v0, v1, v2;  v_mul_f32 v0, 4.0, v0  ->  v_add_f32 v0, v1, v2 mul:4 */
+static bool omod_from_multiply(struct function *fn, struct instr *mul) {
+  unsigned factor = is_imm(mul->src[1]);
+  return absorb_scale(fn, mul, mul->src[!factor],
+                      omod_for_factor(mul->src[factor], source_type(mul->opcode, factor)));
+}
+
+/* v_sub_f32 v0, v1, v2;  v_add_f32 v0, v0, v0  ->  v_sub_f32 v0, v1, v2 mul:2 */
+static bool omod_from_doubling(struct function *fn, struct instr *add) {
+  return same_register(add->src[0], add->src[1]) && absorb_scale(fn, add, add->src[0], OMOD_MUL2);
+}
+
+#define F16_FORMS(name) name##_F16_e64, name##_F16_t16_e64, name##_F16_fake16_e64
+
+struct rule output_modifier_rules[] = {
+    {"fold-clamp", "clamp a result in the instruction that makes it", PARITY,
+     OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
+             V_PK_MAX_NUM_BF16),
+     .rewrite = fold_clamp},
+    {"omod-from-multiply", "multiply by 0.5, 2 or 4 with an output modifier", PARITY,
+     OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
+     .rewrite = omod_from_multiply},
+    {"omod-from-doubling", "add a value to itself with an output modifier", PARITY,
+     OPCODES(F16_FORMS(V_ADD), V_ADD_F32_e64, V_ADD_F64_e64, V_ADD_F64_pseudo_e64),
+     .rewrite = omod_from_doubling},
+    END_OF_RULES,
+};

@@ -1,0 +1,72 @@
+/* Constants in packed 16-bit operands. op_sel chooses which half of the source feeds each half of
+ * the operation, so an inline constant can serve for pairs that would otherwise need a literal. */
+#include "passes/fold/fold.h"
+
+struct halves {
+  uint16_t low, high;
+};
+
+/* The source that is on offer, if op_sel works on it; else -1. */
+static int packed_source(const struct function *fn, const struct instr *in) {
+  const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
+  bool dot_ignores_op_sel = fn->generation == GFX11 || has_feature(fn, FEATURE_gfx940_insts);
+  if (!has_trait(in->opcode, IS_VOP3P) || has_trait(in->opcode, IS_MFMA | IS_WMMA | IS_SWMMAC) ||
+      (has_trait(in->opcode, IS_DOT) && dot_ignores_op_sel))
+    return -1;
+  bool is_pair = slot->type == TYPE_V2I16 || slot->type == TYPE_V2F16 || slot->type == TYPE_V2BF16;
+  bool is_literal_now = is_pair && is_literal(fn, offered(fn)->value, slot->type);
+  return is_literal_now ? slot->role - ROLE_SRC0 : -1;
+}
+
+static struct halves select_halves(uint32_t dword, unsigned mods) {
+  return (struct halves){dword >> (mods & MOD_OP_SEL ? 16 : 0),
+                         dword >> (mods & MOD_OP_SEL_HI ? 16 : 0)};
+}
+
+/* Makes source `n` an inline constant that delivers `wanted`, if there is one. */
+static bool deliver_inline(const struct function *fn, struct instr *in, unsigned n,
+                           struct halves wanted) {
+  const int64_t dwords[] = {
+      (uint32_t)wanted.high << 16 | wanted.low,
+      wanted.low,
+      sign_extend(wanted.low, 16),
+      (uint32_t)wanted.low << 16,
+      (uint32_t)wanted.low << 16 | wanted.high,
+  };
+  const unsigned selections[] = {MOD_OP_SEL_HI, 0, 0, MOD_OP_SEL | MOD_OP_SEL_HI, MOD_OP_SEL};
+  for (size_t i = 0; i < sizeof dwords / sizeof *dwords; i++) {
+    struct halves got = select_halves(dwords[i], selections[i]);
+    if (got.low == wanted.low && got.high == wanted.high &&
+        is_inline_value(fn, dwords[i], source_type(in->opcode, n))) {
+      in->src[n] = imm_operand(dwords[i]);
+      in->mods[n] = (in->mods[n] & ~(MOD_OP_SEL | MOD_OP_SEL_HI)) | selections[i];
+      return true;
+    }
+  }
+  return false;
+}
+
+/* v_pk_add_f16 v0, v1, 0x3c003c00  ->  v_pk_add_f16 v0, v1, 1.0 op_sel_hi:[1,0] */
+static bool packed_inline(struct function *fn, struct instr *in) {
+  int n = packed_source(fn, in);
+  return n >= 0 && deliver_inline(fn, in, n, select_halves(offered(fn)->value.imm, in->mods[n]));
+}
+
+/* v_pk_add_u16 v0, v1, 0xffe0ffe0  ->  v_pk_sub_u16 v0, v1, 32 op_sel_hi:[1,0]
+ * With clamp, the two saturate at different ends. */
+static bool packed_negate(struct function *fn, struct instr *in) {
+  if ((in->opcode != V_PK_ADD_U16 && in->opcode != V_PK_SUB_U16) || in->clamp ||
+      packed_source(fn, in) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
+    return false;
+  struct halves value = select_halves(offered(fn)->value.imm, in->mods[1]);
+  in->opcode = in->opcode == V_PK_ADD_U16 ? V_PK_SUB_U16 : V_PK_ADD_U16;
+  return deliver_inline(fn, in, 1, (struct halves){-value.low, -value.high});
+}
+
+struct rule packed_rules[] = {
+    {"packed-inline", "reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
+     .edit = packed_inline},
+    {"packed-negate", "swap a packed add and subtract where the negated constant is inline", PARITY,
+     .edit = packed_negate},
+    END_OF_RULES,
+};

@@ -1,0 +1,119 @@
+/* gcn-fold-operands: moves constants and copied registers into the instructions that use them.
+ *
+ *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -run-pass=gcn-fold-operands in.mir
+ *
+ * One walk over SSA form meets each def before its uses, so a chain of moves collapses link by
+ * link. At each instruction it offers every known operand to the operand rules, once, and then the
+ * whole instruction to the other rules. Each of those leaves fewer instructions, a move in place of
+ * arithmetic, or fewer values in VGPRs. */
+#include "passes/driver/liveness.h"
+#include "passes/driver/shared-literal.h"
+#include "passes/fold/fold.h"
+#include "passes/passes.h"
+#include "shim/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct def_note *note_of(const struct function *fn, unsigned reg) {
+  struct fold *fold = fold_of(fn);
+  unsigned index = reg & ~MIR_VIRTUAL_REGISTER;
+  if (index >= fold->note_count) {
+    struct def_note *notes = allocate(2 * index + 1, sizeof *notes);
+    memcpy(notes, fold->notes, fold->note_count * sizeof *notes);
+    free(fold->notes);
+    fold->notes = notes;
+    fold->note_count = 2 * index + 1;
+  }
+  return &fold->notes[index];
+}
+
+void extend_life(const struct function *fn, MIROperand op) {
+  if (!is_virtual(op) || note_of(fn, op.reg)->kills_cleared)
+    return;
+  MIRClearKillFlags(fn->ref, op.reg);
+  note_of(fn, op.reg)->kills_cleared = true;
+}
+
+void replace_result(struct function *fn, const struct instr *in, unsigned reg) {
+  erase(fn, in->ref);
+  MIRClearKillFlags(fn->ref, in->dst.reg);
+  extend_life(fn, reg_operand(reg));
+  MIRReplaceRegister(fn->ref, in->dst.reg, reg);
+}
+
+/* Notes what later instructions need to know of this one. */
+static void pass_over(struct function *fn, MIRInstrRef ref) {
+  struct fold *fold = fold_of(fn);
+  MIROperand moved = moved_value(ref);
+  MIROperand dst = is_present(moved) ? MIRGetOperand(ref, 0) : NO_OPERAND;
+  if (is_virtual(dst)) {
+    struct def_note *note = note_of(fn, dst.reg);
+    note->position = fold->position;
+    note->exec_writes = fold->exec_writes;
+    note->had_one_use = is_frame_index(moved) && only_use(fn, dst.reg).instr;
+    fold->saw_frame_index |= is_frame_index(moved);
+    return;
+  }
+  if (writes(ref, reg_operand(EXEC)))
+    fold->exec_writes++;
+  if (is_reg(dst) && dst.reg == M0)
+    fold->m0 = is_physical(moved) ? NO_OPERAND : moved;
+  else if (is_present(fold->m0) && writes(ref, reg_operand(M0)))
+    fold->m0 = NO_OPERAND;
+}
+
+static void fold_block(struct function *fn, MIRBlockRef block) {
+  fold_of(fn)->m0 = NO_OPERAND;
+  for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
+    fold_of(fn)->position++;
+    fold_into(fn, ref);
+    next = apply_rules_at(fn, ref);
+    if (!was_erased(fn))
+      pass_over(fn, ref);
+  }
+}
+
+static void fold_leftover_copies(struct function *fn, MIRBlockRef block) {
+  for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
+    next = MIRGetNextInstr(ref);
+    if (MIRGetOpcode(ref) != COPY)
+      continue;
+    struct instr copy;
+    read_instr(fn, ref, &copy);
+    apply_first_rule(fn, stack_sum_rules, &copy);
+  }
+}
+
+static void fold_operands(struct function *fn) {
+  if (!fn->is.ssa) {
+    MIREmitError(fn->ref, "gcn-fold-operands needs a function in SSA form");
+    return;
+  }
+  struct fold fold = {.note_count = MIRGetNumVirtualRegisters(fn->ref)};
+  fold.notes = allocate(fold.note_count, sizeof *fold.notes);
+  fn->state = &fold;
+
+  MIRBlockRef *blocks = allocate(MIRGetNumBlockIDs(fn->ref), sizeof *blocks);
+  unsigned count = MIRGetBlocksDepthFirst(fn->ref, blocks);
+  for (unsigned i = 0; i < count; i++)
+    fold_block(fn, blocks[i]);
+  for (unsigned i = 0; i < count && fold.saw_frame_index; i++)
+    fold_leftover_copies(fn, blocks[i]);
+
+  free(blocks);
+  free(fold.notes);
+  free(fold.exits_divergently);
+  MIRDisposeCycles(fold.cycles);
+  fn->state = NULL;
+}
+
+const struct pass fold_operands_pass = {
+    .name = "gcn-fold-operands",
+    .title = "GCN Fold Operands",
+    .rules = (struct rule *const[]){packed_rules, move_rules, stack_operand_rules, operand_rules,
+                                    shared_literal_rules, arithmetic_rules, output_modifier_rules,
+                                    dead_move_rules, agpr_rules, stack_sum_rules, NULL},
+    .run = fold_operands,
+    .optional = true,
+};
