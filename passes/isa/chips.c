@@ -1,6 +1,11 @@
 /* Facts about opcodes that differ between chips and that LLVM's tables do not hold. */
 #include "passes/isa/function.h"
 
+static bool is_scratch_without_address(unsigned opcode) {
+  return has_trait(opcode, IS_SCRATCH) && index_of_name(opcode, NAME_vaddr) < 0 &&
+         index_of_name(opcode, NAME_saddr) < 0;
+}
+
 /* An encoding family is shared by chips that do not all have each of its opcodes. Every such
  * opcode that a rule can introduce names its feature here. */
 static bool has_required_feature(const struct function *fn, unsigned opcode) {
@@ -52,7 +57,8 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
   case V_CNDMASK_B16_fake16_e32:
     return false; /* LLVM names these, but no chip encodes them */
   default:
-    return true;
+    return !is_scratch_without_address(opcode) || fn->generation != GFX10 ||
+           has_feature(fn, FEATURE_gfx10_3_insts);
   }
 }
 

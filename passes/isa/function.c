@@ -69,6 +69,13 @@ static unsigned sgpr_field(const char *yaml, const char *key) {
   return SGPR0 + strtoul(name + strlen(prefix), NULL, 10);
 }
 
+/* The index of the named stack object, or -1. */
+static int object_field(const char *yaml, const char *key) {
+  static const char prefix[] = "%stack.";
+  const char *name = field(yaml, key);
+  return strncmp(name, prefix, strlen(prefix)) ? -1 : (int)strtol(name + strlen(prefix), NULL, 10);
+}
+
 const struct function_info *function_info(struct function *fn) {
   if (fn->has_info)
     return &fn->info;
@@ -86,6 +93,7 @@ const struct function_info *function_info(struct function *fn) {
           resource ? MIRGetSuperRegister(fn->ref, resource, SUB0, RC_SGPR_128) : PRIVATE_RSRC_REG,
       .frame_pointer = frame ? frame : FP_REG,
       .stack_pointer = stack ? stack : SP_REG,
+      .emergency_slot = object_field(yaml, "\nscavengeFI:"),
       .occupancy = strtoul(field(yaml, "\noccupancy:"), NULL, 10),
   };
   LLVMDisposeMessage(yaml);

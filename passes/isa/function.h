@@ -13,6 +13,7 @@ struct function_info {
   bool ieee_mode, no_signed_zeros;
   bool f32_denormal_results, f64_f16_denormal_results;
   unsigned scratch_resource, frame_pointer, stack_pointer;
+  int emergency_slot; /* the frame index that prologepilog keeps for one register, or -1 */
   unsigned occupancy; /* waves per SIMD that the scheduler aimed for */
 };
 

@@ -284,3 +284,15 @@ unsigned instr_size(const struct function *fn, const struct instr *in) {
   count_literals(fn, in, &bytes);
   return size + bytes;
 }
+
+bool scratch_offset_fits(const struct function *fn, int64_t offset) {
+  if (offset < 0 && has_feature(fn, FEATURE_negative_scratch_offset_bug))
+    return false;
+  if (offset < 0 && offset % 4 && has_feature(fn, FEATURE_negative_unaligned_scratch_offset_bug))
+    return false;
+  return fits_signed(offset, fn->generation >= GFX12 ? 24 : fn->generation == GFX10 ? 12 : 13);
+}
+
+bool buffer_offset_fits(const struct function *fn, int64_t offset) {
+  return fits_unsigned(offset, fn->generation >= GFX12 ? 23 : 12);
+}

@@ -17,6 +17,10 @@ bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
 /* The size in bytes of an ALU instruction, with its literal. */
 unsigned instr_size(const struct function *fn, const struct instr *in);
 
+/* Whether the offset field of a flat-scratch access, or of a buffer access, can hold `offset`. */
+bool scratch_offset_fits(const struct function *fn, int64_t offset);
+bool buffer_offset_fits(const struct function *fn, int64_t offset);
+
 /* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
  * encodes whatever the frame index's slot takes. */
 bool is_frame_offset_add(const struct instr *in);
