@@ -159,4 +159,9 @@ void step_backward(struct reg_set *live, MIRInstrRef ref) {
     if (is_physical(op) && is_read(op))
       add_register(live, op.reg);
   }
+  /* These may leave their result as it was, which their operands do not say. */
+  unsigned opcode = MIRGetOpcode(ref);
+  if ((opcode == S_CMOV_B32 || opcode == S_CMOV_B64 || opcode == S_CMOVK_I32) &&
+      is_physical(MIRGetOperand(ref, 0)))
+    add_register(live, MIRGetOperand(ref, 0).reg);
 }
