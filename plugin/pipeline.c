@@ -19,12 +19,9 @@ static const struct placement {
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
 
-    /* Rows to enable as their passes land:
-
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
      .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},
     {&lower_frame_index_pass, FRAME_INDEX, .after = "prologepilog"},
-    */
 };
 
 static const struct placement *const placements_end =

@@ -1,0 +1,53 @@
+// The stack frame, and symbols as operands.
+#include "shim/frame.h"
+#include "shim/wrap.h"
+
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/TargetRegisterInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/MC/MCContext.h>
+
+using namespace llvm;
+
+MIRFrame MIRGetFrame(MIRFunctionRef F) {
+  const MachineFrameInfo &Frame = unwrap(F)->getFrameInfo();
+  return {unsigned(Frame.getObjectIndexEnd()), Frame.hasStackObjects(), Frame.getStackSize()};
+}
+
+MIRFrameObject MIRGetFrameObject(MIRFunctionRef F, int Index) {
+  const MachineFrameInfo &Frame = unwrap(F)->getFrameInfo();
+  bool Dead = Frame.isDeadObjectIndex(Index);
+  return {Dead ? 0 : Frame.getObjectOffset(Index), Dead, Frame.isSpillSlotObjectIndex(Index)};
+}
+
+unsigned MIRGetFrameRegister(MIRFunctionRef F) {
+  return unwrap(F)->getSubtarget().getRegisterInfo()->getFrameRegister(*unwrap(F));
+}
+
+bool MIRWantsRealignment(MIRFunctionRef F) {
+  return unwrap(F)->getSubtarget().getRegisterInfo()->shouldRealignStack(*unwrap(F));
+}
+
+void MIRAddFrameAccess(MIRInstrRef I, int Index) {
+  MachineFunction &MF = *unwrap(I)->getMF();
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  auto Kind = unwrap(I)->mayStore() ? MachineMemOperand::MOStore : MachineMemOperand::MOLoad;
+  unwrap(I)->addMemOperand(MF, MF.getMachineMemOperand(MachinePointerInfo::getFixedStack(MF, Index),
+                                                       Kind, Frame.getObjectSize(Index),
+                                                       Frame.getObjectAlign(Index)));
+}
+
+void MIRAddSymbolOperand(MIRInstrRef I, const char *Name) {
+  MCContext &Context = unwrap(I)->getMF()->getContext();
+  unwrap(I)->addOperand(MachineOperand::CreateMCSymbol(Context.getOrCreateSymbol(Name)));
+}
+
+void MIRRemoveOperand(MIRInstrRef I, unsigned Index) {
+  unwrap(I)->removeOperand(Index);
+}
+
+const char *MIRGetSymbolName(MIROperand Symbol, size_t *Length) {
+  StringRef Name = static_cast<const MCSymbol *>(Symbol.ref)->getName();
+  *Length = Name.size();
+  return Name.data();
+}
