@@ -1,11 +1,25 @@
 /* Statements that select to the carry, overflow and 64-bit add and subtract pseudos. */
 #include "generator.h"
 
+/* Hides a value that may be a sum or a difference, which avoids carry-out-of-merged-add.ll. */
+static LLVMValueRef carry_operand(struct generator *g, LLVMTypeRef type,
+                                  unsigned constant_percent) {
+  bool divergent_so_far = g->traits.divergent;
+  g->traits.divergent = false;
+  LLVMValueRef value = operand_or_constant(g, type, constant_percent);
+  if ((type == g->i32 || type == g->i64) && LLVMIsAInstruction(value) && !LLVMIsALoadInst(value) &&
+      !LLVMIsAPHINode(value))
+    value =
+        g->traits.divergent ? pin(g, value, 'v') : INTRINSIC(g, "llvm.amdgcn.readfirstlane", value);
+  g->traits.divergent |= divergent_so_far;
+  return value;
+}
+
 /* Each link of a chain decides anew whether it is uniform, unless the whole statement is. */
 static LLVMValueRef limb(struct generator *g, LLVMTypeRef type, bool uniform_link) {
   bool whole_statement = g->scalar;
   g->scalar |= uniform_link;
-  LLVMValueRef value = operand_or_constant(g, type, 25);
+  LLVMValueRef value = carry_operand(g, type, 25);
   g->scalar = whole_statement;
   return value;
 }
@@ -105,8 +119,8 @@ void emit_overflow(struct generator *g) {
                                         "llvm.uadd.with.overflow", "llvm.usub.with.overflow",
                                         "llvm.sadd.with.overflow", "llvm.ssub.with.overflow"};
   LLVMTypeRef type = some_integer_type(g);
-  LLVMValueRef a = operand_or_constant(g, type, 10);
-  LLVMValueRef b = operand_or_constant(g, type, LLVMIsConstant(a) ? 0 : 35);
+  LLVMValueRef a = carry_operand(g, type, 10);
+  LLVMValueRef b = carry_operand(g, type, LLVMIsConstant(a) ? 0 : 35);
   if (is_vector(type) || chance(g, 35))
     define(g, INTRINSIC(g, ONE_OF(g, saturating), a, b));
   else if (type == g->i32 && chance(g, 10))

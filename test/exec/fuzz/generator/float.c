@@ -30,19 +30,22 @@ static LLVMValueRef bound(struct generator *g, const char *name, LLVMValueRef a,
   return INTRINSIC(g, name, a, b);
 }
 
-static LLVMValueRef multiply_add(struct generator *g, LLVMValueRef a, bool fused) {
-  LLVMValueRef b = source(g, LLVMTypeOf(a), 35);
-  LLVMValueRef addend = source(g, LLVMTypeOf(a), 35);
-  if (fused && element_bits(LLVMTypeOf(a)) == 16 && g_str_has_prefix(g->target->cpu, "gfx12") &&
-      target_has_modifier(g->target, "true16")) {
-    /* Avoids true16-uniform-fma.ll. */
-    a = pin(g, a, 'v');
+static LLVMValueRef fused_multiply_add(struct generator *g, LLVMValueRef a) {
+  LLVMTypeRef type = LLVMTypeOf(a);
+  if (element_bits(type) == 16 && g_str_has_prefix(g->target->cpu, "gfx12")) {
+    a = pin(g, a, 'v'); /* Avoids uniform-f16-fma.ll. */
     g->traits.divergent = true;
   }
-  if (fused)
-    return INTRINSIC(g, "llvm.fma", a, b, addend);
-  /* Where denormals are flushed this becomes v_mad or v_mac, which round twice as well. */
-  return binary(g, LLVMFAdd, binary(g, LLVMFMul, a, b), addend);
+  LLVMValueRef b = source(g, type, 35);
+  /* Avoids f64-fma-of-two-constants.ll. */
+  bool variable_addend = type == g->f64 && LLVMIsConstant(b) && target_has_agprs(g->target);
+  return INTRINSIC(g, "llvm.fma", a, b, source(g, type, variable_addend ? 0 : 35));
+}
+
+/* Where denormals are flushed this becomes v_mad or v_mac, which round twice as well. */
+static LLVMValueRef multiply_add(struct generator *g, LLVMValueRef a) {
+  LLVMValueRef product = binary(g, LLVMFMul, a, source(g, LLVMTypeOf(a), 35));
+  return binary(g, LLVMFAdd, product, source(g, LLVMTypeOf(a), 35));
 }
 
 static LLVMValueRef arithmetic(struct generator *g, LLVMTypeRef type) {
@@ -53,9 +56,9 @@ static LLVMValueRef arithmetic(struct generator *g, LLVMTypeRef type) {
   LLVMValueRef a = source(g, type, 0);
   unsigned kind = below(g, 16);
   if (kind < 4)
-    return multiply_add(g, a, true);
+    return fused_multiply_add(g, a);
   if (kind < 7)
-    return multiply_add(g, a, false);
+    return multiply_add(g, a);
   if (kind == 7)
     return INTRINSIC(g, ONE_OF(g, roundings), a);
   LLVMValueRef b = source(g, type, 45);
