@@ -201,17 +201,26 @@ static void visit(struct graph *graph, unsigned index, bool (*mark)(struct node 
     graph->queue[graph->queued++] = index;
 }
 
-/* Marks what can be reached from `start` along the directions from `first` to `last`. The queue
- * then holds the newly marked nodes. */
-static void spread(struct graph *graph, unsigned start, enum direction first, enum direction last,
+static void visit_neighbours(struct graph *graph, const struct node *node, enum direction direction,
+                             bool (*mark)(struct node *)) {
+  for (unsigned edge = node->first_edge[direction]; edge != NONE; edge = graph->edges[edge].next)
+    visit(graph, graph->edges[edge].to, mark);
+}
+
+/* Marks what can be reached from `start`, and leaves the newly marked nodes in the queue. It goes
+ * against the flow only from nodes that feed a pseudo: two chains whose results merely meet later
+ * do not depend on each other. */
+static void spread(struct graph *graph, unsigned start, bool to_users,
                    bool (*mark)(struct node *)) {
   graph->queued = 0;
   visit(graph, start, mark);
-  for (unsigned i = 0; i < graph->queued; i++)
-    for (enum direction direction = first; direction <= last; direction++)
-      for (unsigned edge = graph->nodes[graph->queue[i]].first_edge[direction]; edge != NONE;
-           edge = graph->edges[edge].next)
-        visit(graph, graph->edges[edge].to, mark);
+  for (unsigned i = 0; i < graph->queued; i++) {
+    const struct node *node = &graph->nodes[graph->queue[i]];
+    if (to_users)
+      visit_neighbours(graph, node, TO_USERS, mark);
+    if (node->feeds_pseudo)
+      visit_neighbours(graph, node, TO_SOURCES, mark);
+  }
 }
 
 /* ---- Choosing ---- */
@@ -219,7 +228,7 @@ static void spread(struct graph *graph, unsigned start, enum direction first, en
 /* Only what feeds a pseudo is known to be uniform: the selector also gives scalar classes to the
  * tuples that it builds from divergent values. So only those VGPRs are read, and paid for. */
 static void choose_for_region(struct graph *graph, unsigned pseudo) {
-  spread(graph, pseudo, TO_USERS, TO_SOURCES, mark_member);
+  spread(graph, pseudo, true, mark_member);
   int saving = 0;
   bool needs_vector = false;
   for (unsigned i = 0; i < graph->queued; i++) {
@@ -234,10 +243,10 @@ static void choose_for_region(struct graph *graph, unsigned pseudo) {
 static void choose_units(struct graph *graph) {
   for (unsigned i = 1; i <= graph->node_count; i++)
     if (graph->nodes[i].reads_vgpr)
-      spread(graph, i, TO_USERS, TO_USERS, mark_exposed);
+      spread(graph, i, true, mark_exposed);
   for (unsigned i = 1; i <= graph->node_count; i++)
     if (graph->nodes[i].is_pseudo)
-      spread(graph, i, TO_SOURCES, TO_SOURCES, mark_feeder);
+      spread(graph, i, false, mark_feeder);
   for (unsigned i = 1; i <= graph->node_count; i++)
     if (graph->nodes[i].is_pseudo)
       choose_for_region(graph, i);

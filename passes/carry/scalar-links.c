@@ -107,10 +107,14 @@ static void load_scc(struct function *fn, MIRInstrRef at, MIROperand carry) {
   MIROperand mask = as_lane_mask(fn, at, carry);
   struct instr test = {.opcode = fn->wave32 ? S_CMP_LG_U32 : S_CMP_LG_U64,
                        .src = {mask, imm_operand(0)}};
-  if (!is_zero_when_false(fn, at, mask) || !has_opcode(fn, test.opcode)) {
+  if (!is_zero_when_false(fn, at, mask)) {
     test.opcode = fn->wave32 ? S_AND_B32 : S_AND_B64;
     test.dst = new_register(fn, fn->wave32 ? RC_SReg_32 : RC_SReg_64);
     test.src[1] = reg_operand(fn->exec);
+  } else if (!has_opcode(fn, test.opcode)) {
+    test = (struct instr){.opcode = S_OR_B32,
+                          .dst = new_register(fn, RC_SReg_32),
+                          .src = {part_of(fn, mask, 0, 32), part_of(fn, mask, 32, 32)}};
   }
   insert_before(fn, at, &test);
 }
