@@ -8,7 +8,7 @@
 extern struct rule mixed_chain_rules[];
 
 /* gcn-lower-scalar-carry */
-extern struct rule scalar_link_rules[], add64_rules[], trap_rules[];
+extern struct rule scalar_link_rules[], add64_rules[], round_trip_rules[], trap_rules[];
 void expand_final_traps(struct function *fn);
 
 #endif

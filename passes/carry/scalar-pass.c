@@ -14,7 +14,8 @@ static void lower_scalar_carries(struct function *fn) {
 const struct pass lower_scalar_carry_pass = {
     .name = "gcn-lower-scalar-carry",
     .title = "GCN lower scalar carries",
-    .rules = (struct rule *const[]){scalar_link_rules, add64_rules, trap_rules, NULL},
+    .rules =
+        (struct rule *const[]){scalar_link_rules, add64_rules, round_trip_rules, trap_rules, NULL},
     .run = lower_scalar_carries,
     .changes_cfg = true,
 };

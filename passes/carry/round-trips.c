@@ -1,0 +1,197 @@
+/* The selector holds a uniform carry or condition as a lane mask, even where it comes from SCC and
+ * its reader wants it there. These rules drop the way back, and with the last reader the mask. */
+#include "passes/carry/carry.h"
+#include "passes/carry/scc.h"
+#include "passes/driver/edit.h"
+#include "passes/driver/liveness.h"
+#include "passes/driver/ssa.h"
+
+#include <string.h>
+
+/* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
+static bool is_optnone(const struct function *fn) {
+  const char *name = "optnone";
+  return LLVMGetEnumAttributeAtIndex(MIRGetIRFunction(fn->ref), LLVMAttributeFunctionIndex,
+                                     LLVMGetEnumAttributeKindForName(name, strlen(name))) != NULL;
+}
+
+/* The mask that `in` restricts to the active lanes, or NO_OPERAND. */
+static MIROperand tested_mask(const struct function *fn, const struct instr *in) {
+  if (in->opcode != (fn->wave32 ? S_AND_B32 : S_AND_B64) || has_extra_operands(in->ref))
+    return NO_OPERAND;
+  for (unsigned n = 0; n < 2; n++)
+    if (same_register(in->src[n], reg_operand(fn->exec)))
+      return in->src[1 - n];
+  return NO_OPERAND;
+}
+
+static void erase_def(struct function *fn, const struct instr *in) {
+  if (is_virtual(in->dst))
+    move_debug_values(fn, in->dst.reg, NO_OPERAND);
+  erase(fn, in->ref);
+}
+
+/* ---- Clearing the way ---- */
+
+/* The instructions from the first link of a chain to a test of its carry, the last one first. */
+struct window {
+  MIRInstrRef refs[MAX_DISTANCE];
+  bool hoisted[MAX_DISTANCE];
+  unsigned count;
+};
+
+static bool is_movable(MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  bool computes = has_trait(opcode, IS_SALU) && layout_of(opcode)->size > 0 &&
+                  !has_trait(opcode, HAS_SIDE_EFFECTS | MAY_LOAD | MAY_STORE);
+  if (MIRIsBundled(ref) || !(computes || opcode_in(opcode, OPCODES(COPY, REG_SEQUENCE))))
+    return false;
+  for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (is_physical(op) && !(op.reg == SCC && op.dead))
+      return false;
+  }
+  return true;
+}
+
+static bool feeds_hoisted(const struct window *window, MIRInstrRef ref) {
+  for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    for (unsigned later = 0; later < window->count && op.def && is_virtual(op); later++)
+      if (window->hoisted[later] && reads(window->refs[later], op))
+        return true;
+  }
+  return false;
+}
+
+/* Finds what must move above the chain for SCC to survive from `spread` to `test`: the instructions
+ * that clobber it, and what those read. Fails if one of them cannot move. */
+static bool plan_hoists(MIRInstrRef spread, MIRInstrRef test, struct window *window) {
+  MIROperand scc = reg_operand(SCC);
+  bool in_chain = false;
+  window->count = 0;
+  for (MIRInstrRef ref = MIRGetPreviousInstr(test); ref && window->count < MAX_DISTANCE;
+       ref = MIRGetPreviousInstr(ref)) {
+    bool is_link = in_chain && writes(ref, scc);
+    bool hoisted = (!is_link && !preserves_scc(ref)) || feeds_hoisted(window, ref);
+    if (hoisted && (is_link || !is_movable(ref)))
+      return false;
+    window->refs[window->count] = ref;
+    window->hoisted[window->count++] = hoisted;
+    if (is_link && !reads(ref, scc))
+      return true;
+    in_chain |= ref == spread;
+  }
+  return false;
+}
+
+static void hoist(const struct function *fn, const struct window *window) {
+  MIRInstrRef first = window->refs[window->count - 1];
+  for (unsigned i = window->count; i-- > 0;) {
+    if (!window->hoisted[i])
+      continue;
+    MIRInstrRef ref = window->refs[i];
+    MIRMoveInstr(ref, MIRGetInstrBlock(first), first);
+    for (unsigned n = 0; n < MIRGetNumOperands(ref); n++)
+      if (is_virtual(MIRGetOperand(ref, n)))
+        MIRClearKillFlags(fn->ref, MIRGetOperand(ref, n).reg);
+  }
+}
+
+/* If the rule may go ahead, makes SCC hold the truth of `mask` just before `test`. */
+static bool bring_scc_to(struct function *fn, const struct instr *rule_at, MIRInstrRef test,
+                         MIROperand mask) {
+  struct instr spread;
+  struct window window;
+  if (!read_mask_def(fn, mask, &spread) || !spreads_scc(&spread))
+    return false;
+  bool is_there = scc_source_of(fn, test, mask);
+  if (!is_there && !(fn->is.ssa && plan_hoists(spread.ref, test, &window)))
+    return false;
+  if (is_optnone(fn) || !may_rewrite(fn, rule_at))
+    return false;
+  if (!is_there)
+    hoist(fn, &window);
+  extend_scc(scc_source_of(fn, test, mask), test);
+  return true;
+}
+
+/* ---- Rules ---- */
+
+/* s_addc_u32 s1, s1, s3          s_xor_b32 s4, s4, s5
+ * s_cselect_b64 c, -1, 0         s_addc_u32 s1, s1, s3
+ * s_xor_b32 s4, s4, s5       ->  s_cselect_b32 s1, s4, s1
+ * s_and_b64 dead, c, exec
+ * s_cselect_b32 s1, s4, s1 */
+static bool keep_carry_in_scc(struct function *fn, struct instr *in) {
+  MIROperand mask = tested_mask(fn, in);
+  if (!is_virtual(mask) || !is_virtual(in->dst) || !is_unused(fn, in->dst.reg) ||
+      !bring_scc_to(fn, in, in->ref, mask))
+    return false;
+  erase_def(fn, in);
+  erase_unused_mask(fn, mask);
+  return true;
+}
+
+static bool holds(const struct function *fn, MIROperand op, int64_t value) {
+  return same_operand(constant_in(fn, op), imm_operand(value));
+}
+
+/* The selector negates a mask m as v_cmp_ne_u32 (v_cndmask_b32 0, 1, m), 1. Returns m. */
+static MIROperand negated_mask(const struct function *fn, MIROperand mask) {
+  struct instr compare, select;
+  bool negates = read_mask_def(fn, mask, &compare) && compare.opcode == V_CMP_NE_U32_e64 &&
+                 holds(fn, compare.src[1], 1) && read_mask_def(fn, compare.src[0], &select) &&
+                 select.opcode == V_CNDMASK_B32_e64 && !has_modifiers(&select) &&
+                 holds(fn, select.src[0], 0) && holds(fn, select.src[1], 1);
+  return negates ? select.src[2] : NO_OPERAND;
+}
+
+static bool read_previous(const struct function *fn, MIRInstrRef ref, struct instr *previous) {
+  ref = MIRGetPreviousInstr(ref);
+  if (ref)
+    read_instr(fn, ref, previous);
+  return ref;
+}
+
+/* Reads the instruction that makes the VCC for `branch`, either itself or through `copy`. */
+static bool read_branch_test(const struct function *fn, MIRInstrRef branch, struct instr *test,
+                             MIRInstrRef *copy) {
+  if (!read_previous(fn, branch, test) || !same_register(test->dst, reg_operand(fn->vcc)))
+    return false;
+  *copy = test->opcode == COPY ? test->ref : NULL;
+  MIROperand copied = test->src[0];
+  return !*copy || (is_virtual(copied) && only_user_is(fn, copied.reg, *copy) &&
+                    read_previous(fn, *copy, test) && same_register(test->dst, copied));
+}
+
+/* s_addc_u32 s1, s1, s3
+ * s_cselect_b64 c, -1, 0     ->  s_addc_u32 s1, s1, s3
+ * s_and_b64 vcc, exec, c         s_cbranch_scc1 target
+ * s_cbranch_vccnz target */
+static bool branch_on_scc(struct function *fn, struct instr *in) {
+  struct instr test;
+  MIRInstrRef copy;
+  if (!read_branch_test(fn, in->ref, &test, &copy))
+    return false;
+  MIROperand tested = tested_mask(fn, &test), negated = negated_mask(fn, tested);
+  MIROperand mask = is_present(negated) ? negated : tested;
+  if (!is_virtual(mask) || !is_dead_after(fn, in->ref, fn->vcc) ||
+      !is_dead_after(fn, test.ref, SCC) || !bring_scc_to(fn, in, test.ref, mask))
+    return false;
+  in->opcode = is_present(negated) ? S_CBRANCH_SCC0 : S_CBRANCH_SCC1;
+  commit(fn, in);
+  if (copy)
+    erase(fn, copy);
+  erase_def(fn, &test);
+  erase_unused_mask(fn, mask);
+  return true;
+}
+
+struct rule round_trip_rules[] = {
+    {"keep-carry-in-scc", "Select on a uniform carry or condition that is still in SCC", EXTRA,
+     OPCODES(S_AND_B32, S_AND_B64), .rewrite = keep_carry_in_scc},
+    {"branch-on-scc", "Branch on a uniform carry or condition that is still in SCC", EXTRA,
+     OPCODES(S_CBRANCH_VCCNZ), .rewrite = branch_on_scc},
+    END_OF_RULES,
+};
