@@ -5,6 +5,7 @@
 #include "passes/carry/links.h"
 #include "passes/driver/edit.h"
 #include "passes/driver/liveness.h"
+#include "passes/driver/ssa.h"
 
 static struct link link_at(MIRInstrRef ref) {
   return ref ? link_of(MIRGetOpcode(ref)) : (struct link){.form = NO_LINK};
@@ -73,6 +74,16 @@ static MIRInstrRef start_of_run(const struct function *fn, MIRInstrRef ref) {
   }
 }
 
+/* The short form needs a VGPR for its second term, even when that repeats a scalar first term.
+ * Given the long form, si-fix-sgpr-copies would turn that copy into a second SGPR, and count the
+ * two as one read of the constant bus. */
+static void share_repeated_term(const struct function *fn, struct instr *in) {
+  struct instr copy;
+  if (is_virtual(in->src[0]) && !in->src[1].subreg && read_def(fn, in->src[1], &copy) &&
+      copy.opcode == COPY && same_register(copy.src[0], in->src[0]))
+    in->src[1] = in->src[0];
+}
+
 /* Replaces a link with one whose carries are lane masks, and returns its carry-out. */
 static MIROperand name_carries(struct function *fn, MIRInstrRef ref, MIROperand carry_in,
                                bool vector) {
@@ -81,6 +92,7 @@ static MIROperand name_carries(struct function *fn, MIRInstrRef ref, MIROperand 
   in.sdst = new_register(fn, lane_mask_class(fn));
   in.src[2] = carry_in;
   if (vector) {
+    share_repeated_term(fn, &in);
     insert_vector_link(fn, ref, in);
   } else {
     in.ref = NULL;

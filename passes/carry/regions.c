@@ -130,13 +130,14 @@ static void connect_sources(struct graph *graph, unsigned index, unsigned scc_so
     add_use(graph, index, scc_source);
 }
 
-/* A scalar result that is copied to a VGPR costs a move. */
+/* A scalar result that is copied to a VGPR costs a move for each dword. */
 static void charge_for_copy(struct graph *graph, MIRInstrRef ref) {
   if (MIRGetOpcode(ref) != COPY || !is_vector_data(graph->fn, MIRGetOperand(ref, 0)))
     return;
-  unsigned source = source_node(graph, ref, MIRGetOperand(ref, 1));
+  MIROperand copied = MIRGetOperand(ref, 1);
+  unsigned source = source_node(graph, ref, copied);
   if (source != NONE)
-    graph->nodes[source].saving--;
+    graph->nodes[source].saving -= (int)(bits_of(graph->fn, copied) / 32);
 }
 
 #define FOR_EACH_INSTR(ref, fn)                                                                    \

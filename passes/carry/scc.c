@@ -19,7 +19,7 @@ bool read_mask_def(const struct function *fn, MIROperand mask, struct instr *def
 bool spreads_scc(const struct instr *in) {
   return (in->opcode == S_CSELECT_B32 || in->opcode == S_CSELECT_B64) &&
          same_operand(in->src[0], imm_operand(-1)) && same_operand(in->src[1], imm_operand(0)) &&
-         reads(in->ref, reg_operand(SCC));
+         !MIRGetOperand(in->ref, layout_of(in->opcode)->slot_count).undef;
 }
 
 /* finalize-isel expands some pseudos, wave reductions among them, into code that changes SCC
