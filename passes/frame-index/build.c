@@ -119,6 +119,12 @@ static bool can_add_vectors(const struct site *site) {
   return site->fn->generation >= GFX9 || find_carry(site);
 }
 
+/* A register that is free here, and that the function has anyway. */
+static unsigned idle_register(const struct site *site, enum bank bank) {
+  unsigned reg = find_spare(site, bank);
+  return reg && MIRIsRegisterUsed(site->fn->ref, reg) ? reg : 0;
+}
+
 /* v_add_u32 v0, 0x80, v1          from gfx9 on
  * v_add_u32 v0, vcc, 0x80, v1     before that */
 static void vector_add(struct site *site, MIROperand dst, MIROperand src, int32_t addend) {
@@ -173,11 +179,26 @@ static void scaled_vector_address(struct site *site, MIROperand dst, struct addr
     scaled_address_without_carry(site, dst, address);
     return;
   }
-  unsigned spare = address.offset ? find_spare(site, BANK_VGPR) : 0;
-  MIROperand base = spare && MIRIsRegisterUsed(site->fn->ref, spare) ? reg_operand(spare) : dst;
+  unsigned idle = address.offset ? idle_register(site, BANK_VGPR) : 0;
+  MIROperand base = idle ? reg_operand(idle) : dst;
   emit(site, V_LSHRREV_B32_e64, base, imm_operand(address.shift), reg_operand(address.base));
   remember(site, base.reg, base_of(address));
   build_add(site, dst.reg, base.reg, address.offset);
+}
+
+/* v_add_u32_e64 v0, s32, 16
+ *
+ * gfx9 needs a move to add a literal to an SGPR, and then the scalar unit may as well do the add:
+ *
+ * s_add_i32 s0, s32, 0x80
+ * v_mov_b32 v0, s0 */
+static void flat_vector_address(struct site *site, MIROperand dst, struct address address) {
+  bool needs_move = !has_feature(site->fn, FEATURE_vop3_literal) &&
+                    !is_inline_value(site->fn, address.offset, TYPE_I32);
+  unsigned sgpr = needs_move && !scc_is_live(site) ? idle_register(site, BANK_SGPR) : 0;
+  build_add(site, sgpr ? sgpr : dst.reg, address.base, address.offset);
+  if (sgpr)
+    build_move(site, dst, reg_operand(sgpr));
 }
 
 /* ---- Either bank ---- */
@@ -204,12 +225,14 @@ static bool build_from_holder(struct site *site, unsigned dst, struct address ad
 static void build_from_base(struct site *site, unsigned dst, struct address address) {
   if (!address.base)
     build_move(site, reg_operand(dst), imm_operand(address.offset));
-  else if (!address.shift)
-    build_add(site, dst, address.base, address.offset);
-  else if (is_vector(dst))
+  else if (is_vector(dst) && address.shift)
     scaled_vector_address(site, reg_operand(dst), address);
-  else
+  else if (is_vector(dst))
+    flat_vector_address(site, reg_operand(dst), address);
+  else if (address.shift)
     scaled_scalar_address(site, reg_operand(dst), address);
+  else
+    build_add(site, dst, address.base, address.offset);
 }
 
 void build_address(struct site *site, unsigned dst, struct address address) {

@@ -122,7 +122,9 @@ static void lower_add_in_steps(struct site *site, struct instr *add, struct pend
   unsigned dst = add->dst.reg;
   int32_t rest = displaced(address, -(int64_t)pending.address.offset).offset;
   add->dst.dead &= !rest;
+  enum role role = slot_at(add->opcode, pending.index)->role;
   shed_carry(site, add);
+  pending.index = index_of_role(add->opcode, role);
   place_addresses(site, add, &pending, 1);
   build_add(site, dst, dst, rest);
 }
