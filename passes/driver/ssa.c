@@ -75,13 +75,14 @@ MIROperand constant_in(const struct function *fn, MIROperand op) {
   return imm_operand(sign_extend((uint64_t)value.imm >> part.offset, part.bits));
 }
 
-void erase_unused_moves(struct function *fn, MIROperand op) {
+MIROperand erase_unused_moves(struct function *fn, MIROperand op) {
   for (MIRInstrRef def; (def = def_of(fn, op)) && is_unused(fn, op.reg);) {
     MIROperand source = moved_value(def);
     if (!is_present(source))
-      return;
+      break;
     move_debug_values(fn, op.reg, source);
     erase(fn, def);
     op = source;
   }
+  return op;
 }

@@ -24,7 +24,8 @@ MIROperand moved_value(MIRInstrRef ref);
  * NO_OPERAND if there is none. */
 MIROperand constant_in(const struct function *fn, MIROperand op);
 
-/* Erases the move or COPY that defines `op` if nothing reads it any more, then its source's. */
-void erase_unused_moves(struct function *fn, MIROperand op);
+/* Erases the move or COPY that defines `op` if nothing reads it any more, then its source's.
+ * Returns the operand at which it stopped. */
+MIROperand erase_unused_moves(struct function *fn, MIROperand op);
 
 #endif

@@ -66,7 +66,8 @@ static MIROperand part_for_agpr(struct function *fn, MIRInstrRef at, int source_
     if (same_register(old->parts[earlier], part))
       return new->parts[earlier];
   int part_class = MIRGetSubRegisterClass(fn->ref, source_class, old->subregs[i]);
-  if (part_class == MIRNoClass || part_class == class_of(fn, part))
+  if (part_class == MIRNoClass ||
+      narrowed_class(fn, part, part_class) == MIRGetRegisterClass(fn->ref, part.reg))
     return part;
   MIROperand copy = new_register(fn, part_class);
   extend_life(fn, part);
@@ -270,6 +271,7 @@ static unsigned keep_phi_uses(const struct function *fn, MIRUse *uses, unsigned 
 static bool share_agpr_read(struct function *fn, struct instr *phi) {
   if (has_feature(fn, FEATURE_gfx90a_insts) || !is_agpr(fn, phi->dst))
     return false;
+  bool changed = false;
   for (unsigned i = 1; i < MIRGetNumOperands(phi->ref); i += 2) {
     MIROperand part = MIRGetOperand(phi->ref, i);
     MIRInstrRef at = def_of(fn, part);
@@ -284,9 +286,9 @@ static bool share_agpr_read(struct function *fn, struct instr *phi) {
     MIROperand shared = insert_move_after(fn, at, COPY, RC_AGPR_32, read, &at);
     for (const MIRUse *use = uses; use < uses + count; use++)
       MIRSetOperand(use->instr, use->index, shared);
-    return true;
+    changed = true;
   }
-  return false;
+  return changed;
 }
 
 struct rule agpr_rules[] = {
@@ -298,7 +300,11 @@ struct rule agpr_rules[] = {
      .traits = MAY_LOAD, .rewrite = load_into_agprs},
     {"phi-in-agprs", "merge accumulators in AGPRs, not as VGPR copies", PARITY, OPCODES(PHI),
      .rewrite = phi_in_agprs},
-    {"share-agpr-read", "read once an AGPR that several phis take, on gfx908", PARITY, OPCODES(PHI),
+    END_OF_RULES,
+};
+
+struct rule merged_phi_rules[] = {
+    {"share-agpr-read", "read once an AGPR that several phis take, on gfx908", PARITY,
      .rewrite = share_agpr_read},
     END_OF_RULES,
 };

@@ -15,7 +15,8 @@ struct offer {
 
 /* What the walk noted when it passed a virtual register's def. */
 struct def_note {
-  unsigned position;    /* counts instructions from 1; 0 until the def is reached */
+  bool is_foldable;     /* it is a move or a REG_SEQUENCE */
+  unsigned position;    /* counts instructions */
   unsigned exec_writes; /* how many came before it */
   bool had_one_use;     /* before any use was folded away */
   bool kills_cleared;
@@ -27,7 +28,8 @@ struct fold {
   unsigned note_count;
   unsigned position, exec_writes; /* of the instruction being visited */
   MIROperand m0;                  /* what M0 is known to hold in this block */
-  bool saw_frame_index;
+  bool saw_stack_sum;
+  MIROperand bypassed; /* a register whose copy has just been folded away */
   MIRCyclesRef cycles; /* these two are computed on first need */
   bool *exits_divergently;
 };
@@ -51,6 +53,8 @@ void replace_result(struct function *fn, const struct instr *in, unsigned reg);
 
 /* Offers each operand of `ref` whose value is known to the operand rules. */
 void fold_into(struct function *fn, MIRInstrRef ref);
+/* Whether `op` is a register that never gets another value. */
+bool is_unchanging(const struct function *fn, MIROperand op);
 /* The first operand up a chain of plain moves that no move defines. */
 MIROperand origin_of(const struct function *fn, MIROperand op);
 
@@ -72,10 +76,17 @@ void take_offer(const struct function *fn, struct instr *in);
 /* The form of a mac or fmac whose addend need not be its destination, or NO_OPCODE. */
 unsigned three_address_form(unsigned opcode);
 
+/* ---- stack.c ---- */
+
+/* Whether `ref` is scalar arithmetic on a frame index that has a vector form. */
+bool is_stack_sum(const struct function *fn, MIRInstrRef ref);
+
 /* Rules that are asked about an offer. */
 extern struct rule packed_rules[], move_rules[], stack_operand_rules[], operand_rules[];
 /* Rules that look at a whole instruction, after its operands have folded. */
 extern struct rule arithmetic_rules[], output_modifier_rules[], agpr_rules[], dead_move_rules[];
+/* A rule for the phis of a block that is done. */
+extern struct rule merged_phi_rules[];
 /* A rule for the copies that are left when all else has folded. */
 extern struct rule stack_sum_rules[];
 

@@ -18,7 +18,7 @@ static bool copy_of_constant(struct function *fn, struct instr *in) {
   if (is_physical(in->dst) &&
       MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, offer->holder.reg), in->dst.reg))
     return false;
-  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder) && bits_of(fn, in->dst) != 32)
+  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder))
     return false;
 
   for (const uint16_t *move =
@@ -80,9 +80,9 @@ static bool unused_move(struct function *fn, struct instr *in) {
   if (!is_virtual(in->dst) || !is_unused(fn, in->dst.reg))
     return false;
   MIROperand source = moved_value(in->ref);
-  if (!(is_virtual(source) || is_constant(source)) || !may_rewrite(fn, in))
+  if (!(is_constant(source) || is_unchanging(fn, source)) || !may_rewrite(fn, in))
     return false;
-  erase_unused_moves(fn, in->dst);
+  fold_of(fn)->bypassed = erase_unused_moves(fn, in->dst);
   return true;
 }
 

@@ -25,17 +25,17 @@ static MIROperand sequence_element(MIRInstrRef sequence, unsigned subreg) {
   return NO_OPERAND;
 }
 
-/* Stores the constant dwords of a sequence, and returns a bit for each that is known. */
-static uint32_t constant_dwords(const struct function *fn, MIRInstrRef sequence, uint32_t *dwords) {
-  uint32_t known = 0;
+/* Stores the constant 16-bit halves of a sequence, and returns a bit for each that is known. */
+static uint64_t constant_halves(const struct function *fn, MIRInstrRef sequence, uint16_t *halves) {
+  uint64_t known = 0;
   for (unsigned i = 1; i + 1 < MIRGetNumOperands(sequence); i += 2) {
     MIROperand value = origin_of(fn, MIRGetOperand(sequence, i));
     struct subreg_info place = subreg_table[MIRGetOperand(sequence, i + 1).imm];
-    if (!is_imm(value) || (place.bits != 32 && place.bits != 64))
+    if (!is_imm(value) || place.bits > 64)
       return 0;
-    for (unsigned n = 0; n < place.bits / 32u; n++) {
-      dwords[place.offset / 32 + n] = (uint64_t)value.imm >> 32 * n;
-      known |= 1u << (place.offset / 32 + n);
+    for (unsigned n = 0; n < place.bits / 16u; n++) {
+      halves[place.offset / 16 + n] = (uint64_t)value.imm >> 16 * n;
+      known |= UINT64_C(1) << (place.offset / 16 + n);
     }
   }
   return known;
@@ -45,45 +45,53 @@ static uint32_t constant_dwords(const struct function *fn, MIRInstrRef sequence,
  * instruction repeats an inline constant over its whole accumulator. */
 static MIROperand splat_in(const struct function *fn, MIROperand holder, MIRInstrRef sequence,
                            const struct slot *slot) {
-  uint32_t dwords[32], known = constant_dwords(fn, sequence, dwords);
-  unsigned first = subreg_table[holder.subreg].offset / 32, count = bits_of(fn, holder) / 32;
-  unsigned period = type_bits(slot->type) == 64 ? 2 : 1;
-  if (count < period || !slot->takes)
+  uint16_t halves[64];
+  uint64_t known = slot->takes ? constant_halves(fn, sequence, halves) : 0, element = 0;
+  unsigned count = bits_of(fn, MIRGetOperand(sequence, 0)) / 16;
+  unsigned period = type_bits(slot->type) / 16;
+  if (bits_of(fn, holder) < 16 * period || subreg_table[holder.subreg].offset % (16 * period))
     return NO_OPERAND;
-  for (unsigned n = 0; n < count; n++)
-    if (!(known >> (first + n) & 1) || dwords[first + n] != dwords[first + n % period])
+  for (unsigned n = 0; n < count; n++) {
+    if (!(known >> n & 1) || halves[n] != halves[n % period])
       return NO_OPERAND;
-
-  uint64_t bits = dwords[first] | (uint64_t)dwords[first + period - 1] << 32;
-  int64_t value = sign_extend(bits, 32 * period);
+    element |= (uint64_t)halves[n] << 16 * (n % period);
+  }
+  int64_t value = sign_extend(element, 16 * period);
   bool reads_alike_at_any_type = value == 0 || value == -1;
-  bool is_whole_element = type_bits(slot->type) >= 32 && !(slot->takes & TAKES_LITERAL);
+  bool is_whole_element = period >= 2 && !(slot->takes & TAKES_LITERAL);
   return reads_alike_at_any_type || is_whole_element ? imm_operand(value) : NO_OPERAND;
 }
 
-static void look_into_sequence(const struct function *fn, struct offer *offer,
-                               const struct slot *slot) {
-  MIRInstrRef outermost = offer->move;
-  MIROperand part = offer->holder;
-  for (unsigned depth = 0; depth < MAX_DEPTH && part.subreg; depth++) {
-    part = sequence_element(offer->move, part.subreg);
-    offer->move = def_of(fn, part);
-    if (!offer->move || MIRGetOpcode(offer->move) != REG_SEQUENCE) {
-      offer->value = constant_in(fn, part);
-      break;
-    }
+static bool is_sequence(MIRInstrRef ref) {
+  return ref && MIRGetOpcode(ref) == REG_SEQUENCE;
+}
+
+/* The constant that `holder` reads from a sequence, directly or through copies of it. */
+static struct offer constant_in_sequence(const struct function *fn, MIROperand holder,
+                                         const struct slot *slot) {
+  MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
+  MIRInstrRef outermost = tuple.subreg ? NULL : def_of(fn, tuple), def = outermost;
+  if (!is_sequence(outermost))
+    return (struct offer){.holder = holder};
+  MIROperand part = holder;
+  for (unsigned depth = 0; depth < MAX_DEPTH && part.subreg && is_sequence(def); depth++) {
+    part = sequence_element(def, part.subreg);
+    def = def_of(fn, part);
   }
-  if (!is_present(offer->value)) {
-    offer->value = splat_in(fn, offer->holder, outermost, slot);
-    offer->move = outermost;
-  }
+  if (is_present(constant_in(fn, part)))
+    return (struct offer){holder, constant_in(fn, part), def, 0};
+  return (struct offer){holder, splat_in(fn, holder, outermost, slot), outermost, 0};
 }
 
 /* ---- Copies ---- */
 
+bool is_unchanging(const struct function *fn, MIROperand op) {
+  return is_virtual(op) || (is_physical(op) && MIRIsConstantRegister(fn->ref, op.reg));
+}
+
 /* What to read in place of `holder`, which is a copy of `source`. */
 static MIROperand copied_register(const struct function *fn, MIROperand holder, MIROperand source) {
-  if (!is_virtual(source) && !(is_physical(source) && MIRIsConstantRegister(fn->ref, source.reg)))
+  if (!is_unchanging(fn, source))
     return NO_OPERAND;
   /* SGPRs have no halves of their own: a 16-bit operand names the dword and reads its low half. */
   if (is_sgpr(fn, source) && (holder.subreg == LO16 || bits_of(fn, holder) == 16)) {
@@ -100,51 +108,47 @@ static MIROperand copied_register(const struct function *fn, MIROperand holder, 
 
 /* ---- Offers ---- */
 
-static bool find_offer(const struct function *fn, MIRInstrRef user, unsigned index,
-                       struct offer *offer) {
+enum { MAX_OFFERS = 2 * (3 + MAX_OTHER_OPERANDS) };
+
+struct offers {
+  struct offer list[MAX_OFFERS];
+  unsigned count;
+};
+
+static unsigned position_of(const struct function *fn, MIRInstrRef move) {
+  return note_of(fn, MIRGetOperand(move, 0).reg)->position;
+}
+
+/* Where offers compete for the literal or the constant bus, the oldest move comes first, because
+ * its register has been live the longest. */
+static void add_offer(const struct function *fn, struct offers *offers, struct offer offer) {
+  if (!is_present(offer.value))
+    return;
+  for (const struct offer *old = offers->list; old < offers->list + offers->count; old++)
+    if (same_register(old->holder, offer.holder) && same_operand(old->value, offer.value))
+      return;
+  struct offer *place = &offers->list[offers->count++];
+  for (; place > offers->list && position_of(fn, place[-1].move) > position_of(fn, offer.move);
+       place--)
+    *place = place[-1];
+  *place = offer;
+}
+
+static void find_offers(const struct function *fn, MIRInstrRef user, unsigned index,
+                        struct offers *offers) {
   MIROperand holder = MIRGetOperand(user, index);
-  MIRInstrRef def = holder.def ? NULL : def_of(fn, holder);
-  if (!def)
-    return false;
-  *offer = (struct offer){.holder = holder, .move = def};
-  MIROperand source = moved_value(def);
+  if (!is_virtual(holder) || !note_of(fn, holder.reg)->is_foldable)
+    return;
+  MIRInstrRef def = def_of(fn, holder);
+  MIROperand source = def ? moved_value(def) : NO_OPERAND;
   if (is_constant(source)) {
-    offer->value = constant_in(fn, holder);
-  } else if (is_reg(source)) {
-    offer->value = copied_register(fn, holder, source);
-    return is_present(offer->value) && copy_still_holds(fn, offer, user);
-  } else if (MIRGetOpcode(def) == REG_SEQUENCE) {
-    look_into_sequence(fn, offer, slot_at(MIRGetOpcode(user), index));
+    add_offer(fn, offers, (struct offer){holder, constant_in(fn, holder), def, 0});
+    return;
   }
-  return is_present(offer->value);
-}
-
-static unsigned position_of(const struct function *fn, const struct offer *offer) {
-  return note_of(fn, MIRGetOperand(offer->move, 0).reg)->position;
-}
-
-/* The offers for `user`, one to a register. Where they compete for the literal or the constant bus,
- * the oldest move comes first, because its register has been live the longest. */
-static unsigned find_offers(const struct function *fn, MIRInstrRef user, struct offer *offers,
-                            unsigned capacity) {
-  unsigned opcode = MIRGetOpcode(user), count = 0;
-  for (unsigned index = 0; index < layout_of(opcode)->slot_count && count < capacity; index++) {
-    const struct slot *slot = slot_at(opcode, index);
-    struct offer offer;
-    if (slot->is_def || (slot->role >= ROLE_MODS0 && slot->role <= ROLE_OMOD) ||
-        !find_offer(fn, user, index, &offer))
-      continue;
-    bool is_repeat = false;
-    for (unsigned i = 0; i < count; i++)
-      is_repeat |= same_register(offers[i].holder, offer.holder);
-    if (is_repeat)
-      continue;
-    unsigned place = count++;
-    for (; place > 0 && position_of(fn, &offers[place - 1]) > position_of(fn, &offer); place--)
-      offers[place] = offers[place - 1];
-    offers[place] = offer;
-  }
-  return count;
+  add_offer(fn, offers, constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
+  struct offer copy = {holder, copied_register(fn, holder, source), def, 0};
+  if (is_present(copy.value) && copy_still_holds(fn, &copy, user))
+    add_offer(fn, offers, copy);
 }
 
 static bool make_offer(struct function *fn, const struct instr *in) {
@@ -158,18 +162,23 @@ static bool make_offer(struct function *fn, const struct instr *in) {
 }
 
 void fold_into(struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
   /* SDWA picks bytes out of its sources, which a folded constant would have to account for. */
-  if (has_trait(MIRGetOpcode(ref), IS_VARIADIC | IS_SDWA) || MIRIsBundled(ref))
+  if (has_trait(opcode, IS_VARIADIC | IS_SDWA) || MIRIsBundled(ref))
     return;
-  enum { CAPACITY = 3 + MAX_OTHER_OPERANDS };
-  struct offer offers[CAPACITY];
-  unsigned count = find_offers(fn, ref, offers, CAPACITY);
-  if (!count)
+  struct offers offers;
+  offers.count = 0;
+  for (unsigned index = 0; index < layout_of(opcode)->slot_count; index++) {
+    const struct slot *slot = slot_at(opcode, index);
+    if (!slot->is_def && (slot->role <= ROLE_SRC2 || slot->role == ROLE_OTHER))
+      find_offers(fn, ref, index, &offers);
+  }
+  if (!offers.count)
     return;
 
   struct instr in;
   read_instr(fn, ref, &in);
-  for (const struct offer *offer = offers; offer < offers + count; offer++) {
+  for (const struct offer *offer = offers.list; offer < offers.list + offers.count; offer++) {
     for (unsigned index = 0; index < layout_of(in.opcode)->slot_count; index++) {
       if (!same_register(operand_at(&in, index), offer->holder))
         continue;
@@ -181,6 +190,9 @@ void fold_into(struct function *fn, MIRInstrRef ref) {
       read_instr(fn, ref, &in);
     }
   }
-  for (const struct offer *offer = offers; offer < offers + count; offer++)
-    erase_unused_moves(fn, offer->holder);
+  for (const struct offer *offer = offers.list; offer < offers.list + offers.count; offer++) {
+    MIROperand end = erase_unused_moves(fn, offer->holder);
+    if (end.reg != offer->holder.reg)
+      fold_of(fn)->bypassed = end;
+  }
 }

@@ -12,10 +12,13 @@ void take_offer(const struct function *fn, struct instr *in) {
 }
 
 /* Whether the slot reads an immediate as it would read a register that holds it. */
-static bool reads_immediate_alike(const struct instr *in, const struct slot *slot, int64_t imm) {
+static bool reads_immediate_alike(const struct function *fn, const struct instr *in,
+                                  const struct slot *slot, int64_t imm) {
   unsigned mods = slot->role <= ROLE_SRC2 ? in->mods[slot->role - ROLE_SRC0] : 0;
-  if (slot->type == TYPE_V2B32) /* the high dword of a constant is not its sign extension */
-    return fits_unsigned(imm, 32) || imm == -1;
+  /* A constant for a pair of dwords is one dword. gfx12 repeats it, and earlier chips put 0 above
+   * it. */
+  if (slot->type == TYPE_V2B32)
+    return imm == 0 || imm == -1 || (fn->generation < GFX12 && fits_unsigned(imm, 32));
   if (type_bits(slot->type) != 16 || imm == 0)
     return true;
   /* A 16-bit constant has no high half to select. v_fma_mix reads an f32 unless told otherwise. */
@@ -27,7 +30,7 @@ static bool reads_immediate_alike(const struct instr *in, const struct slot *slo
 static bool substitute(const struct function *fn, struct instr *in) {
   const struct slot *slot = offered_slot(fn, in);
   MIROperand value = offered(fn)->value;
-  if (is_imm(value) && !reads_immediate_alike(in, slot, value.imm))
+  if (is_imm(value) && !reads_immediate_alike(fn, in, slot, value.imm))
     return false;
   /* An address is patched in later, at its full width. */
   if (is_constant(value) && !is_imm(value) &&
@@ -47,9 +50,20 @@ static bool pays(struct function *fn, const struct instr *in) {
          !keeps_shared_literal(fn, in, offered(fn)->holder);
 }
 
+static bool literal_meets_frame_index(const struct function *fn, const struct instr *in) {
+  return (is_frame_index(in->src[0]) && is_literal(fn, in->src[1], TYPE_I32)) ||
+         (is_frame_index(in->src[1]) && is_literal(fn, in->src[0], TYPE_I32));
+}
+
 /* %k = S_MOV_B32 42;  V_ADD_U32 %k, %v  ->  V_ADD_U32 42, %v */
 static bool fold_immediate(struct function *fn, struct instr *in) {
-  return is_imm(offered(fn)->value) && substitute(fn, in) && pays(fn, in);
+  return is_imm(offered(fn)->value) && substitute(fn, in) && !literal_meets_frame_index(fn, in) &&
+         pays(fn, in);
+}
+
+/* %k = S_MOV_B32 256;  S_ADD_I32 %stack.0, %k  ->  S_ADD_I32 %stack.0, 256 */
+static bool fold_frame_offset(struct function *fn, struct instr *in) {
+  return is_imm(offered(fn)->value) && substitute(fn, in) && is_frame_offset_add(in);
 }
 
 /* %a = S_MOV_B32 @lds;  S_ADD_I32 %a, %s  ->  S_ADD_I32 @lds, %s */
@@ -59,16 +73,16 @@ static bool fold_symbol(struct function *fn, struct instr *in) {
 
 /* %a = S_MOV_B32 %stack.0;  S_OR_B32 %a, 4  ->  S_OR_B32 %stack.0, 4 */
 static bool fold_frame_index(struct function *fn, struct instr *in) {
-  if (!is_frame_index(offered(fn)->value) || !substitute(fn, in))
+  if (!is_frame_index(offered(fn)->value) || !has_trait(in->opcode, IS_SALU | IS_VALU) ||
+      !substitute(fn, in))
     return false;
-  if (!is_frame_offset_add(in) || has_trait(in->opcode, IS_SALU) ||
-      note_of(fn, offered(fn)->holder.reg)->had_one_use)
+  if (note_of(fn, offered(fn)->holder.reg)->had_one_use)
     return true;
   /* With several users, the address is built once unless it fits here as a literal would. */
   struct instr with_literal;
   copy_instr(&with_literal, in);
   set_operand_at(&with_literal, offered(fn)->index, imm_operand(INT32_MAX));
-  return encodes(fn, &with_literal);
+  return encodes(fn, &with_literal) && !literal_meets_frame_index(fn, &with_literal);
 }
 
 /* %c:vgpr = COPY %s;  V_ADD_U32 %c, %v  ->  V_ADD_U32 %s, %v */
@@ -139,7 +153,8 @@ static bool untie_mfma(struct function *fn, struct instr *in) {
  * In a short form only src0 takes anything but a VGPR. */
 static bool fold_commuted(struct function *fn, struct instr *in) {
   enum role role = offered_slot(fn, in)->role;
-  if ((role != ROLE_SRC0 && role != ROLE_SRC1) || !substitute(fn, in) || encodes(fn, in))
+  if ((role != ROLE_SRC0 && role != ROLE_SRC1) || !is_reg(in->src[role == ROLE_SRC0]) ||
+      !substitute(fn, in) || encodes(fn, in))
     return false;
   return commute(fn, in) && pays(fn, in);
 }
@@ -161,10 +176,8 @@ static bool shorten_carry_add(struct function *fn, struct instr *in) {
     return false;
 
   commit(fn, in);
-  if (is_unused(fn, carry.reg)) {
-    move_debug_values(fn, carry.reg, NO_OPERAND);
+  if (is_unused(fn, carry.reg))
     return true;
-  }
   in->sdst.kill = true;
   insert_after(fn, in->ref, &(struct instr){.opcode = COPY, .dst = carry, .src = {in->sdst}});
   return true;
@@ -175,6 +188,8 @@ struct rule operand_rules[] = {
      .edit = scalar_fma_constant},
     {"fold-immediate", "read a constant as an inline constant or a literal", PARITY,
      .edit = fold_immediate},
+    {"fold-frame-offset", "fold a literal into an add of a frame index, where the two will merge",
+     EXTRA, .edit = fold_frame_offset},
     {"fold-symbol", "read a global's address as a literal", PARITY, .edit = fold_symbol},
     {"fold-frame-index", "read a stack address as an operand", PARITY, .edit = fold_frame_index},
     {"fold-copy", "read the source of a copy", PARITY, .edit = fold_copy},

@@ -43,9 +43,11 @@ static bool absorb(struct function *fn, struct instr *producer, struct instr *us
   move_debug_values(fn, value.reg, NO_OPERAND);
   if (class_of(fn, result) == class_of(fn, user->dst)) {
     replace_result(fn, user, result.reg);
+  } else if (class_of(fn, value) == class_of(fn, user->dst)) {
+    replace_result(fn, user, value.reg);
   } else {
-    become(user, COPY, value, NO_OPERAND);
-    commit(fn, user);
+    insert_copy(fn, user->ref, user->dst, as_source(value));
+    erase(fn, user->ref);
   }
   return true;
 }

@@ -36,9 +36,15 @@ void extend_life(const struct function *fn, MIROperand op) {
 }
 
 void replace_result(struct function *fn, const struct instr *in, unsigned reg) {
+  /* The old result's last use is the new one's too, if that is made nearby and for `in` alone. */
+  MIRInstrRef def = def_of(fn, reg_operand(reg));
+  if (!only_user_is(fn, reg, in->ref) || MIRGetInstrBlock(def) != MIRGetInstrBlock(in->ref)) {
+    MIRClearKillFlags(fn->ref, in->dst.reg);
+    extend_life(fn, reg_operand(reg));
+  } else {
+    note_of(fn, reg)->kills_cleared = false;
+  }
   erase(fn, in->ref);
-  MIRClearKillFlags(fn->ref, in->dst.reg);
-  extend_life(fn, reg_operand(reg));
   MIRReplaceRegister(fn->ref, in->dst.reg, reg);
 }
 
@@ -46,21 +52,38 @@ void replace_result(struct function *fn, const struct instr *in, unsigned reg) {
 static void pass_over(struct function *fn, MIRInstrRef ref) {
   struct fold *fold = fold_of(fn);
   MIROperand moved = moved_value(ref);
-  MIROperand dst = is_present(moved) ? MIRGetOperand(ref, 0) : NO_OPERAND;
+  bool is_sequence = MIRGetOpcode(ref) == REG_SEQUENCE;
+  MIROperand dst = is_present(moved) || is_sequence ? MIRGetOperand(ref, 0) : NO_OPERAND;
   if (is_virtual(dst)) {
     struct def_note *note = note_of(fn, dst.reg);
-    note->position = fold->position;
+    note->is_foldable = true;
+    /* A splat is as old as the moves that it is made of. */
+    note->position = is_sequence ? 0 : fold->position;
     note->exec_writes = fold->exec_writes;
     note->had_one_use = is_frame_index(moved) && only_use(fn, dst.reg).instr;
-    fold->saw_frame_index |= is_frame_index(moved);
     return;
   }
+  fold->saw_stack_sum |= is_stack_sum(fn, ref);
   if (writes(ref, reg_operand(EXEC)))
     fold->exec_writes++;
   if (is_reg(dst) && dst.reg == M0)
     fold->m0 = is_physical(moved) ? NO_OPERAND : moved;
   else if (is_present(fold->m0) && writes(ref, reg_operand(M0)))
     fold->m0 = NO_OPERAND;
+}
+
+static void erase_bypassed_sequence(struct function *fn) {
+  MIROperand tuple = fold_of(fn)->bypassed;
+  MIRInstrRef def = def_of(fn, tuple);
+  if (def && MIRGetOpcode(def) == REG_SEQUENCE && is_unused(fn, tuple.reg))
+    erase(fn, def);
+  fold_of(fn)->bypassed = NO_OPERAND;
+}
+
+static void offer_instr(struct function *fn, struct rule *table, MIRInstrRef ref) {
+  struct instr in;
+  read_instr(fn, ref, &in);
+  apply_first_rule(fn, table, &in);
 }
 
 static void fold_block(struct function *fn, MIRBlockRef block) {
@@ -71,17 +94,18 @@ static void fold_block(struct function *fn, MIRBlockRef block) {
     next = apply_rules_at(fn, ref);
     if (!was_erased(fn))
       pass_over(fn, ref);
+    erase_bypassed_sequence(fn);
   }
+  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref && MIRGetOpcode(ref) == PHI;
+       ref = MIRGetNextInstr(ref))
+    offer_instr(fn, merged_phi_rules, ref);
 }
 
 static void fold_leftover_copies(struct function *fn, MIRBlockRef block) {
   for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
     next = MIRGetNextInstr(ref);
-    if (MIRGetOpcode(ref) != COPY)
-      continue;
-    struct instr copy;
-    read_instr(fn, ref, &copy);
-    apply_first_rule(fn, stack_sum_rules, &copy);
+    if (MIRGetOpcode(ref) == COPY)
+      offer_instr(fn, stack_sum_rules, ref);
   }
 }
 
@@ -98,7 +122,7 @@ static void fold_operands(struct function *fn) {
   unsigned count = MIRGetBlocksDepthFirst(fn->ref, blocks);
   for (unsigned i = 0; i < count; i++)
     fold_block(fn, blocks[i]);
-  for (unsigned i = 0; i < count && fold.saw_frame_index; i++)
+  for (unsigned i = 0; i < count && fold.saw_stack_sum; i++)
     fold_leftover_copies(fn, blocks[i]);
 
   free(blocks);
@@ -113,7 +137,8 @@ const struct pass fold_operands_pass = {
     .title = "GCN Fold Operands",
     .rules = (struct rule *const[]){packed_rules, move_rules, stack_operand_rules, operand_rules,
                                     shared_literal_rules, arithmetic_rules, output_modifier_rules,
-                                    dead_move_rules, agpr_rules, stack_sum_rules, NULL},
+                                    dead_move_rules, agpr_rules, merged_phi_rules, stack_sum_rules,
+                                    NULL},
     .run = fold_operands,
     .optional = true,
 };

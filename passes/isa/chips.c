@@ -74,7 +74,8 @@ bool zeroes_high_half(const struct function *fn, unsigned opcode) {
   unsigned long_form = related_opcode(opcode, TO_LONG_FORM);
   if (long_form != NO_OPCODE)
     opcode = long_form;
-  if (opcode_in(opcode, OPCODES(V_MAC_F16_e64, V_MADAK_F16, V_MADMK_F16)))
+  if (opcode_in(opcode, OPCODES(V_MAC_F16_e64, V_MADAK_F16, V_MADMK_F16, V_FMAC_F16_e64,
+                                V_FMAAK_F16, V_FMAMK_F16)))
     return fn->generation == GFX8;
   return opcode_in(opcode,
                    OPCODES(V_ADD_F16_e64, V_SUB_F16_e64, V_SUBREV_F16_e64, V_MUL_F16_e64,

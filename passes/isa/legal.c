@@ -1,23 +1,15 @@
 #include "passes/isa/legal.h"
 
+static bool adds_offset_to_frame_index(const struct instr *in) {
+  return ((is_frame_index(in->src[0]) && is_imm(in->src[1])) ||
+          (is_imm(in->src[0]) && is_frame_index(in->src[1]))) &&
+         opcode_in(in->opcode, OPCODES(S_ADD_I32, S_ADD_U32, V_ADD_U32_e32, V_ADD_U32_e64,
+                                       V_ADD_CO_U32_e32, V_ADD_CO_U32_e64));
+}
+
 bool is_frame_offset_add(const struct instr *in) {
-  switch (in->opcode) {
-  case S_ADD_I32:
-  case S_ADD_U32:
-    /* The merged add has another carry and overflow. */
-    if (!in->scc_dead)
-      return false;
-    break;
-  case V_ADD_U32_e32:
-  case V_ADD_U32_e64:
-  case V_ADD_CO_U32_e32:
-  case V_ADD_CO_U32_e64:
-    break;
-  default:
-    return false;
-  }
-  return (is_frame_index(in->src[0]) && is_imm(in->src[1])) ||
-         (is_imm(in->src[0]) && is_frame_index(in->src[1]));
+  /* The merged add has another carry and overflow. */
+  return adds_offset_to_frame_index(in) && (has_trait(in->opcode, IS_VALU) || in->scc_dead);
 }
 
 /* ---- Nothing that the copy says may be lost ---- */
@@ -76,6 +68,10 @@ static bool register_fits(const struct function *fn, const struct instr *in, uns
   if (has_trait(in->opcode, IS_SDWA) && is_sgpr(fn, op) && !slot_at(in->opcode, index)->is_def &&
       !has_feature(fn, FEATURE_sdwa_scalar))
     return false;
+  /* A scalar operation on 64 bits would fetch this as a pair. */
+  if (op.reg == SRC_FLAT_SCRATCH_BASE_HI && has_trait(in->opcode, IS_SALU) &&
+      (bits_of(fn, in->dst) == 64 || type_bits(source_type(in->opcode, 0)) == 64))
+    return false;
   /* A true16 source names an SGPR whole, and reads its low half. */
   if (class_table[wanted].bits == 16 && is_sgpr(fn, op) && bits_of(fn, op) == 32)
     return class_table[wanted].banks & BANK_SGPR;
@@ -99,16 +95,14 @@ static bool inline_fits(const struct function *fn, const struct instr *in,
                                         V_S_RSQ_F16_e64, V_S_SQRT_F16_e64));
 }
 
-static bool is_pseudo_move(unsigned opcode) {
-  return opcode == V_MOV_B64_PSEUDO || opcode == AV_MOV_B64_IMM_PSEUDO;
-}
-
 static bool literal_fits(const struct function *fn, const struct instr *in, const struct slot *slot,
                          MIROperand op) {
   if (!(slot->takes & TAKES_LITERAL) || has_trait(in->opcode, IS_DPP))
     return false;
-  if (is_pseudo_move(in->opcode) && is_imm(op))
-    return true;
+  /* This is split into two moves, each with a constant of its own. */
+  if (in->opcode == AV_MOV_B64_IMM_PSEUDO)
+    return is_imm(op) && is_inline_value(fn, op.imm, TYPE_I32) &&
+           is_inline_value(fn, (int64_t)((uint64_t)op.imm >> 32), TYPE_I32);
   bool is_long = has_trait(in->opcode, IS_VOP3);
   if (is_long && !has_feature(fn, FEATURE_vop3_literal))
     return false;
@@ -173,7 +167,7 @@ static unsigned count_literals(const struct function *fn, const struct instr *in
     if (*bytes < 8)
       *bytes = is_imm(op) && literal_bytes(fn, op.imm, slot->type) != 4 ? 8 : 4;
   }
-  return count && is_frame_offset_add(in) ? 1 : count;
+  return count == 2 && adds_offset_to_frame_index(in) ? 1 : count;
 }
 
 static unsigned constant_bus_limit(const struct function *fn, unsigned opcode) {
@@ -246,8 +240,9 @@ static bool packed_scalars_fit(const struct function *fn, const struct instr *in
 bool encodes(const struct function *fn, const struct instr *in) {
   if (in->opcode == NO_OPCODE || has_trait(in->opcode, IS_VARIADIC))
     return false;
-  /* An opcode that instruction selection chose is one that the chip has. */
-  bool is_new = !in->ref || MIRGetOpcode(in->ref) != in->opcode;
+  /* The chip has what instruction selection chose, and where there are AGPRs, the write to them. */
+  bool is_new =
+      (!in->ref || MIRGetOpcode(in->ref) != in->opcode) && in->opcode != V_ACCVGPR_WRITE_B32_e64;
   if ((is_new && !has_opcode(fn, in->opcode)) || !has_place_for_all(fn, in))
     return false;
   for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;)
