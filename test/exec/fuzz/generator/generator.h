@@ -193,6 +193,8 @@ void emit_call(struct generator *g);
 /* registers.c */
 void emit_register_move(struct generator *g);
 void emit_constant_stores(struct generator *g);
+void emit_accumulator(struct generator *g);
+void emit_indexed_reads(struct generator *g);
 void emit_register_pressure(struct generator *g);
 void emit_mode_write(struct generator *g);
 

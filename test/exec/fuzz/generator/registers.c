@@ -21,7 +21,11 @@ void emit_register_move(struct generator *g) {
   if (chance(g, 25))
     value = pin(g, value, 'v');
   value = read_first_lane(g, value);
-  if (LLVMIsConstant(LLVMGetOperand(value, 0)) && chance(g, 60)) {
+  LLVMValueRef hidden = LLVMGetOperand(value, 0);
+  if (LLVMIsConstant(hidden) && chance(g, 15)) {
+    g->scalar = false;
+    value = LLVMBuildSelect(g->builder, condition(g), value, hidden, "");
+  } else if (LLVMIsConstant(hidden) && chance(g, 70)) {
     static const LLVMOpcode logic[] = {LLVMAnd, LLVMOr, LLVMXor};
     g->scalar = chance(g, 50);
     LLVMValueRef other = operand_or_constant(g, type, 50);
@@ -44,6 +48,65 @@ void emit_constant_stores(struct generator *g) {
     elements[i] = i > 0 && chance(g, 50) ? elements[i - 1] : constant(g, type);
   LLVMValueRef vector = LLVMConstVector(elements, count);
   observe(g, target_has_agprs(g->target) && chance(g, 40) ? pin(g, vector, 'a') : vector);
+}
+
+static LLVMValueRef some_element(struct generator *g, LLVMValueRef vector) {
+  unsigned index = below(g, LLVMGetVectorSize(LLVMTypeOf(vector)));
+  return LLVMBuildExtractElement(g->builder, vector, splat(g->i32, index), "");
+}
+
+/* Gathers a tuple from the elements of `source` and, sometimes, from constants. */
+static LLVMValueRef regroup(struct generator *g, LLVMValueRef source) {
+  LLVMValueRef tuple = LLVMGetPoison(LLVMTypeOf(source));
+  unsigned constant_percent = chance(g, 50) ? 0 : 60;
+  for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(source)); i++) {
+    LLVMValueRef element =
+        chance(g, constant_percent) ? constant(g, g->i32) : some_element(g, source);
+    tuple = LLVMBuildInsertElement(g->builder, tuple, element, splat(g->i32, i), "");
+  }
+  return tuple;
+}
+
+static LLVMValueRef update_conditionally(struct generator *g, LLVMValueRef tuple, char file) {
+  LLVMValueRef taken = condition(g), incoming[] = {tuple, NULL};
+  LLVMBasicBlockRef blocks[] = {LLVMGetInsertBlock(g->builder), NULL};
+  blocks[1] = new_block(g, "update");
+  LLVMBasicBlockRef join = new_block(g, "join");
+  LLVMBuildCondBr(g->builder, taken, blocks[1], join);
+  LLVMPositionBuilderAtEnd(g->builder, blocks[1]);
+  incoming[1] = pin(g, regroup(g, tuple), file);
+  LLVMBuildBr(g->builder, join);
+  LLVMPositionBuilderAtEnd(g->builder, join);
+  LLVMValueRef phi = LLVMBuildPhi(g->builder, LLVMTypeOf(tuple), "");
+  LLVMAddIncoming(phi, incoming, blocks, 2);
+  return phi;
+}
+
+/* The life of a matrix accumulator, with inline assembly in the place of the matrix instruction: it
+ * is loaded or put together, merged by a phi, and stored. It sits in AGPRs where there are any. */
+void emit_accumulator(struct generator *g) {
+  char file = target_has_agprs(g->target) ? 'a' : 'v';
+  LLVMValueRef tuple = some_lane_input(g, LLVMVectorType(g->i32, chance(g, 50) ? 2 : 4));
+  tuple = pin(g, chance(g, 40) ? regroup(g, tuple) : tuple, file);
+  if (chance(g, 50))
+    tuple = update_conditionally(g, tuple, file);
+  if (chance(g, 50))
+    tuple = pin(g, tuple, file);
+  observe(g, chance(g, 60) ? regroup(g, tuple) : tuple);
+}
+
+/* Reads with a uniform index into a long vector go through M0. */
+void emit_indexed_reads(struct generator *g) {
+  enum { ELEMENTS = 16 };
+  begin_statement(g, true);
+  LLVMValueRef index = binary_with(g, LLVMAnd, operand(g, g->i32), ELEMENTS - 1);
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMTypeRef type = LLVMVectorType(g->i32, ELEMENTS);
+    LLVMValueRef vector = load_input(g, type, i * sizeof(uint64_t), chance(g, 50));
+    /* Without the pin, only the one element would be loaded. */
+    vector = pin(g, vector, g->traits.divergent ? 'v' : 's');
+    define(g, LLVMBuildExtractElement(g->builder, vector, index, ""));
+  }
 }
 
 /* Keeps blocks of 16 registers live across some statements. That leaves few or no registers free,
