@@ -5,6 +5,10 @@
 #include "passes/driver/edit.h"
 #include "passes/driver/ssa.h"
 
+/* Naming VCC before register allocation ties the scheduler's hands and takes VCC from the masks
+ * that are live there. So it is done only close to a place that shows VCC to be free. */
+enum { VCC_REACH = 16 };
+
 /* A value that could stand in for a register operand. */
 struct offer {
   MIROperand holder; /* the operand as it is now */

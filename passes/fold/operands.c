@@ -1,5 +1,5 @@
 /* Putting an offered value into an ALU or memory operand, in the first form that takes it. */
-#include "passes/driver/liveness.h"
+
 #include "passes/driver/shared-literal.h"
 #include "passes/fold/fold.h"
 
@@ -68,7 +68,8 @@ static bool fold_frame_offset(struct function *fn, struct instr *in) {
 
 /* %a = S_MOV_B32 @lds;  S_ADD_I32 %a, %s  ->  S_ADD_I32 @lds, %s */
 static bool fold_symbol(struct function *fn, struct instr *in) {
-  return offered(fn)->value.kind == MIRGlobalAddress && substitute(fn, in);
+  return offered(fn)->value.kind == MIRGlobalAddress && !has_trait(in->opcode, IS_CALL) &&
+         substitute(fn, in);
 }
 
 /* %a = S_MOV_B32 %stack.0;  S_OR_B32 %a, 4  ->  S_OR_B32 %stack.0, 4 */
@@ -172,7 +173,7 @@ static bool shorten_carry_add(struct function *fn, struct instr *in) {
   in->sdst = reg_operand(fn->vcc);
   if (encodes(fn, &folded) || !is_vgpr(fn, other) || same_register(other, offered(fn)->holder) ||
       !encode_as(fn, in, opcode_info(in->opcode)->short_form) ||
-      !is_dead_after(fn, in->ref, fn->vcc) || !may_rewrite(fn, in))
+      !MIRIsPlainlyDead(in->ref, VCC, VCC_REACH) || !may_rewrite(fn, in))
     return false;
 
   commit(fn, in);
@@ -184,8 +185,6 @@ static bool shorten_carry_add(struct function *fn, struct instr *in) {
 }
 
 struct rule operand_rules[] = {
-    {"scalar-fma-constant", "fold a constant into s_fmac, as s_fmaak or s_fmamk", PARITY,
-     .edit = scalar_fma_constant},
     {"fold-immediate", "read a constant as an inline constant or a literal", PARITY,
      .edit = fold_immediate},
     {"fold-frame-offset", "fold a literal into an add of a frame index, where the two will merge",
@@ -194,6 +193,8 @@ struct rule operand_rules[] = {
     {"fold-frame-index", "read a stack address as an operand", PARITY, .edit = fold_frame_index},
     {"fold-copy", "read the source of a copy", PARITY, .edit = fold_copy},
     {"mac-to-mad", "untie a mac or fmac so that its addend can fold", PARITY, .edit = mac_to_mad},
+    {"scalar-fma-constant", "fold a constant into s_fmac, as s_fmaak or s_fmamk", PARITY,
+     .edit = scalar_fma_constant},
     {"setreg-immediate", "write a constant to a hardware register with s_setreg_imm32", PARITY,
      .edit = setreg_immediate},
     {"untie-mfma", "untie a matrix accumulator so that a constant can fold", PARITY,

@@ -1,5 +1,5 @@
 /* Frame indices in the address of a stack access, and sums of one that end up in a VGPR. */
-#include "passes/driver/liveness.h"
+
 #include "passes/fold/fold.h"
 
 /* %a = V_MOV_B32 %stack.0;  BUFFER_LOAD_DWORD_OFFEN %a, $scratch, 0  ->  ... %stack.0, $scratch, 0
@@ -76,7 +76,7 @@ static bool stack_sum_to_vector(struct function *fn, struct instr *copy) {
   sum.dst = copy->dst;
   if (is_literal(fn, other, TYPE_I32) && opcode_info(sum.opcode)->short_form != NO_OPCODE)
     sum.opcode = opcode_info(sum.opcode)->short_form;
-  if (has_trait(sum.opcode, VCC_IS_SDST) && !is_dead_after(fn, sum.ref, fn->vcc))
+  if (has_trait(sum.opcode, VCC_IS_SDST) && !MIRIsPlainlyDead(sum.ref, VCC, VCC_REACH))
     return false;
   if (sum.opcode == V_ADD_CO_U32_e32 || sum.opcode == V_ADD_CO_U32_e64) {
     sum.sdst = reg_operand(fn->vcc);

@@ -36,9 +36,12 @@ void extend_life(const struct function *fn, MIROperand op) {
 }
 
 void replace_result(struct function *fn, const struct instr *in, unsigned reg) {
-  /* The old result's last use is the new one's too, if that is made nearby and for `in` alone. */
+  /* The old result's last use is the new one's too, if that is made nearby and died in `in`. */
+  bool dies = only_user_is(fn, reg, in->ref);
+  for (unsigned n = 0; n < 2; n++)
+    dies |= in->src[n].reg == reg && in->src[n].kill;
   MIRInstrRef def = def_of(fn, reg_operand(reg));
-  if (!only_user_is(fn, reg, in->ref) || MIRGetInstrBlock(def) != MIRGetInstrBlock(in->ref)) {
+  if (!dies || MIRGetInstrBlock(def) != MIRGetInstrBlock(in->ref)) {
     MIRClearKillFlags(fn->ref, in->dst.reg);
     extend_life(fn, reg_operand(reg));
   } else {

@@ -67,9 +67,10 @@ bool has_opcode(const struct function *fn, unsigned opcode) {
          has_required_feature(fn, opcode);
 }
 
-/* gfx8 clears the high half always and gfx10 never. gfx9 keeps it in what gained op_sel. */
+/* Up to gfx8 the high half is always cleared, and from gfx10 on never. gfx9 keeps it in what gained
+ * op_sel. */
 bool zeroes_high_half(const struct function *fn, unsigned opcode) {
-  if (fn->generation != GFX8 && fn->generation != GFX9)
+  if (fn->generation > GFX9)
     return false;
   unsigned long_form = related_opcode(opcode, TO_LONG_FORM);
   if (long_form != NO_OPCODE)
