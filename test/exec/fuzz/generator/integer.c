@@ -175,6 +175,7 @@ void emit_vector_shuffle(struct generator *g) {
     element = g->i16;
   LLVMTypeRef type = LLVMVectorType(element, 2);
   LLVMValueRef vector = operand_or_constant(g, type, 25);
+  g->traits.loose_zero |= element == g->f16; /* Avoids packed-negative-zero.ll. */
   unsigned kind = below(g, 3);
   if (kind == 0 && !LLVMIsConstant(vector)) {
     LLVMValueRef index =
