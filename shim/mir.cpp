@@ -152,6 +152,11 @@ MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I) {
   return firstReal(std::next(Here), Here->getParent()->rend());
 }
 
+MIRInstrRef MIRGetNextDebugInstr(MIRInstrRef I) {
+  auto Next = std::next(MachineBasicBlock::iterator(unwrap(I)));
+  return Next != unwrap(I)->getParent()->end() && Next->isDebugInstr() ? wrap(&*Next) : nullptr;
+}
+
 MIRBlockRef MIRGetInstrBlock(MIRInstrRef I) {
   return wrap(unwrap(I)->getParent());
 }

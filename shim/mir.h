@@ -101,6 +101,9 @@ MIRInstrRef MIRGetLastInstr(MIRBlockRef B);
 MIRInstrRef MIRGetNextInstr(MIRInstrRef I);
 MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I);
 
+/* The instruction right behind I if that is a debug instruction, or else NULL. */
+MIRInstrRef MIRGetNextDebugInstr(MIRInstrRef I);
+
 MIRBlockRef MIRGetInstrBlock(MIRInstrRef I);
 unsigned MIRGetOpcode(MIRInstrRef I);
 bool MIRIsBundled(MIRInstrRef I);
