@@ -18,6 +18,7 @@ static const struct placement {
     {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
+    {&shrink_late_pass, SHRINK, .after = "gcn-create-vopd"},
 
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
      .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},

@@ -5,9 +5,10 @@
 #include "passes/driver/edit.h"
 #include "passes/driver/liveness.h"
 #include "passes/driver/ssa.h"
+#include "passes/passes.h"
 
-extern struct rule shrink_scalar_rules[], shrink_constant_rules[], shrink_vector_rules[],
-    shrink_multiply_add_rules[], shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[];
+extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],
+    shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[];
 
 static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;

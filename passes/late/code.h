@@ -1,0 +1,122 @@
+/* A function as the late pass sees it: one array of steps, a step for each instruction, with the
+ * blocks in reverse postorder. Every stage reads this summary, and edits through it. */
+#ifndef GCN_LATE_CODE_H
+#define GCN_LATE_CODE_H
+
+#include "passes/driver/edit.h"
+#include "passes/late/places.h"
+
+#include <limits.h>
+
+#define NO_INDEX UINT_MAX
+
+/* The dword that a move writes: the contents of a place, or with NO_PLACE a constant. */
+struct source {
+  unsigned place;
+  int32_t constant;
+};
+
+static inline struct source constant_source(int32_t constant) {
+  return (struct source){NO_PLACE, constant};
+}
+
+static inline bool same_source(struct source a, struct source b) {
+  return a.place == b.place && a.constant == b.constant;
+}
+
+struct step {
+  MIRInstrRef ref; /* NULL once it is erased */
+  unsigned opcode, block;
+  unsigned lanes; /* what EXEC holds before it; see lanes.h */
+
+  /* A plain move into registers that are not reserved has a width, in dwords. */
+  unsigned move_width, move_to;
+  struct source moved[2];
+
+  bool has_literal; /* of 32 bits */
+  int32_t literal;
+
+  struct places reads, writes, live_after;
+};
+
+struct block {
+  MIRBlockRef ref;
+  unsigned first, end; /* its steps */
+  unsigned predecessor_count, successor_count;
+  unsigned *predecessors, *successors;
+
+  /* The immediate dominator, and the block's subtree in a preorder of the dominator tree. */
+  unsigned dominator, tree_first, tree_size;
+
+  /* Backward edges that overlap make one nest of loops: a run of blocks that holds every cycle
+   * through any of them. Outside loops these are NO_INDEX. */
+  unsigned nest_first, nest_last;
+  bool is_loop_header;
+  struct places nest_writes; /* in the nest's first block */
+
+  struct places live_in;
+};
+
+struct code {
+  struct function *fn;
+  struct step *steps;
+  struct block *blocks;
+  unsigned step_count, block_count;
+  unsigned *edges;
+  unsigned *outer_lanes; /* see lanes.h */
+
+  struct places reserved;
+  /* The places that a rewrite made live where they were dead. */
+  struct places prolonged;
+  bool liveness_is_current;
+};
+
+/* ---- code.c ---- */
+
+/* Returns false for a function that the pass cannot describe. Call close_code() in either case. */
+bool open_code(struct function *fn, struct code *code);
+void close_code(struct code *code);
+
+/* Writes an edited copy back to the step's instruction. */
+void commit_step(struct code *code, struct step *step, const struct instr *in);
+void erase_step(struct code *code, struct step *step);
+/* Puts a new instruction in the step's place, without the old one's extra operands. */
+void replace_step(struct code *code, struct step *step, const struct instr *in);
+
+static inline bool touches(const struct step *step, struct run run) {
+  return has_any_of(&step->reads, run) || has_any_of(&step->writes, run);
+}
+
+/* ---- moves.c ---- */
+
+/* Fills in the step's description of a move, if it is one. */
+void read_move(const struct code *code, struct step *step);
+
+/* Whether the move sets the mask of its block's branch to 0 or -1. LLVM folds such a branch later,
+ * but only if it finds the move. */
+bool decides_branch(const struct code *code, const struct step *move);
+
+/* ---- graph.c ---- */
+
+/* Lists the reachable blocks, with their edges, dominators and loops. */
+void order_blocks(struct code *code);
+
+static inline bool dominates(const struct code *code, unsigned upper, unsigned lower) {
+  const struct block *block = &code->blocks[upper];
+  return code->blocks[lower].tree_first - block->tree_first < block->tree_size;
+}
+
+/* What may be overwritten on the way round a loop, back to this header. */
+static inline const struct places *loop_writes(const struct code *code,
+                                               const struct block *header) {
+  return &code->blocks[header->nest_first].nest_writes;
+}
+
+/* ---- live.c ---- */
+
+/* Brings `live_in` and `live_after` up to date. */
+void update_liveness(struct code *code);
+/* Corrects LLVM's live-in lists, kill flags and dead flags for the prolonged places. */
+void publish_liveness(struct code *code);
+
+#endif

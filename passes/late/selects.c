@@ -1,0 +1,106 @@
+/* Inverting a compare so that its selects can swap their sources. */
+#include "passes/late/stages.h"
+
+struct rule select_rules[] = {
+    {"invert-select", "A compare is inverted where that lets its selects take the short form",
+     .group = EXTRA},
+    END_OF_RULES};
+
+enum { MAX_SELECTS = 8, REACH = 64 };
+
+static struct run vcc_run(const struct code *code) {
+  return (struct run){VCC_PLACE, code->fn->wave32 ? 1 : 2};
+}
+
+/* Finds the readers of the compare's mask, and returns their number: 0 unless all are selects that
+ * run under the compare's EXEC. In other lanes the mask is 0 whichever way the compare goes. */
+static unsigned find_selects(struct code *code, struct step *compare, struct step **selects) {
+  const struct step *end = &code->steps[code->blocks[compare->block].end];
+  struct run vcc = vcc_run(code);
+  unsigned count = 0;
+  for (struct step *step = compare + 1; step < end && step - compare < REACH; step++) {
+    if (has_any_of(&step->reads, vcc)) {
+      if (count == MAX_SELECTS ||
+          (step->opcode != V_CNDMASK_B32_e32 && step->opcode != V_CNDMASK_B32_e64))
+        return 0;
+      selects[count++] = step;
+      if (!has_any_of(&step->live_after, vcc))
+        return count;
+    }
+    /* Behind the last select, the mask would be dead; so what writes it now replaces it. */
+    if (has_any_of(&step->writes, vcc) || has_place(&step->writes, EXEC_PLACE))
+      return 0;
+  }
+  return 0;
+}
+
+static bool reads_vcc_as_value(const struct instr *select) {
+  return operands_overlap(select->src[0], reg_operand(VCC)) ||
+         operands_overlap(select->src[1], reg_operand(VCC));
+}
+
+/* Swaps the sources, and takes the smallest form that encodes. */
+static bool swap_select(const struct function *fn, struct instr *select) {
+  MIROperand first = select->src[0];
+  unsigned first_mods = select->mods[0];
+  select->src[0] = select->src[1];
+  select->mods[0] = select->mods[1];
+  select->src[1] = first;
+  select->mods[1] = first_mods;
+  select->opcode = V_CNDMASK_B32_e32;
+  if (encodes(fn, select))
+    return true;
+  select->opcode = V_CNDMASK_B32_e64;
+  return encodes(fn, select);
+}
+
+/* Twice the size in bytes. Under optsize, a literal is a little better in src1, since selects can
+ * share a VGPR for it there. */
+static int cost_of(const struct function *fn, const struct instr *select) {
+  bool blocks_sharing = is_literal(fn, select->src[0], TYPE_I32) &&
+                        is_inline(fn, select->src[1], TYPE_I32) && optimizes_for_size(fn);
+  return 2 * (int)instr_size(fn, select) + blocks_sharing;
+}
+
+/* v_cmp_lt_f32 vcc, v0, v1            ->  v_cmp_nlt_f32 vcc, v0, v1
+ * v_cndmask_b32_e64 v2, v3, 0, vcc        v_cndmask_b32_e32 v2, 0, v3, vcc
+ * The inverse of "less" is "not less", which a NaN satisfies, and not "greater or equal". */
+static void invert_select(struct code *code, struct step *step) {
+  struct function *fn = code->fn;
+  struct step *selects[MAX_SELECTS];
+  unsigned count = find_selects(code, step, selects), long_forms = 0;
+  for (unsigned i = 0; i < count; i++)
+    long_forms += selects[i]->opcode == V_CNDMASK_B32_e64;
+  unsigned inverse = long_forms ? related_opcode(step->opcode, TO_INVERSE_COMPARE) : NO_OPCODE;
+  if (inverse == NO_OPCODE)
+    return;
+  struct instr compare, swapped[MAX_SELECTS];
+  read_instr(fn, step->ref, &compare);
+  compare.opcode = inverse;
+  if (!same_register(compare.sdst, reg_operand(fn->vcc)) || !encodes(fn, &compare))
+    return;
+
+  int gain = 0;
+  for (unsigned i = 0; i < count; i++) {
+    read_instr(fn, selects[i]->ref, &swapped[i]);
+    gain += cost_of(fn, &swapped[i]);
+    if (reads_vcc_as_value(&swapped[i]) || !swap_select(fn, &swapped[i]))
+      return;
+    gain -= cost_of(fn, &swapped[i]);
+  }
+  if (gain <= 0 || !rule_fires(fn, &select_rules[0], step->ref))
+    return;
+  commit_step(code, step, &compare);
+  for (unsigned i = 0; i < count; i++)
+    commit_step(code, selects[i], &swapped[i]);
+}
+
+void invert_selects(struct code *code) {
+  update_liveness(code);
+  for (struct step *step = code->steps; step < code->steps + code->step_count; step++)
+    if (has_place(&step->writes, VCC_PLACE) && has_trait(step->opcode, IS_VALU) &&
+        !has_place(&step->writes, EXEC_PLACE))
+      invert_select(code, step);
+  /* The same registers are read and written as before. */
+  code->liveness_is_current = true;
+}
