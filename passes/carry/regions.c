@@ -104,7 +104,7 @@ static bool is_moved_constant(const struct function *fn, MIROperand op) {
 
 static void note_vector_source(const struct function *fn, struct node *node, MIROperand op) {
   unsigned opcode = MIRGetOpcode(node->ref), bits = bits_of(fn, op);
-  if (!has_trait(opcode, IS_SALU) && is_moved_constant(fn, op))
+  if (is_moved_constant(fn, op))
     return;
   node->reads_vgpr = true;
   node->reads_cost += (int)(bits / 32);
@@ -115,13 +115,13 @@ static void note_vector_source(const struct function *fn, struct node *node, MIR
 
 static void connect_sources(struct graph *graph, unsigned index, unsigned scc_source) {
   struct node *node = &graph->nodes[index];
+  unsigned opcode = MIRGetOpcode(node->ref);
   for (unsigned i = 0, count = MIRGetNumOperands(node->ref); i < count; i++) {
     MIROperand op = MIRGetOperand(node->ref, i);
-    if (!op.def && !op.implicit && is_vector_data(graph->fn, op))
+    if (!has_trait(opcode, IS_SALU) && !op.implicit && is_vector_data(graph->fn, op))
       note_vector_source(graph->fn, node, op);
     add_use(graph, source_node(graph, node->ref, op), index);
   }
-  unsigned opcode = MIRGetOpcode(node->ref);
   if (!has_trait(opcode, READS_SCC) || scc_source == NONE)
     return;
   add_use(graph, scc_source, index);

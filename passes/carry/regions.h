@@ -11,7 +11,7 @@
 
 enum remedy {
   USE_VECTOR_UNIT, /* for a pseudo */
-  READ_FIRST_LANE  /* for a scalar instruction that reads a VGPR on the way to a pseudo */
+  READ_FIRST_LANE  /* for a copy or a tuple that brings a VGPR on its way to a pseudo */
 };
 
 struct choice {

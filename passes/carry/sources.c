@@ -86,20 +86,8 @@ MIROperand as_lane_mask(struct function *fn, MIRInstrRef at, MIROperand carry) {
   carry = as_source(carry);
   if (fits_lane_mask(fn, carry))
     return carry;
-  unsigned lanes = fn->wave32 ? 32 : 64;
-  if (is_imm(carry))
-    return moved_to(fn, at, imm_operand(carry.imm ? -1 : 0), lane_mask_class(fn),
-                    fn->wave32 ? S_MOV_B32 : S_MOV_B64);
-
   MIROperand mask = new_register(fn, lane_mask_class(fn));
-  unsigned bits = is_pending_mask(fn, carry) ? lanes : bits_of(fn, carry);
-  if (is_vector_data(fn, carry) || bits < lanes) {
-    /* This is no mask but a truth value, for each lane or for all. */
-    struct instr test = {.opcode = V_CMP_NE_U32_e64, .sdst = mask, .src = {imm_operand(0), carry}};
-    insert_legalized(fn, at, &test);
-  } else {
-    insert_copy(fn, at, mask, bits > lanes ? part_of(fn, carry, 0, lanes) : carry);
-  }
+  insert_copy(fn, at, mask, carry);
   return mask;
 }
 

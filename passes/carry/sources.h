@@ -22,7 +22,7 @@ void read_first_lane(struct function *fn, MIRInstrRef at, MIROperand dst, MIROpe
 /* `op`, or new SGPRs with its first active lane if it is vector data of 32 or 64 bits. */
 MIROperand as_scalar(struct function *fn, MIRInstrRef at, MIROperand op);
 
-/* A carry as a register of the lane-mask class. */
+/* `carry` if it can be narrowed to the lane-mask class, or else a copy of it in that class. */
 MIROperand as_lane_mask(struct function *fn, MIRInstrRef at, MIROperand carry);
 
 /* Inserts an add or a subtract, after moving to registers the terms that it cannot encode. The

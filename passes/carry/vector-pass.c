@@ -59,13 +59,10 @@ static void use_first_lane(struct function *fn, MIRInstrRef ref) {
     erase(fn, ref);
     return;
   }
-  struct link link = link_of(MIRGetOpcode(ref));
-  for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
+  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (op.def || op.implicit || !is_vector_data(fn, op))
-      continue;
-    bool is_carry = link.form == PSEUDO_LINK && slot_at(MIRGetOpcode(ref), i)->role == ROLE_SRC2;
-    MIRSetOperand(ref, i, is_carry ? as_lane_mask(fn, ref, op) : as_scalar(fn, ref, op));
+    if (!op.implicit && is_vector_data(fn, op))
+      MIRSetOperand(ref, i, as_scalar(fn, ref, op));
   }
 }
 
