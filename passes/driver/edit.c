@@ -1,4 +1,5 @@
 #include "passes/driver/edit.h"
+#include "passes/driver/liveness.h"
 
 #include <stdlib.h>
 
@@ -45,6 +46,18 @@ void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, cons
   note_change(fn, NULL);
 }
 
+void add_implicit_use(struct function *fn, MIRInstrRef ref, MIROperand op) {
+  unsigned count = MIRGetNumOperands(ref);
+  MIROperand *operands = allocate(count + 1, sizeof *operands);
+  for (unsigned i = 0; i < count; i++)
+    operands[i] = MIRGetOperand(ref, i);
+  operands[count] = op;
+  operands[count].implicit = true;
+  MIRSetInstr(ref, MIRGetOpcode(ref), operands, count + 1);
+  free(operands);
+  note_change(fn, NULL);
+}
+
 void erase(struct function *fn, MIRInstrRef ref) {
   note_change(fn, ref);
   MIREraseInstr(ref);
@@ -65,6 +78,24 @@ void move_debug_values(struct function *fn, unsigned reg, MIROperand value) {
     unsigned subreg = MIRGetOperand(use.instr, use.index).subreg;
     MIRSetOperand(use.instr, use.index, debug_part(fn, value, subreg));
   }
+}
+
+static void move_debug_values_after(MIRInstrRef ref, unsigned reg, MIROperand value) {
+  while ((ref = MIRGetNextDebugInstr(ref))) {
+    for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
+      MIROperand op = MIRGetOperand(ref, i);
+      if (is_physical(op) && registers_overlap(op.reg, reg))
+        MIRSetOperand(ref, i, op.reg == reg && is_present(value) ? value : reg_operand(0));
+    }
+  }
+}
+
+void move_physical_debug_values(MIRInstrRef def, MIRInstrRef last_use, unsigned reg,
+                                MIROperand value) {
+  for (MIRInstrRef ref = def; ref != last_use; ref = MIRGetNextInstr(ref))
+    move_debug_values_after(ref, reg, value);
+  if (def == last_use || !writes(last_use, reg_operand(reg)))
+    move_debug_values_after(last_use, reg, value);
 }
 
 void *allocate(size_t count, size_t size) {

@@ -17,11 +17,19 @@ MIRInstrRef insert_copy(struct function *fn, MIRInstrRef at, MIROperand dst, MIR
 void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, const MIROperand *parts,
                       const unsigned *subregs, unsigned count);
 
+/* Adds a read of `op` that the opcode does not declare. */
+void add_implicit_use(struct function *fn, MIRInstrRef ref, MIROperand op);
+
 void erase(struct function *fn, MIRInstrRef ref);
 
 /* Points the debug values that name virtual register `reg` at `value`: a register, an immediate,
  * or NO_OPERAND where the value no longer exists. */
 void move_debug_values(struct function *fn, unsigned reg, MIROperand value);
+
+/* The same for the value that `def` puts in physical register `reg`, up to its last use, which is
+ * in the same block. Call it before changing either instruction. */
+void move_physical_debug_values(MIRInstrRef def, MIRInstrRef last_use, unsigned reg,
+                                MIROperand value);
 
 /* Zeroed memory for `count` items, to be released with free(). Aborts when there is none. */
 void *allocate(size_t count, size_t size);

@@ -237,13 +237,19 @@ static bool packed_scalars_fit(const struct function *fn, const struct instr *in
   return true;
 }
 
+/* The chip has what instruction selection chose, and where there are AGPRs, the write to them. No
+ * chip has v_mad without v_madak and v_madmk. */
+static bool opcode_is_known(const struct instr *in) {
+  unsigned old = in->ref ? MIRGetOpcode(in->ref) : NO_OPCODE;
+  return old == in->opcode || in->opcode == V_ACCVGPR_WRITE_B32_e64 ||
+         (old == V_MAD_F32_e64 && (in->opcode == V_MADAK_F32 || in->opcode == V_MADMK_F32)) ||
+         (old == V_MAD_F16_e64 && (in->opcode == V_MADAK_F16 || in->opcode == V_MADMK_F16));
+}
+
 bool encodes(const struct function *fn, const struct instr *in) {
   if (in->opcode == NO_OPCODE || has_trait(in->opcode, IS_VARIADIC))
     return false;
-  /* The chip has what instruction selection chose, and where there are AGPRs, the write to them. */
-  bool is_new =
-      (!in->ref || MIRGetOpcode(in->ref) != in->opcode) && in->opcode != V_ACCVGPR_WRITE_B32_e64;
-  if ((is_new && !has_opcode(fn, in->opcode)) || !has_place_for_all(fn, in))
+  if ((!opcode_is_known(in) && !has_opcode(fn, in->opcode)) || !has_place_for_all(fn, in))
     return false;
   for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;)
     if (!operand_fits(fn, in, i))
