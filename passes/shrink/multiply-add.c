@@ -3,20 +3,21 @@
 
 static const struct forms {
   uint16_t vop3;
-  uint16_t literal_addend, literal_factor; /* a * b + K, and a * K + c */
+  uint16_t literal_addend, literal_factor, accumulating; /* a * b + K, a * K + c, d += a * b */
 } all_forms[] = {
-    {V_MAD_F32_e64, V_MADAK_F32, V_MADMK_F32},
-    {V_FMA_F32_e64, V_FMAAK_F32, V_FMAMK_F32},
-    {V_FMA_F64_e64, V_FMAAK_F64, V_FMAMK_F64},
-    {V_FMA_F16_e64, V_FMAAK_F16, V_FMAMK_F16},
-    {V_FMA_F16_gfx9_e64, V_FMAAK_F16, V_FMAMK_F16},
-    {V_FMA_F16_gfx9_t16_e64, V_FMAAK_F16_t16, V_FMAMK_F16_t16},
-    {V_FMA_F16_gfx9_fake16_e64, V_FMAAK_F16_fake16, V_FMAMK_F16_fake16},
+    {V_MAD_F32_e64, V_MADAK_F32, V_MADMK_F32, V_MAC_F32_e32},
+    {V_MAD_F16_e64, V_MADAK_F16, V_MADMK_F16, NO_OPCODE},
+    {V_FMA_F32_e64, V_FMAAK_F32, V_FMAMK_F32, V_FMAC_F32_e32},
+    {V_FMA_F64_e64, V_FMAAK_F64, V_FMAMK_F64, V_FMAC_F64_e32},
+    {V_FMA_F16_e64, V_FMAAK_F16, V_FMAMK_F16, NO_OPCODE},
+    {V_FMA_F16_gfx9_e64, V_FMAAK_F16, V_FMAMK_F16, V_FMAC_F16_e32},
+    {V_FMA_F16_gfx9_t16_e64, V_FMAAK_F16_t16, V_FMAMK_F16_t16, V_FMAC_F16_t16_e32},
+    {V_FMA_F16_gfx9_fake16_e64, V_FMAAK_F16_fake16, V_FMAMK_F16_fake16, V_FMAC_F16_fake16_e32},
 };
 
 #define MULTIPLY_ADDS                                                                              \
-  OPCODES(V_MAD_F32_e64, V_FMA_F32_e64, V_FMA_F64_e64, V_FMA_F16_e64, V_FMA_F16_gfx9_e64,          \
-          V_FMA_F16_gfx9_t16_e64, V_FMA_F16_gfx9_fake16_e64)
+  V_MAD_F32_e64, V_MAD_F16_e64, V_FMA_F32_e64, V_FMA_F64_e64, V_FMA_F16_e64, V_FMA_F16_gfx9_e64,   \
+      V_FMA_F16_gfx9_t16_e64, V_FMA_F16_gfx9_fake16_e64
 
 /* `opcode` is one of MULTIPLY_ADDS. */
 static const struct forms *forms_of(unsigned opcode) {
@@ -63,10 +64,61 @@ static bool literal_factor(struct function *fn, struct instr *fma) {
   return true;
 }
 
+/* v_fma_f32 v0, v1, v2, v0  ->  v_fmac_f32 v0, v1, v2 */
+static bool fmac(struct function *fn, struct instr *fma) {
+  if (!is_allocated(fn) || !same_register(fma->dst, fma->src[2]) || has_modifiers(fma))
+    return false;
+  put_vgpr_in_src1(fn, fma);
+  fma->opcode = forms_of(fma->opcode)->accumulating;
+  return true;
+}
+
+/* Whether a packed fma of registers reads each half from its own place, as v_pk_fmac_f16 does.
+ * LLVM gives that opcode no operand for the addend, so its hazard checks miss that read. Only gfx10
+ * has no hazard there. */
+static bool is_plain_packed_fma(const struct function *fn, const struct instr *fma) {
+  for (unsigned n = 0; n < 3; n++)
+    if (!is_reg(fma->src[n]) || fma->mods[n] != MOD_OP_SEL_HI)
+      return false;
+  return fn->generation == GFX10 && !fma->clamp;
+}
+
+/* v_pk_fma_f16 v0, v1, v2, v0  ->  v_pk_fmac_f16 v0, v1, v2 */
+static bool packed_fmac(struct function *fn, struct instr *fma) {
+  MIROperand addend = fma->src[2];
+  if (!is_allocated(fn) || !same_register(fma->dst, addend) || !is_plain_packed_fma(fn, fma))
+    return false;
+  put_vgpr_in_src1(fn, fma);
+  become(fma, V_PK_FMAC_F16_e32, fma->src[0], fma->src[1]);
+  if (!encodes(fn, fma) || !may_rewrite(fn, fma))
+    return false;
+  commit(fn, fma);
+  add_implicit_use(fn, fma->ref, addend);
+  return true;
+}
+
+/* %3 = v_fma_f32 %0, %1, %2: asks for one register for %2 and %3, if %2 has no other use. */
+static bool hint_fmac(struct function *fn, struct instr *fma) {
+  bool could_accumulate =
+      fma->opcode == V_PK_FMA_F16
+          ? is_plain_packed_fma(fn, fma)
+          : !has_modifiers(fma) && has_opcode(fn, forms_of(fma->opcode)->accumulating);
+  MIROperand addend = fma->src[2];
+  return could_accumulate && is_virtual(addend) && is_vgpr(fn, addend) && !addend.subreg &&
+         (is_vgpr(fn, fma->src[0]) || is_vgpr(fn, fma->src[1])) &&
+         only_user_is(fn, addend.reg, fma->ref) && hint_same_register(fn, fma, addend);
+}
+
 struct rule shrink_multiply_add_rules[] = {
     {"literal-addend", "A multiply-add of a literal becomes v_fmaak or v_madak", PARITY,
-     MULTIPLY_ADDS, .edit = literal_addend},
+     OPCODES(MULTIPLY_ADDS), .edit = literal_addend},
     {"literal-factor", "A multiply-add by a literal becomes v_fmamk or v_madmk", PARITY,
-     MULTIPLY_ADDS, .edit = literal_factor},
+     OPCODES(MULTIPLY_ADDS), .edit = literal_factor},
+    {"fmac", "A multiply-add into its addend becomes v_fmac or v_mac", EXTRA,
+     OPCODES(MULTIPLY_ADDS), .edit = fmac},
+    {"packed-fmac", "A packed fma into its addend becomes v_pk_fmac_f16", EXTRA,
+     OPCODES(V_PK_FMA_F16), .rewrite = packed_fmac},
+    {"hint-fmac", "A multiply-add asks to be allocated over its addend", EXTRA,
+     OPCODES(MULTIPLY_ADDS, V_PK_FMA_F16), .rewrite = hint_fmac},
     END_OF_RULES,
 };

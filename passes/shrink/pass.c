@@ -12,14 +12,35 @@
 #include "passes/shrink/shrink.h"
 
 static struct rule *const rules[] = {
-    shrink_literal_rules,      shrink_scalar_rules, shrink_constant_rules, shrink_swap_rules,
-    shrink_multiply_add_rules, shrink_vector_rules, shrink_image_rules,    NULL,
+    shrink_serialize_rules,
+    shrink_vcc_rules,
+    shrink_hint_rules,
+    shrink_pair_rules,
+    shrink_literal_rules,
+    shrink_scalar_rules,
+    shrink_constant_rules,
+    shrink_neighbour_rules,
+    shrink_swap_rules,
+    shrink_multiply_add_rules,
+    shrink_vector_rules,
+    shrink_image_rules,
+    NULL,
 };
+
+static void run(struct function *fn) {
+  if (is_allocated(fn))
+    reassign_vcc(fn);
+  else
+    serialize_masks(fn);
+  apply_rules(fn);
+  if (!is_allocated(fn))
+    unhint_long_masks(fn);
+}
 
 const struct pass shrink_instructions_pass = {
     .name = "gcn-shrink-instructions",
     .title = "GCN Shrink Instructions",
     .rules = rules,
-    .run = apply_rules,
+    .run = run,
     .optional = true,
 };

@@ -7,7 +7,7 @@ static bool is_literal32(const struct function *fn, MIROperand op) {
 
 /* MIR holds a 32-bit immediate either sign- or zero-extended. */
 static MIROperand signed32(MIROperand op) {
-  return imm_operand(sign_extend(op.imm, 32));
+  return imm32(op.imm);
 }
 
 static bool is_literal_simm16(const struct function *fn, MIROperand op) {
@@ -43,6 +43,31 @@ static bool accumulate_simm16(const struct function *fn, struct instr *in, unsig
  * Both set SCC on signed overflow. */
 static bool addk(struct function *fn, struct instr *add) {
   return accumulate_simm16(fn, add, S_ADDK_I32);
+}
+
+/* s_add_u32 s4, s4, 1000  ->  s_addk_i32 s4, 1000
+ * SCC changes from the carry to the signed overflow. */
+static bool addk_from_unsigned(struct function *fn, struct instr *add) {
+  return accumulate_simm16(fn, add, S_ADDK_I32) && scc_is_dead(fn, add);
+}
+
+/* s_or_b32 s4, s4, 771  ->  s_addk_i32 s4, 771, where the sources have no bit in common */
+static bool addk_from_or(struct function *fn, struct instr *in) {
+  return (MIRGetInstrFlags(in->ref) & MIRDisjoint) && addk_from_unsigned(fn, in);
+}
+
+/* s_cselect_b32 s4, 1000, s4  ->  s_cmovk_i32 s4, 1000 */
+static bool cmovk(struct function *fn, struct instr *select) {
+  MIROperand kept = select->src[1];
+  if (!is_physical(select->dst) || !same_register(select->dst, kept) ||
+      !is_literal_simm16(fn, select->src[0]))
+    return false;
+  become(select, S_CMOVK_I32, signed32(select->src[0]), NO_OPERAND);
+  if (!encodes(fn, select) || !may_rewrite(fn, select))
+    return false;
+  commit(fn, select);
+  add_implicit_use(fn, select->ref, kept); /* LLVM does not know that the old value may survive */
+  return true;
 }
 
 /* s_mul_i32 s4, s4, 1000  ->  s_mulk_i32 s4, 1000 */
@@ -109,8 +134,13 @@ static bool bitset(struct function *fn, struct instr *in) {
   return become_bitset(fn, in, in->opcode == S_OR_B32 ? S_BITSET1_B32 : S_BITSET0_B32);
 }
 
+/* s_or_b64 s[4:5], s[4:5], 0x1000  ->  s_bitset1_b64 s[4:5], 12 */
+static bool bitset64(struct function *fn, struct instr *in) {
+  return become_bitset(fn, in, in->opcode == S_OR_B64 ? S_BITSET1_B64 : S_BITSET0_B64);
+}
+
 static MIROperand inverse32(MIROperand op) {
-  return signed32(imm_operand(~op.imm));
+  return imm32(~op.imm);
 }
 
 static bool has_inline_inverse(const struct function *fn, MIROperand op) {
@@ -131,6 +161,11 @@ static bool invert_src1(const struct function *fn, struct instr *in) {
 /* s_and_b32 s4, s4, 0xffffffc0  ->  s_andn2_b32 s4, s4, 63;  likewise s_orn2_b32 and s_xnor_b32 */
 static bool inverted_logic(struct function *fn, struct instr *in) {
   return same_register(in->dst, in->src[0]) && invert_src1(fn, in);
+}
+
+/* s_and_b32 s5, s4, 0xffffffc0  ->  s_andn2_b32 s5, s4, 63 */
+static bool inverted_logic_apart(struct function *fn, struct instr *in) {
+  return !same_register(in->dst, in->src[0]) && put_immediate_last(fn, in) && invert_src1(fn, in);
 }
 
 /* %1 = s_or_b32 %0, 0x1000: asks for one register for %0 and %1. */
@@ -158,5 +193,15 @@ struct rule shrink_scalar_rules[] = {
      LOGIC_OPCODES, .edit = inverted_logic},
     {"hint-logic", "A scalar AND, OR or XOR that could lose its literal asks to be in place",
      PARITY, LOGIC_OPCODES, .rewrite = hint_logic},
+    {"addk-from-unsigned", "An in-place s_add_u32 whose carry is unused becomes s_addk_i32", EXTRA,
+     OPCODES(S_ADD_U32), .edit = addk_from_unsigned},
+    {"addk-from-or", "An in-place OR of disjoint bits becomes s_addk_i32", EXTRA, OPCODES(S_OR_B32),
+     .edit = addk_from_or},
+    {"cmovk", "A select between a 16-bit literal and its destination becomes s_cmovk_i32", EXTRA,
+     OPCODES(S_CSELECT_B32), .rewrite = cmovk},
+    {"bitset64", "An in-place 64-bit AND or OR that changes one bit becomes s_bitset", EXTRA,
+     OPCODES(S_AND_B64, S_OR_B64), .edit = bitset64},
+    {"inverted-logic-apart", "Any scalar AND, OR or XOR takes the inline inverse of its literal",
+     EXTRA, LOGIC_OPCODES, .edit = inverted_logic_apart},
     END_OF_RULES,
 };

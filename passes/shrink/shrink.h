@@ -7,8 +7,10 @@
 #include "passes/driver/ssa.h"
 #include "passes/passes.h"
 
-extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],
-    shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[];
+extern struct rule shrink_scalar_rules[], shrink_vector_rules[],
+    shrink_multiply_add_rules[], shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[],
+    shrink_neighbour_rules[], shrink_vcc_rules[], shrink_serialize_rules[], shrink_hint_rules[],
+    shrink_pair_rules[];
 
 static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;
@@ -16,6 +18,21 @@ static inline bool is_allocated(const struct function *fn) {
 
 static inline unsigned null_mask(const struct function *fn) {
   return fn->wave32 ? SGPR_NULL : SGPR_NULL64;
+}
+
+/* The 32-bit immediate with these bits, sign-extended. */
+static inline MIROperand imm32(uint32_t bits) {
+  return imm_operand(sign_extend(bits, 32));
+}
+
+/* Before gfx10, the first use of VCC adds two SGPRs to a function, which can cost a wave. */
+static inline bool vcc_is_affordable(const struct function *fn) {
+  return fn->generation >= GFX10 || MIRIsRegisterUsed(fn->ref, VCC);
+}
+
+/* Whether a later pass pairs VALU instructions into VOPD, which few opcodes can be part of. */
+static inline bool may_dual_issue(const struct function *fn) {
+  return fn->generation >= GFX11 && fn->wave32;
 }
 
 /* ---- hints.c ---- */
@@ -28,10 +45,29 @@ bool hint_same_register(struct function *fn, const struct instr *in, MIROperand 
 /* Asks for VCC for those of `a` and `b` that are virtual registers. */
 bool hint_vcc(struct function *fn, const struct instr *in, MIROperand a, MIROperand b);
 
+void unhint_long_masks(struct function *fn);
+
+/* ---- constants.c ---- */
+
+/* Whether `bits` is what s_bfm makes: `width` ones, fewer than 64, above `offset` zeros. */
+bool is_one_run(uint64_t bits, unsigned *offset, unsigned *width);
+
 /* ---- vector.c ---- */
 
 /* Turns a VOP3 instruction into its VOP1, VOP2 or VOPC form, commuted if need be. */
 bool shorten(const struct function *fn, struct instr *in);
+
+/* The registers of the masks that keep an instruction from its short form, or would if they left
+ * VCC. Both are 0 if something else does. */
+struct wish {
+  unsigned out, in;
+};
+struct wish wish_of(const struct function *fn, MIRInstrRef ref);
+
+/* ---- vcc.c and serialize.c: after and before register allocation ---- */
+
+void reassign_vcc(struct function *fn);
+void serialize_masks(struct function *fn);
 
 /* ---- literals.c ---- */
 

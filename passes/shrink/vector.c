@@ -11,6 +11,26 @@ bool shorten(const struct function *fn, struct instr *in) {
          encode_as(fn, in, short_opcode(in));
 }
 
+struct wish wish_of(const struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref), short_form = opcode_info(opcode)->short_form;
+  if (short_form == NO_OPCODE || !has_trait(short_form, VCC_IS_SDST | VCC_IS_SRC2))
+    return (struct wish){0};
+  struct instr in;
+  read_instr(fn, ref, &in);
+  struct wish wish = {0};
+  if (has_trait(short_form, VCC_IS_SDST)) {
+    wish.out = in.sdst.reg;
+    in.sdst.reg = fn->vcc;
+  }
+  if (has_trait(short_form, VCC_IS_SRC2)) {
+    if (!is_reg(in.src[2]))
+      return (struct wish){0};
+    wish.in = in.src[2].reg;
+    in.src[2].reg = fn->vcc;
+  }
+  return shorten(fn, &in) ? wish : (struct wish){0};
+}
+
 /* Whether only the allocator's choices can keep `in`, as it stands, from its short form. */
 static bool has_short_shape(const struct function *fn, const struct instr *in) {
   return short_opcode(in) != NO_OPCODE && !has_modifiers(in) && has_opcode(fn, short_opcode(in)) &&
@@ -45,6 +65,12 @@ static bool short_form(struct function *fn, struct instr *in) {
   if (!is_allocated(fn))
     fold_into_short_form(fn, in);
   return true;
+}
+
+/* v_cmpx_lt_i32_e64 v0, v1  ->  v_cmpx_lt_i32_e32 v0, v1 */
+static bool short_cmpx(struct function *fn, struct instr *cmpx) {
+  return is_allocated(fn) && !is_present(cmpx->dst) && !is_present(cmpx->sdst) &&
+         shorten(fn, cmpx) && is_integer_cmpx(cmpx);
 }
 
 /* %1 = v_cmp_lt_i32_e64 %v, %s  ->  %1 = v_cmp_gt_i32_e64 %s, %v */
@@ -86,5 +112,7 @@ struct rule shrink_vector_rules[] = {
      PARITY, .traits = IS_VOP3, .edit = commute_for_short_form},
     {"hint-vcc", "A mask or carry asks for VCC if that would allow a short form", PARITY,
      .traits = IS_VOP3, .rewrite = hint_masks},
+    {"short-cmpx", "An integer v_cmpx of registers takes its short form", EXTRA, .traits = IS_VOP3,
+     .edit = short_cmpx},
     END_OF_RULES,
 };

@@ -1,0 +1,91 @@
+/* Instructions that have a neighbour: another opcode that gives the same result from an inline
+ * constant instead of a literal, or without a modifier. */
+#include "passes/shrink/shrink.h"
+
+/* The source that is not the 32-bit literal, which goes into `bits`; NO_OPERAND without one. */
+static MIROperand beside_literal(const struct function *fn, const struct instr *in,
+                                 uint32_t *bits) {
+  for (unsigned n = 0; n < 2 && is_allocated(fn); n++) {
+    if (is_literal(fn, in->src[n], TYPE_I32) && is_reg(in->src[!n])) {
+      *bits = in->src[n].imm;
+      return in->src[!n];
+    }
+  }
+  return NO_OPERAND;
+}
+
+/* s_and_b32 s4, s5, 0xffff      ->  s_pack_ll_b32_b16 s4, s5, 0
+ * s_and_b32 s4, s5, 0xffff0000  ->  s_pack_lh_b32_b16 s4, 0, s5
+ * s_pack leaves SCC alone. */
+static bool half_mask_to_pack(struct function *fn, struct instr *in) {
+  uint32_t mask;
+  MIROperand source = beside_literal(fn, in, &mask);
+  if (!is_present(source) || (mask != 0xffff && mask != 0xffff0000) || !scc_is_dead(fn, in))
+    return false;
+  if (mask == 0xffff)
+    become(in, S_PACK_LL_B32_B16, source, imm32(0));
+  else
+    become(in, S_PACK_LH_B32_B16, imm32(0), source);
+  return true;
+}
+
+/* v_and_b32 v0, 0xffff, v1  ->  v_add_u16 v0, 0, v1, where 16-bit results clear the high half */
+static bool half_mask_to_add(struct function *fn, struct instr *in) {
+  uint32_t mask;
+  MIROperand source = beside_literal(fn, in, &mask);
+  if (!is_present(source) || mask != 0xffff || !zeroes_high_half(fn, V_ADD_U16_e32))
+    return false;
+  become(in, V_ADD_U16_e32, imm32(0), source);
+  return true;
+}
+
+/* s_add_i32 s4, s5, -20  ->  s_sub_i32 s4, s5, 20, with the same signed overflow
+ * Inline integers run from -16 to 64. */
+static bool add_to_subtract(struct function *fn, struct instr *add) {
+  uint32_t addend;
+  MIROperand source = beside_literal(fn, add, &addend);
+  if (!is_present(source) || -addend > 64)
+    return false;
+  add->opcode = S_SUB_I32;
+  add->src[0] = source;
+  add->src[1] = imm32(-addend);
+  return true;
+}
+
+static const struct negation {
+  uint16_t add, sub;
+} negations[] = {
+    {V_ADD_F32_e64, V_SUB_F32_e64},
+    {V_ADD_F16_e64, V_SUB_F16_e64},
+    {V_ADD_F16_t16_e64, V_SUB_F16_t16_e64},
+    {V_ADD_F16_fake16_e64, V_SUB_F16_fake16_e64},
+};
+
+/* v_add_f32_e64 v0, v1, -v2  ->  v_sub_f32_e32 v0, v1, v2
+ * v_sub_f32_e64 v0, v1, -v2  ->  v_add_f32_e32 v0, v1, v2 */
+static bool negated_add(struct function *fn, struct instr *in) {
+  const struct negation *pair = negations;
+  while (in->opcode != pair->add && in->opcode != pair->sub)
+    pair++;
+  bool is_add = in->opcode == pair->add;
+  if (!is_allocated(fn) || (is_add && in->mods[0] == MOD_NEG && !commute(fn, in)) ||
+      in->mods[1] != MOD_NEG)
+    return false;
+  in->opcode = is_add ? pair->sub : pair->add;
+  in->mods[1] = 0;
+  return shorten(fn, in);
+}
+
+struct rule shrink_neighbour_rules[] = {
+    {"half-mask-to-pack", "A scalar AND that keeps one half becomes s_pack", EXTRA,
+     OPCODES(S_AND_B32), .edit = half_mask_to_pack},
+    {"half-mask-to-add", "A vector AND that keeps the low half becomes a 16-bit add of 0", EXTRA,
+     OPCODES(V_AND_B32_e32), .edit = half_mask_to_add},
+    {"add-to-subtract", "A scalar add of -17 to -64 becomes a subtract of an inline constant",
+     EXTRA, OPCODES(S_ADD_I32), .edit = add_to_subtract},
+    {"negated-add", "A float add or subtract of a negated source becomes the other, in VOP2", EXTRA,
+     OPCODES(V_ADD_F32_e64, V_SUB_F32_e64, V_ADD_F16_e64, V_SUB_F16_e64, V_ADD_F16_t16_e64,
+             V_SUB_F16_t16_e64, V_ADD_F16_fake16_e64, V_SUB_F16_fake16_e64),
+     .edit = negated_add},
+    END_OF_RULES,
+};
