@@ -113,13 +113,27 @@ static bool mark_rivals(const struct function *fn, struct span *span) {
   return true;
 }
 
+/* Whether a debug instruction names a result of `def`. */
+static bool describes(const struct function *fn, MIRInstrRef debug, MIRInstrRef def) {
+  for (unsigned index = MIRGetNumOperands(debug); index-- > 0;)
+    if (def_of(fn, MIRGetOperand(debug, index)) == def)
+      return true;
+  return false;
+}
+
 static void sink(struct function *fn, MIRInstrRef ref, MIRInstrRef before) {
   for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
     MIROperand op = MIRGetOperand(ref, index);
     if (is_virtual(op) && !op.def)
       MIRClearKillFlags(fn->ref, op.reg);
   }
+  MIRInstrRef debug = MIRGetNextDebugInstr(ref);
   MIRMoveInstr(ref, MIRGetInstrBlock(ref), before);
+  for (MIRInstrRef next; debug; debug = next) {
+    next = MIRGetNextDebugInstr(debug);
+    if (describes(fn, debug, ref))
+      MIRMoveInstr(debug, MIRGetInstrBlock(ref), before);
+  }
 }
 
 static void put_in_vcc(const struct function *fn, MIRInstrRef ref, unsigned index) {
