@@ -1,4 +1,5 @@
-/* Register allocation hints. A register holds one hint, so the last that is asked for stands. */
+/* Register allocation hints: giving them, and taking back those for VCC that do more harm than
+ * good. A register holds one hint, so the last that is asked for stands. */
 #include "passes/shrink/shrink.h"
 
 #include <stdlib.h>
@@ -61,7 +62,10 @@ static bool find_long_masks(const struct function *fn, struct mask *masks) {
   for (unsigned index = MIRGetNumVirtualRegisters(fn->ref); index-- > 0;) {
     unsigned reg = index | MIR_VIRTUAL_REGISTER, count;
     struct mask *mask = mask_of(fn, masks, reg);
-    if (!mask || !(mask->def = MIRGetUniqueDef(fn->ref, reg)))
+    if (!mask)
+      continue;
+    mask->def = MIRGetUniqueDef(fn->ref, reg);
+    if (!mask->def)
       continue;
     MIRUse *uses = all_uses(fn, reg, &count);
     for (unsigned i = 0; i < count; i++)

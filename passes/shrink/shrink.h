@@ -7,10 +7,9 @@
 #include "passes/driver/ssa.h"
 #include "passes/passes.h"
 
-extern struct rule shrink_scalar_rules[], shrink_vector_rules[],
-    shrink_multiply_add_rules[], shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[],
-    shrink_neighbour_rules[], shrink_vcc_rules[], shrink_serialize_rules[], shrink_hint_rules[],
-    shrink_pair_rules[];
+extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],
+    shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[], shrink_neighbour_rules[],
+    shrink_vcc_rules[], shrink_serialize_rules[], shrink_hint_rules[], shrink_pair_rules[];
 
 static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;
