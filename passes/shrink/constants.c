@@ -32,14 +32,6 @@ static bool reversed_constant(struct function *fn, struct instr *mov) {
                       reverse_bits(mov->src[0].imm));
 }
 
-bool is_one_run(uint64_t bits, unsigned *offset, unsigned *width) {
-  if (bits == 0 || bits == UINT64_MAX)
-    return false;
-  *offset = __builtin_ctzll(bits);
-  *width = __builtin_popcountll(bits);
-  return bits >> *offset >> *width == 0;
-}
-
 /* s_mov_b32 s4, 0xff0000  ->  s_bfm_b32 s4, 8, 16;  likewise s_bfm_b64 */
 static bool mask_constant(struct function *fn, struct instr *mov) {
   bool is_wide = mov->opcode == S_MOV_B64;
@@ -48,8 +40,11 @@ static bool mask_constant(struct function *fn, struct instr *mov) {
   /* Chips differ on how they widen a literal whose top bit is set. */
   if (is_wide && !fits_unsigned(mov->src[0].imm, 31))
     return false;
-  unsigned offset, width;
-  if (!is_one_run((uint32_t)mov->src[0].imm, &offset, &width) || width == 32)
+  uint64_t bits = (uint32_t)mov->src[0].imm;
+  if (bits == 0 || bits == UINT32_MAX)
+    return false;
+  unsigned offset = __builtin_ctzll(bits), width = __builtin_popcountll(bits);
+  if (bits >> offset >> width)
     return false;
   become(mov, is_wide ? S_BFM_B64 : S_BFM_B32, imm32(width), imm32(offset));
   return true;

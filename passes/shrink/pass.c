@@ -12,19 +12,9 @@
 #include "passes/shrink/shrink.h"
 
 static struct rule *const rules[] = {
-    shrink_serialize_rules,
-    shrink_vcc_rules,
-    shrink_hint_rules,
-    shrink_pair_rules,
-    shrink_literal_rules,
-    shrink_scalar_rules,
-    shrink_constant_rules,
-    shrink_neighbour_rules,
-    shrink_swap_rules,
-    shrink_multiply_add_rules,
-    shrink_vector_rules,
-    shrink_image_rules,
-    NULL,
+    shrink_serialize_rules,    shrink_vcc_rules,      shrink_hint_rules,      shrink_literal_rules,
+    shrink_scalar_rules,       shrink_constant_rules, shrink_neighbour_rules, shrink_swap_rules,
+    shrink_multiply_add_rules, shrink_vector_rules,   shrink_image_rules,     NULL,
 };
 
 static void run(struct function *fn) {

@@ -9,7 +9,7 @@
 
 extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],
     shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[], shrink_neighbour_rules[],
-    shrink_vcc_rules[], shrink_serialize_rules[], shrink_hint_rules[], shrink_pair_rules[];
+    shrink_vcc_rules[], shrink_serialize_rules[], shrink_hint_rules[];
 
 static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;
@@ -45,11 +45,6 @@ bool hint_same_register(struct function *fn, const struct instr *in, MIROperand 
 bool hint_vcc(struct function *fn, const struct instr *in, MIROperand a, MIROperand b);
 
 void unhint_long_masks(struct function *fn);
-
-/* ---- constants.c ---- */
-
-/* Whether `bits` is what s_bfm makes: `width` ones, fewer than 64, above `offset` zeros. */
-bool is_one_run(uint64_t bits, unsigned *offset, unsigned *width);
 
 /* ---- vector.c ---- */
 
