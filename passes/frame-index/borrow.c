@@ -77,7 +77,9 @@ static bool access_emergency_slot(struct site *site, struct instr *access) {
   unsigned sgpr = 0, lender = 0;
   if (!(flat ? make_scratch_access : make_buffer_access)(site, access, &address)) {
     sgpr = find_free(site, BANK_SGPR);
-    if (!sgpr && !(sgpr = lender = frame_register_for(site, address)))
+    if (!sgpr)
+      sgpr = lender = frame_register_for(site, address);
+    if (!sgpr)
       return false;
     build_address(site, sgpr, address);
     remove_register(&site->taken, sgpr);
@@ -138,7 +140,11 @@ unsigned borrow_vgpr(struct site *site) {
 
 unsigned borrow_sgpr(struct site *site) {
   unsigned sgpr = find_bystander(site, BANK_SGPR), keeper = find_spare(site, BANK_VGPR);
-  if (!sgpr || !user_keeps_exec(site) || !(keeper || (keeper = borrow_vgpr(site))))
+  if (!sgpr || !user_keeps_exec(site))
+    return 0;
+  if (!keeper)
+    keeper = borrow_vgpr(site);
+  if (!keeper)
     return 0;
   emit(site, V_MOV_B32_e32, take(site, keeper), current_value(site, sgpr), NO_OPERAND);
   record(site, (struct loan){THROUGH_VGPR, sgpr, .keeper = keeper});

@@ -119,12 +119,6 @@ static bool can_add_vectors(const struct site *site) {
   return site->fn->generation >= GFX9 || find_carry(site);
 }
 
-/* A register that is free here, and that the function has anyway. */
-static unsigned idle_register(const struct site *site, enum bank bank) {
-  unsigned reg = find_spare(site, bank);
-  return reg && MIRIsRegisterUsed(site->fn->ref, reg) ? reg : 0;
-}
-
 /* v_add_u32 v0, 0x80, v1          from gfx9 on
  * v_add_u32 v0, vcc, 0x80, v1     before that */
 static void vector_add(struct site *site, MIROperand dst, MIROperand src, int32_t addend) {
@@ -179,7 +173,7 @@ static void scaled_vector_address(struct site *site, MIROperand dst, struct addr
     scaled_address_without_carry(site, dst, address);
     return;
   }
-  unsigned idle = address.offset ? idle_register(site, BANK_VGPR) : 0;
+  unsigned idle = address.offset ? find_idle(site, BANK_VGPR) : 0;
   MIROperand base = idle ? reg_operand(idle) : dst;
   emit(site, V_LSHRREV_B32_e64, base, imm_operand(address.shift), reg_operand(address.base));
   remember(site, base.reg, base_of(address));
@@ -195,7 +189,7 @@ static void scaled_vector_address(struct site *site, MIROperand dst, struct addr
 static void flat_vector_address(struct site *site, MIROperand dst, struct address address) {
   bool needs_move = !has_feature(site->fn, FEATURE_vop3_literal) &&
                     !is_inline_value(site->fn, address.offset, TYPE_I32);
-  unsigned sgpr = needs_move && !scc_is_live(site) ? idle_register(site, BANK_SGPR) : 0;
+  unsigned sgpr = needs_move && !scc_is_live(site) ? find_idle(site, BANK_SGPR) : 0;
   build_add(site, sgpr ? sgpr : dst.reg, address.base, address.offset);
   if (sgpr)
     build_move(site, dst, reg_operand(sgpr));

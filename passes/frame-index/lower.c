@@ -133,15 +133,26 @@ static void lower_add_in_steps(struct site *site, struct instr *add, struct pend
  * address itself does neither. */
 static bool regroups_exactly(struct address address, int64_t addend) {
   return address.offset >= 0 && fits_unsigned((uint32_t)addend + (int64_t)address.offset, 32) &&
-         fits_signed(sign_extend(addend, 32) + address.offset, 32);
+         fits_signed(addend + address.offset, 32);
+}
+
+/* gfx9 cannot add a literal to an SGPR in a vector add, and its long form takes no literal at all.
+ * There a flat address is better built whole, beside an addend that is inline. */
+static bool regrouping_pays(const struct function *fn, const struct instr *add,
+                            struct address address, int64_t addend) {
+  bool has_literal = has_trait(add->opcode, IS_SALU) || has_feature(fn, FEATURE_vop3_literal) ||
+                     (!add->clamp && add->sdst.reg == fn->vcc);
+  return has_literal || !address.base || address.shift || !is_inline_value(fn, addend, TYPE_I32) ||
+         is_inline_value(fn, address.offset + addend, TYPE_I32);
 }
 
 /* s_add_u32 s4, %stack.1, 12  ->  s_add_u32 s4, s32, 0x8c       where SCC is read */
 static void lower_add_with_carry(struct site *site, struct instr *add, struct pending pending,
                                  unsigned other_index) {
-  struct pending both[] = {{other_index, constant_address(operand_at(add, other_index).imm)},
-                           pending};
-  if (regroups_exactly(pending.address, both[0].address.offset)) {
+  int64_t addend = sign_extend(operand_at(add, other_index).imm, 32);
+  struct pending both[] = {{other_index, constant_address(addend)}, pending};
+  if (regroups_exactly(pending.address, addend) &&
+      regrouping_pays(site->fn, add, pending.address, addend)) {
     both[0].address = displaced(both[0].address, pending.address.offset);
     both[1].address = base_of(pending.address);
   }
@@ -254,27 +265,28 @@ static bool is_whole_wave_function(const struct function *fn) {
   return LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref)) == AMDGPU_GFX_WHOLE_WAVE;
 }
 
-/* How `ref` changes the number of open regions in which inactive lanes are switched on. */
-static int strict_mode_step(MIRInstrRef ref) {
+/* Whether inactive lanes are switched on after `ref`. */
+static bool is_strict_after(MIRInstrRef ref, bool was_strict) {
   unsigned opcode = MIRGetOpcode(ref);
-  return (opcode == ENTER_STRICT_WWM || opcode == ENTER_STRICT_WQM) -
-         (opcode == EXIT_STRICT_WWM || opcode == EXIT_STRICT_WQM);
+  if (opcode == ENTER_STRICT_WWM || opcode == ENTER_STRICT_WQM)
+    return true;
+  return was_strict && opcode != EXIT_STRICT_WWM && opcode != EXIT_STRICT_WQM;
 }
 
 static void lower_block(struct function *fn, const struct frame *frame, MIRBlockRef block,
                         unsigned count) {
   struct parked_instr *list = find_parked(fn, block, count), *entry = list;
   struct holders holders = {0};
-  int strict_depth = is_whole_wave_function(fn);
+  bool always_whole = is_whole_wave_function(fn), strict = false;
   for (MIRInstrRef ref = MIRGetFirstInstr(block), next; entry < list + count; ref = next) {
     next = MIRGetNextInstr(ref);
     if (ref != entry->ref) {
-      strict_depth += strict_mode_step(ref);
+      strict = is_strict_after(ref, strict);
       forget_overwritten(&holders, ref);
       continue;
     }
     lower(&(struct site){fn, frame, &holders, ref, .live = entry->live_before,
-                         .live_after = entry->live_after, .whole_wave = strict_depth > 0});
+                         .live_after = entry->live_after, .whole_wave = always_whole || strict});
     entry++;
   }
   free(list);

@@ -121,10 +121,16 @@ static MIROperand in_borrowed_register(const struct place *place) {
   return value;
 }
 
-/* A wave-scaled address costs a vector user no SGPR, and leaves SCC alone. Any other is a single
- * scalar instruction. */
+/* A flat-scratch address or a constant is one scalar instruction. A wave-scaled address is built
+ * with vector instructions, which take no SGPR and leave SCC alone. */
+static enum bank preferred_bank(const struct place *place) {
+  if (uses_flat_scratch(place->site->fn))
+    return BANK_SGPR;
+  return !place->address.base && find_idle(place->site, BANK_SGPR) ? BANK_SGPR : BANK_VGPR;
+}
+
 static MIROperand supply(const struct place *place) {
-  enum bank first = place->address.shift ? BANK_VGPR : BANK_SGPR;
+  enum bank first = preferred_bank(place);
   enum bank second = first == BANK_VGPR ? BANK_SGPR : BANK_VGPR;
   MIROperand value = as_it_is(place);
   if (!is_present(value))

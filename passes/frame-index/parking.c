@@ -124,8 +124,7 @@ const struct pass park_frame_index_pass = {
 
 /* ---- After prologepilog ---- */
 
-/* Where the frame has a register, but a kernel's buffer scratch is addressed, that register is 0.
- */
+/* A kernel may have a frame pointer. With buffer scratch it is always 0. */
 static struct address frame_base(struct function *fn) {
   unsigned base = MIRGetFrameRegister(fn->ref);
   if (!base || uses_flat_scratch(fn))

@@ -1,8 +1,7 @@
 #include "passes/frame-index/site.h"
 #include "passes/frame-index/reuse.h"
 
-/* VGPRs are handed to a wave in blocks of four or a multiple of it. */
-enum { VGPR_GRANULE = 4, SGPR_COUNT = SGPR105 - SGPR0 + 1, VGPR_COUNT = VGPR255 - VGPR0 + 1 };
+enum { SGPR_COUNT = SGPR105 - SGPR0 + 1, VGPR_COUNT = VGPR255 - VGPR0 + 1 };
 
 /* Register `n` of a bank in the order of preference, or 0 after the last. */
 static unsigned candidate(enum bank bank, unsigned n) {
@@ -39,18 +38,17 @@ unsigned find_spare(const struct site *site, enum bank bank) {
   return first_free(site, bank, false);
 }
 
-static bool may_cost_occupancy(const struct site *site, unsigned reg) {
-  return register_table[reg].bank == BANK_VGPR && (reg - VGPR0) % VGPR_GRANULE == 0 &&
-         !MIRIsRegisterUsed(site->fn->ref, reg);
+unsigned find_idle(const struct site *site, enum bank bank) {
+  unsigned reg = find_spare(site, bank);
+  return reg && MIRIsRegisterUsed(site->fn->ref, reg) ? reg : 0;
 }
 
-/* A register other than the result comes first: it keeps its value, which may be wanted again. */
+/* An idle register comes before the user's result, because it keeps its value for later users. */
 unsigned find_free(const struct site *site, enum bank bank) {
-  unsigned spare = find_spare(site, bank);
-  if (spare && !may_cost_occupancy(site, spare))
-    return spare;
-  unsigned result = first_free(site, bank, true);
-  return result ? result : spare;
+  unsigned reg = find_idle(site, bank);
+  if (!reg)
+    reg = first_free(site, bank, true);
+  return reg ? reg : find_spare(site, bank);
 }
 
 unsigned find_carry(const struct site *site) {

@@ -43,6 +43,8 @@ bool is_free(const struct site *site, unsigned reg);
 unsigned find_free(const struct site *site, enum bank bank);
 /* The same, but not one that the user writes. */
 unsigned find_spare(const struct site *site, enum bank bank);
+/* A spare one that the function uses elsewhere, and that so adds nothing to its register count. */
+unsigned find_idle(const struct site *site, enum bank bank);
 /* VCC if it is free, else a free SGPR pair, else 0. For chips before gfx9, which are wave64. */
 unsigned find_carry(const struct site *site);
 /* A register that the user does not touch, live or not, or 0. */
