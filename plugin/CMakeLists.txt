@@ -10,6 +10,10 @@ target_link_options(gcnpasses PRIVATE
 set_target_properties(gcnpasses PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
 
+# Most of the shim's functions are a few instructions, which only link-time optimisation can inline.
+option(GCN_LTO "Build the plugin with link-time optimisation" ON)
+set_target_properties(gcnpasses PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${GCN_LTO})
+
 option(GCN_SANITIZE "Build the plugin with ASan and UBSan" OFF)
 if(GCN_SANITIZE)
   target_compile_options(gcnpasses PRIVATE

@@ -74,15 +74,17 @@ void note_change(struct function *fn, MIRInstrRef erased) {
 
 /* ---- Offering instructions to rules ---- */
 
+static bool wants_opcode(const struct rule *rule, unsigned opcode) {
+  return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
+}
+
 static uint64_t rules_for(struct driver *driver, unsigned opcode) {
   unsigned line = opcode % CACHE_SIZE;
   if (driver->cache[line].opcode_plus_one != opcode + 1) {
     uint64_t wanted = 0;
-    for (unsigned i = 0; i < driver->rule_count; i++) {
-      const struct rule *rule = driver->rules[i];
-      if (has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes)))
+    for (unsigned i = 0; i < driver->rule_count; i++)
+      if (wants_opcode(driver->rules[i], opcode))
         wanted |= UINT64_C(1) << i;
-    }
     driver->cache[line].opcode_plus_one = opcode + 1;
     driver->cache[line].rules = wanted;
   }
@@ -130,7 +132,8 @@ bool was_erased(const struct function *fn) {
 
 bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in) {
   for (struct rule *rule = table; rule->name; rule++)
-    if (!rule->disabled && try_rule(fn, rule, in))
+    if (!rule->disabled && (!(rule->opcodes || rule->traits) || wants_opcode(rule, in->opcode)) &&
+        try_rule(fn, rule, in))
       return true;
   return false;
 }
@@ -141,10 +144,12 @@ void apply_rules(struct function *fn) {
       ref = apply_rules_at(fn, ref);
 }
 
-static void enlist_rules(struct driver *driver, const struct pass *pass) {
+static void enlist_rules(const struct function *fn, const struct pass *pass) {
+  struct driver *driver = fn->driver;
   for (struct rule *const *table = pass->rules; *table; table++) {
     for (struct rule *rule = *table; rule->name; rule++) {
-      if (rule->disabled || !(rule->edit || rule->rewrite) || !(rule->opcodes || rule->traits))
+      if (rule->disabled || rule->on_request || !(rule->opcodes || rule->traits) ||
+          (rule->wanted && !rule->wanted(fn)))
         continue;
       if (driver->rule_count == MAX_RULES) {
         fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
@@ -161,8 +166,8 @@ bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   if (fn.is.failed_isel)
     return false;
   struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn")};
-  enlist_rules(&driver, pass);
   fn.driver = &driver;
+  enlist_rules(&fn, pass);
   pass->run(&fn);
   return driver.changed;
 }

@@ -30,6 +30,8 @@ struct rule {
   /* The rule is offered the instructions that have one of these opcodes or one of these traits. */
   const uint16_t *opcodes;
   uint64_t traits;
+  bool on_request; /* only apply_first_rule() offers it anything; then no filter means any opcode */
+  bool (*wanted)(const struct function *fn); /* if set: whether it can fire in this function */
 
   /* At most one of these. With neither, its pass's own code reports the rule with rule_fires(). */
   bool (*edit)(struct function *fn, struct instr *in);
@@ -61,8 +63,8 @@ MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref);
 
 /* Whether the last call of apply_rules_at() erased its instruction. */
 bool was_erased(const struct function *fn);
-/* Offers `in` to each rule of a table until one fires. This is for rules that name no opcodes or
- * traits, because their pass knows better when to ask them. */
+/* Offers `in` to each rule of a table until one fires. This is for `on_request` rules, whose pass
+ * knows better when to ask them. */
 bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in);
 
 /* For a `rewrite` rule that is ready to act: whether it may. A yes counts as a firing. */

@@ -32,7 +32,7 @@ static unsigned count_near_users(const struct function *fn, MIRInstrRef def, uns
  * v_and_b32 v0, s0, v0
  * v_and_b32 v1, s0, v1
  * v_and_b32 v2, s0, v2 */
-bool keeps_shared_literal(struct function *fn, const struct instr *in, MIROperand holder) {
+bool is_shared_literal(const struct function *fn, MIROperand holder) {
   MIRInstrRef def = def_of(fn, holder);
   if (shared_literal_rules->disabled || !def || MIRGetOpcode(def) != S_MOV_B32)
     return false;
@@ -40,6 +40,9 @@ bool keeps_shared_literal(struct function *fn, const struct instr *in, MIROperan
   if (!is_literal(fn, value, TYPE_I32))
     return false;
   unsigned move_bytes = fits_signed(sign_extend(value.imm, 32), 16) ? 4 : 8;
-  return 4 * count_near_users(fn, def, holder.reg) > move_bytes &&
-         rule_fires(fn, shared_literal_rules, in->ref);
+  return 4 * count_near_users(fn, def, holder.reg) > move_bytes;
+}
+
+bool keeps_shared_literal(struct function *fn, const struct instr *in, MIROperand holder) {
+  return is_shared_literal(fn, holder) && rule_fires(fn, shared_literal_rules, in->ref);
 }

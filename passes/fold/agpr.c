@@ -29,6 +29,14 @@ static void write_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst,
   set_reg_sequence(fn, ref, dst, sequence->parts, sequence->subregs, sequence->count);
 }
 
+static bool has_agprs(const struct function *fn) {
+  return has_feature(fn, FEATURE_mai_insts);
+}
+
+static bool memory_takes_agprs(const struct function *fn) {
+  return has_feature(fn, FEATURE_gfx90a_insts);
+}
+
 static int agpr_class_for(const struct function *fn, MIROperand op) {
   return class_in_bank(fn, class_of(fn, op), BANK_AGPR);
 }
@@ -125,8 +133,7 @@ static bool takes_either_bank(const struct function *fn, MIRUse use) {
 /* %v = REG_SEQUENCE (COPY %a0), (COPY %a1);  STORE %v  ->  %a = REG_SEQUENCE %a0, %a1;  STORE %a */
 static bool sequence_from_agprs(struct function *fn, struct instr *in) {
   struct sequence sequence;
-  if (!has_feature(fn, FEATURE_gfx90a_insts) || !is_virtual(in->dst) || !is_vgpr(fn, in->dst) ||
-      !read_sequence(in->ref, &sequence))
+  if (!is_virtual(in->dst) || !is_vgpr(fn, in->dst) || !read_sequence(in->ref, &sequence))
     return false;
   for (MIROperand *part = sequence.parts; part < sequence.parts + sequence.count; part++) {
     MIROperand origin = origin_of(fn, *part);
@@ -186,8 +193,7 @@ static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, u
 
 /* %v:vreg = GLOBAL_LOAD;  %a:areg = COPY %v  ->  %v:areg = GLOBAL_LOAD;  %a = COPY %v */
 static bool load_into_agprs(struct function *fn, struct instr *load) {
-  if (!has_feature(fn, FEATURE_gfx90a_insts) || !is_virtual(load->dst) || is_present(load->sdst) ||
-      !is_vgpr(fn, load->dst))
+  if (!is_virtual(load->dst) || is_present(load->sdst) || !is_vgpr(fn, load->dst))
     return false;
   unsigned path[MAX_PARTS], length = collect_path_to_agprs(fn, load->dst.reg, path);
   if (!length)
@@ -232,7 +238,7 @@ static MIROperand incoming_as_agprs(struct function *fn, MIROperand value, int a
 
 /* %v = PHI (COPY %a), %x  ->  %b:areg = PHI %a, (COPY %x);  %v = COPY %b */
 static bool phi_in_agprs(struct function *fn, struct instr *phi) {
-  if (!has_feature(fn, FEATURE_mai_insts) || !is_vgpr(fn, phi->dst))
+  if (!is_vgpr(fn, phi->dst))
     return false;
   unsigned count = MIRGetNumOperands(phi->ref);
   int agprs = MIRNoClass;
@@ -293,18 +299,18 @@ static bool share_agpr_read(struct function *fn, struct instr *phi) {
 
 struct rule agpr_rules[] = {
     {"sequence-into-agprs", "build a tuple in AGPRs, not in other registers and then copied",
-     PARITY, OPCODES(COPY), .rewrite = sequence_into_agprs},
+     PARITY, OPCODES(COPY), .wanted = has_agprs, .rewrite = sequence_into_agprs},
     {"sequence-from-agprs", "give a user a tuple of AGPRs, not of their VGPR copies", PARITY,
-     OPCODES(REG_SEQUENCE), .rewrite = sequence_from_agprs},
+     OPCODES(REG_SEQUENCE), .wanted = memory_takes_agprs, .rewrite = sequence_from_agprs},
     {"load-into-agprs", "load straight into AGPRs what is only copied to them", PARITY,
-     .traits = MAY_LOAD, .rewrite = load_into_agprs},
+     .traits = MAY_LOAD, .wanted = memory_takes_agprs, .rewrite = load_into_agprs},
     {"phi-in-agprs", "merge accumulators in AGPRs, not as VGPR copies", PARITY, OPCODES(PHI),
-     .rewrite = phi_in_agprs},
+     .wanted = has_agprs, .rewrite = phi_in_agprs},
     END_OF_RULES,
 };
 
 struct rule merged_phi_rules[] = {
     {"share-agpr-read", "read once an AGPR that several phis take, on gfx908", PARITY,
-     .rewrite = share_agpr_read},
+     .on_request = true, .rewrite = share_agpr_read},
     END_OF_RULES,
 };

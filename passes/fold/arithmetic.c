@@ -4,23 +4,22 @@
 enum operation { NONE, NOT, AND, OR, XOR, NAND, NOR, XNOR, AND_NOT, OR_NOT, SHL, SHR, SAR };
 
 #define BOTH_FORMS(name) name##_e32, name##_e64
+#define AND_OPCODES S_AND_B32, BOTH_FORMS(V_AND_B32)
+#define OR_OPCODES S_OR_B32, BOTH_FORMS(V_OR_B32)
+#define XOR_OPCODES S_XOR_B32, BOTH_FORMS(V_XOR_B32)
+#define SHL_OPCODES S_LSHL_B32, BOTH_FORMS(V_LSHL_B32), BOTH_FORMS(V_LSHLREV_B32)
+#define SHR_OPCODES S_LSHR_B32, BOTH_FORMS(V_LSHR_B32), BOTH_FORMS(V_LSHRREV_B32)
+#define SAR_OPCODES S_ASHR_I32, BOTH_FORMS(V_ASHR_I32), BOTH_FORMS(V_ASHRREV_I32)
+#define NOT_OPCODES S_NOT_B32, BOTH_FORMS(V_NOT_B32)
 
 static const struct {
   enum operation operation;
   const uint16_t *opcodes;
 } operations[] = {
-    {AND, OPCODES(S_AND_B32, BOTH_FORMS(V_AND_B32))},
-    {OR, OPCODES(S_OR_B32, BOTH_FORMS(V_OR_B32))},
-    {XOR, OPCODES(S_XOR_B32, BOTH_FORMS(V_XOR_B32))},
-    {SHL, OPCODES(S_LSHL_B32, BOTH_FORMS(V_LSHL_B32), BOTH_FORMS(V_LSHLREV_B32))},
-    {SHR, OPCODES(S_LSHR_B32, BOTH_FORMS(V_LSHR_B32), BOTH_FORMS(V_LSHRREV_B32))},
-    {SAR, OPCODES(S_ASHR_I32, BOTH_FORMS(V_ASHR_I32), BOTH_FORMS(V_ASHRREV_I32))},
-    {NOT, OPCODES(S_NOT_B32, BOTH_FORMS(V_NOT_B32))},
-    {NAND, OPCODES(S_NAND_B32)},
-    {NOR, OPCODES(S_NOR_B32)},
-    {XNOR, OPCODES(S_XNOR_B32)},
-    {AND_NOT, OPCODES(S_ANDN2_B32)},
-    {OR_NOT, OPCODES(S_ORN2_B32)},
+    {AND, OPCODES(AND_OPCODES)}, {OR, OPCODES(OR_OPCODES)},       {XOR, OPCODES(XOR_OPCODES)},
+    {SHL, OPCODES(SHL_OPCODES)}, {SHR, OPCODES(SHR_OPCODES)},     {SAR, OPCODES(SAR_OPCODES)},
+    {NOT, OPCODES(NOT_OPCODES)}, {NAND, OPCODES(S_NAND_B32)},     {NOR, OPCODES(S_NOR_B32)},
+    {XNOR, OPCODES(S_XNOR_B32)}, {AND_NOT, OPCODES(S_ANDN2_B32)}, {OR_NOT, OPCODES(S_ORN2_B32)},
 };
 
 static enum operation operation_of(unsigned opcode) {
@@ -76,9 +75,9 @@ static bool evaluate_constants(struct function *fn, struct instr *in) {
   if (!is_imm(a))
     return false;
   MIROperand b = is_present(in->src[1]) ? constant_in(fn, in->src[1]) : a;
-  enum operation operation = is_imm(b) ? operation_of(in->opcode) : NONE;
-  if (operation == NONE)
+  if (!is_imm(b))
     return false;
+  enum operation operation = operation_of(in->opcode);
   uint32_t result = has_count_first(in->opcode) ? evaluate(operation, b.imm, a.imm)
                                                 : evaluate(operation, a.imm, b.imm);
   return reduce_to(fn, in, imm_operand(sign_extend(result, 32)));
@@ -130,11 +129,11 @@ static bool redundant_high_mask(struct function *fn, struct instr *in) {
 
 struct rule arithmetic_rules[] = {
     {"evaluate-constants", "compute bitwise operations and shifts of constants", PARITY,
-     .traits = IS_SALU | IS_VALU, .rewrite = evaluate_constants},
+     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES, NOT_OPCODES, SHL_OPCODES, SHR_OPCODES,
+             SAR_OPCODES, S_NAND_B32, S_NOR_B32, S_XNOR_B32, S_ANDN2_B32, S_ORN2_B32),
+     .rewrite = evaluate_constants},
     {"bitwise-identity", "drop an and, or or xor with all zeros or all ones", PARITY,
-     OPCODES(S_AND_B32, S_OR_B32, S_XOR_B32, BOTH_FORMS(V_AND_B32), BOTH_FORMS(V_OR_B32),
-             BOTH_FORMS(V_XOR_B32)),
-     .rewrite = bitwise_identity},
+     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .rewrite = bitwise_identity},
     {"select-of-equals", "drop a v_cndmask whose two sources are equal", PARITY,
      OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .rewrite = select_of_equals},
     {"redundant-high-mask", "drop a mask of high bits that a 16-bit operation has cleared", PARITY,

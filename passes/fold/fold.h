@@ -19,7 +19,7 @@ struct offer {
 
 /* What the walk noted when it passed a virtual register's def. */
 struct def_note {
-  bool is_foldable;     /* it is a move or a REG_SEQUENCE */
+  MIRInstrRef def;      /* if it is a move or a REG_SEQUENCE */
   unsigned position;    /* counts instructions */
   unsigned exec_writes; /* how many came before it */
   bool had_one_use;     /* before any use was folded away */

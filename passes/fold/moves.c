@@ -12,7 +12,7 @@ static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst
 /* %k = S_MOV_B32 42;  %v:vgpr = COPY %k  ->  %v = V_MOV_B32 42 */
 static bool copy_of_constant(struct function *fn, struct instr *in) {
   const struct offer *offer = offered(fn);
-  if (in->opcode != COPY || !is_constant(offer->value))
+  if (!is_constant(offer->value))
     return false;
   /* The coalescer can build the constant straight in that register. */
   if (is_physical(in->dst) &&
@@ -36,7 +36,7 @@ static bool copy_of_constant(struct function *fn, struct instr *in) {
 /* %b = COPY %a;  %c = COPY %b  ->  %c = COPY %a */
 static bool copy_of_copy(struct function *fn, struct instr *in) {
   const struct offer *offer = offered(fn);
-  if (in->opcode != COPY || !is_reg(offer->value) || !is_virtual(in->dst) || in->src[0].subreg ||
+  if (!is_reg(offer->value) || !is_virtual(in->dst) || in->src[0].subreg ||
       MIRGetNumOperands(offer->move) != 2)
     return false;
   take_offer(fn, in);
@@ -47,8 +47,7 @@ static bool copy_of_copy(struct function *fn, struct instr *in) {
  * %v = COPY %t:sgpr;  %s = V_READLANE_B32 %v, 3    ->  %s = COPY %t */
 static bool readlane_of_uniform(struct function *fn, struct instr *in) {
   const struct offer *offer = offered(fn);
-  if ((in->opcode != V_READFIRSTLANE_B32 && in->opcode != V_READLANE_B32) ||
-      slot_at(in->opcode, offer->index)->role != ROLE_SRC0 ||
+  if (slot_at(in->opcode, offer->index)->role != ROLE_SRC0 ||
       (is_reg(offer->value) && !is_sgpr(fn, offer->value)) || !is_near(fn, offer->move, in->ref))
     return false;
   become(in, is_reg(offer->value) ? COPY : S_MOV_B32, offer->value, NO_OPERAND);
@@ -56,11 +55,13 @@ static bool readlane_of_uniform(struct function *fn, struct instr *in) {
 }
 
 struct rule move_rules[] = {
-    {"copy-of-constant", "turn a copy of a constant into a move of it", PARITY,
-     .edit = copy_of_constant},
-    {"copy-of-copy", "copy from the start of a chain of copies", PARITY, .edit = copy_of_copy},
+    {"copy-of-constant", "turn a copy of a constant into a move of it", PARITY, OPCODES(COPY),
+     .on_request = true, .edit = copy_of_constant},
+    {"copy-of-copy", "copy from the start of a chain of copies", PARITY, OPCODES(COPY),
+     .on_request = true, .edit = copy_of_copy},
     {"readlane-of-uniform", "read a constant or an SGPR directly, not from a lane that copies it",
-     PARITY, .edit = readlane_of_uniform},
+     PARITY, OPCODES(V_READFIRSTLANE_B32, V_READLANE_B32), .on_request = true,
+     .edit = readlane_of_uniform},
     END_OF_RULES,
 };
 

@@ -137,15 +137,17 @@ static void add_offer(const struct function *fn, struct offers *offers, struct o
 static void find_offers(const struct function *fn, MIRInstrRef user, unsigned index,
                         struct offers *offers) {
   MIROperand holder = MIRGetOperand(user, index);
-  if (!is_virtual(holder) || !note_of(fn, holder.reg)->is_foldable)
+  MIRInstrRef def = is_virtual(holder) ? note_of(fn, holder.reg)->def : NULL;
+  if (!def)
     return;
-  MIRInstrRef def = def_of(fn, holder);
-  MIROperand source = def ? moved_value(def) : NO_OPERAND;
+  MIROperand source = moved_value(def);
   if (is_constant(source)) {
-    add_offer(fn, offers, (struct offer){holder, constant_in(fn, holder), def, 0});
+    add_offer(fn, offers,
+              (struct offer){holder, holder.subreg ? constant_in(fn, holder) : source, def, 0});
     return;
   }
-  add_offer(fn, offers, constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
+  if (holder.subreg || bits_of(fn, holder) > 32 || !is_present(source))
+    add_offer(fn, offers, constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
   struct offer copy = {holder, copied_register(fn, holder, source), def, 0};
   if (is_present(copy.value) && copy_still_holds(fn, &copy, user))
     add_offer(fn, offers, copy);
@@ -177,17 +179,18 @@ void fold_into(struct function *fn, MIRInstrRef ref) {
     return;
 
   struct instr in;
-  read_instr(fn, ref, &in);
+  bool is_stale = true;
   for (const struct offer *offer = offers.list; offer < offers.list + offers.count; offer++) {
-    for (unsigned index = 0; index < layout_of(in.opcode)->slot_count; index++) {
-      if (!same_register(operand_at(&in, index), offer->holder))
+    for (unsigned index = 0; index < layout_of(MIRGetOpcode(ref))->slot_count; index++) {
+      if (!same_register(MIRGetOperand(ref, index), offer->holder))
         continue;
+      if (is_stale)
+        read_instr(fn, ref, &in);
       fold_of(fn)->offer = *offer;
       fold_of(fn)->offer.index = index;
-      if (!make_offer(fn, &in))
-        continue;
-      extend_life(fn, offer->value);
-      read_instr(fn, ref, &in);
+      is_stale = make_offer(fn, &in);
+      if (is_stale)
+        extend_life(fn, offer->value);
     }
   }
   for (const struct offer *offer = offers.list; offer < offers.list + offers.count; offer++) {

@@ -30,6 +30,9 @@ static bool reads_immediate_alike(const struct function *fn, const struct instr 
 static bool substitute(const struct function *fn, struct instr *in) {
   const struct slot *slot = offered_slot(fn, in);
   MIROperand value = offered(fn)->value;
+  /* These expand to code that needs their index in a register. */
+  if (is_constant(value) && has_trait(in->opcode, INDEXES_REGISTERS))
+    return false;
   if (is_imm(value) && !reads_immediate_alike(fn, in, slot, value.imm))
     return false;
   /* An address is patched in later, at its full width. */
@@ -40,14 +43,15 @@ static bool substitute(const struct function *fn, struct instr *in) {
   return in->opcode != COPY;
 }
 
-/* Whether the instruction, with the offer taken, encodes and is no worse than before. */
+/* Whether the instruction, with the offer taken, is no worse than one that shares the register. */
 static bool pays(struct function *fn, const struct instr *in) {
-  if (!encodes(fn, in))
-    return false;
+  const struct offer *offer = offered(fn);
+  if (!is_literal(fn, offer->value, TYPE_I32) || !is_shared_literal(fn, offer->holder))
+    return true;
   struct instr before;
   read_instr(fn, in->ref, &before);
-  return instr_size(fn, in) <= instr_size(fn, &before) ||
-         !keeps_shared_literal(fn, in, offered(fn)->holder);
+  return !encodes(fn, in) || instr_size(fn, in) <= instr_size(fn, &before) ||
+         !keeps_shared_literal(fn, in, offer->holder);
 }
 
 static bool literal_meets_frame_index(const struct function *fn, const struct instr *in) {
@@ -74,8 +78,7 @@ static bool fold_symbol(struct function *fn, struct instr *in) {
 
 /* %a = S_MOV_B32 %stack.0;  S_OR_B32 %a, 4  ->  S_OR_B32 %stack.0, 4 */
 static bool fold_frame_index(struct function *fn, struct instr *in) {
-  if (!is_frame_index(offered(fn)->value) || !has_trait(in->opcode, IS_SALU | IS_VALU) ||
-      !substitute(fn, in))
+  if (!is_frame_index(offered(fn)->value) || !substitute(fn, in))
     return false;
   if (note_of(fn, offered(fn)->holder.reg)->had_one_use)
     return true;
@@ -120,7 +123,7 @@ unsigned three_address_form(unsigned opcode) {
  * S_FMAC_F32 %a, %k, %c  ->  S_FMAMK_F32 %a, K, %c
  * Neither ties its result to the addend, which saves a copy where that lives on. */
 static bool scalar_fma_constant(struct function *fn, struct instr *in) {
-  if (in->opcode != S_FMAC_F32 || !is_imm(offered(fn)->value))
+  if (!is_imm(offered(fn)->value))
     return false;
   enum role role = offered_slot(fn, in)->role;
   take_offer(fn, in);
@@ -132,8 +135,7 @@ static bool scalar_fma_constant(struct function *fn, struct instr *in) {
 
 /* S_SETREG_B32 %k, hwreg  ->  S_SETREG_IMM32_B32 K, hwreg */
 static bool setreg_immediate(struct function *fn, struct instr *in) {
-  if ((in->opcode != S_SETREG_B32 && in->opcode != S_SETREG_B32_mode) ||
-      !is_imm(offered(fn)->value))
+  if (!is_imm(offered(fn)->value))
     return false;
   take_offer(fn, in);
   in->opcode = in->opcode == S_SETREG_B32 ? S_SETREG_IMM32_B32 : S_SETREG_IMM32_B32_mode;
@@ -142,8 +144,7 @@ static bool setreg_immediate(struct function *fn, struct instr *in) {
 
 /* V_MFMA_mac %a, %b, %zeros(tied)  ->  V_MFMA %a, %b, 0 */
 static bool untie_mfma(struct function *fn, struct instr *in) {
-  if (!has_trait(in->opcode, IS_MFMA) || !is_imm(offered(fn)->value) ||
-      offered_slot(fn, in)->tied_to < 0)
+  if (!is_imm(offered(fn)->value) || offered_slot(fn, in)->tied_to < 0)
     return false;
   take_offer(fn, in);
   in->opcode = related_opcode(in->opcode, TO_UNTIED_MFMA);
@@ -163,8 +164,7 @@ static bool fold_commuted(struct function *fn, struct instr *in) {
 /* %d, %c = V_ADD_CO_U32_e64 %k, %v  ->  %d = V_ADD_CO_U32_e32 %k, %v;  %c = COPY $vcc
  * Before gfx10 only the short form has room for the literal, which the next fold then gives it. */
 static bool shorten_carry_add(struct function *fn, struct instr *in) {
-  if (!opcode_in(in->opcode, OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64, V_SUBREV_CO_U32_e64)) ||
-      !is_constant(offered(fn)->value) || !is_virtual(in->sdst))
+  if (!is_constant(offered(fn)->value) || !is_virtual(in->sdst))
     return false;
   MIROperand carry = in->sdst, other = in->src[offered_slot(fn, in)->role == ROLE_SRC0];
   struct instr folded;
@@ -186,21 +186,26 @@ static bool shorten_carry_add(struct function *fn, struct instr *in) {
 
 struct rule operand_rules[] = {
     {"fold-immediate", "read a constant as an inline constant or a literal", PARITY,
-     .edit = fold_immediate},
+     .on_request = true, .edit = fold_immediate},
     {"fold-frame-offset", "fold a literal into an add of a frame index, where the two will merge",
-     EXTRA, .edit = fold_frame_offset},
-    {"fold-symbol", "read a global's address as a literal", PARITY, .edit = fold_symbol},
-    {"fold-frame-index", "read a stack address as an operand", PARITY, .edit = fold_frame_index},
-    {"fold-copy", "read the source of a copy", PARITY, .edit = fold_copy},
-    {"mac-to-mad", "untie a mac or fmac so that its addend can fold", PARITY, .edit = mac_to_mad},
+     EXTRA, .on_request = true, .edit = fold_frame_offset},
+    {"fold-symbol", "read a global's address as a literal", PARITY, .on_request = true,
+     .edit = fold_symbol},
+    {"fold-frame-index", "read a stack address as an operand", PARITY, .traits = IS_SALU | IS_VALU,
+     .on_request = true, .edit = fold_frame_index},
+    {"fold-copy", "read the source of a copy", PARITY, .on_request = true, .edit = fold_copy},
+    {"mac-to-mad", "untie a mac or fmac so that its addend can fold", PARITY, .traits = IS_VOP3,
+     .on_request = true, .edit = mac_to_mad},
     {"scalar-fma-constant", "fold a constant into s_fmac, as s_fmaak or s_fmamk", PARITY,
-     .edit = scalar_fma_constant},
+     OPCODES(S_FMAC_F32), .on_request = true, .edit = scalar_fma_constant},
     {"setreg-immediate", "write a constant to a hardware register with s_setreg_imm32", PARITY,
-     .edit = setreg_immediate},
+     OPCODES(S_SETREG_B32, S_SETREG_B32_mode), .on_request = true, .edit = setreg_immediate},
     {"untie-mfma", "untie a matrix accumulator so that a constant can fold", PARITY,
-     .edit = untie_mfma},
-    {"fold-commuted", "commute, and fold into the other source", PARITY, .edit = fold_commuted},
+     .traits = IS_MFMA, .on_request = true, .edit = untie_mfma},
+    {"fold-commuted", "commute, and fold into the other source", PARITY, .traits = IS_COMMUTABLE,
+     .on_request = true, .edit = fold_commuted},
     {"shorten-carry-add", "move a carry to a dead VCC to make room for a literal", PARITY,
+     OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64, V_SUBREV_CO_U32_e64), .on_request = true,
      .rewrite = shorten_carry_add},
     END_OF_RULES,
 };

@@ -10,7 +10,7 @@ struct halves {
 static int packed_source(const struct function *fn, const struct instr *in) {
   const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
   bool dot_ignores_op_sel = fn->generation == GFX11 || has_feature(fn, FEATURE_gfx940_insts);
-  if (!has_trait(in->opcode, IS_VOP3P) || has_trait(in->opcode, IS_MFMA | IS_WMMA | IS_SWMMAC) ||
+  if (has_trait(in->opcode, IS_MFMA | IS_WMMA | IS_SWMMAC) ||
       (has_trait(in->opcode, IS_DOT) && dot_ignores_op_sel))
     return -1;
   bool is_pair = slot->type == TYPE_V2I16 || slot->type == TYPE_V2F16 || slot->type == TYPE_V2BF16;
@@ -55,8 +55,7 @@ static bool packed_inline(struct function *fn, struct instr *in) {
 /* v_pk_add_u16 v0, v1, 0xffe0ffe0  ->  v_pk_sub_u16 v0, v1, 32 op_sel_hi:[1,0]
  * With clamp, the two saturate at different ends. */
 static bool packed_negate(struct function *fn, struct instr *in) {
-  if ((in->opcode != V_PK_ADD_U16 && in->opcode != V_PK_SUB_U16) || in->clamp ||
-      packed_source(fn, in) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
+  if (in->clamp || packed_source(fn, in) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
     return false;
   struct halves value = select_halves(offered(fn)->value.imm, in->mods[1]);
   in->opcode = in->opcode == V_PK_ADD_U16 ? V_PK_SUB_U16 : V_PK_ADD_U16;
@@ -65,8 +64,8 @@ static bool packed_negate(struct function *fn, struct instr *in) {
 
 struct rule packed_rules[] = {
     {"packed-inline", "reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
-     .edit = packed_inline},
+     .traits = IS_VOP3P, .on_request = true, .edit = packed_inline},
     {"packed-negate", "swap a packed add and subtract where the negated constant is inline", PARITY,
-     .edit = packed_negate},
+     OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), .on_request = true, .edit = packed_negate},
     END_OF_RULES,
 };

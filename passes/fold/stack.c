@@ -5,8 +5,7 @@
 /* %a = V_MOV_B32 %stack.0;  BUFFER_LOAD_DWORD_OFFEN %a, $scratch, 0  ->  ... %stack.0, $scratch, 0
  * Frame lowering puts the frame's base in soffset, which must be free for it. */
 static bool stack_buffer_address(struct function *fn, struct instr *in) {
-  if (!has_trait(in->opcode, IS_BUFFER) ||
-      slot_at(in->opcode, offered(fn)->index)->name != NAME_vaddr)
+  if (slot_at(in->opcode, offered(fn)->index)->name != NAME_vaddr)
     return false;
   const MIROperand *resource = named_operand(in, NAME_srsrc);
   const MIROperand *base = named_operand(in, NAME_soffset);
@@ -18,8 +17,6 @@ static bool stack_buffer_address(struct function *fn, struct instr *in) {
 
 /* %a = V_MOV_B32 %stack.0;  SCRATCH_LOAD_DWORD %a  ->  SCRATCH_LOAD_DWORD_SADDR %stack.0 */
 static bool stack_scratch_address(struct function *fn, struct instr *in) {
-  if (!has_trait(in->opcode, IS_SCRATCH))
-    return false;
   unsigned name = slot_at(in->opcode, offered(fn)->index)->name;
   if (name == NAME_vaddr && !named_operand(in, NAME_saddr)) {
     /* From gfx1250 on, cpol can ask for vaddr to be scaled by the size of the access. */
@@ -36,9 +33,9 @@ static bool stack_scratch_address(struct function *fn, struct instr *in) {
 
 struct rule stack_operand_rules[] = {
     {"stack-buffer-address", "address a buffer access by its frame index", PARITY,
-     .edit = stack_buffer_address},
+     .traits = IS_BUFFER, .on_request = true, .edit = stack_buffer_address},
     {"stack-scratch-address", "address a scratch access by its frame index", PARITY,
-     .edit = stack_scratch_address},
+     .traits = IS_SCRATCH, .on_request = true, .edit = stack_scratch_address},
     END_OF_RULES,
 };
 
@@ -102,6 +99,6 @@ static bool stack_sum_to_vector(struct function *fn, struct instr *copy) {
 
 struct rule stack_sum_rules[] = {
     {"stack-sum-to-vector", "compute a sum of a frame index in the VGPR that it is copied to",
-     PARITY, .rewrite = stack_sum_to_vector},
+     PARITY, .on_request = true, .rewrite = stack_sum_to_vector},
     END_OF_RULES,
 };

@@ -59,7 +59,7 @@ static void pass_over(struct function *fn, MIRInstrRef ref) {
   MIROperand dst = is_present(moved) || is_sequence ? MIRGetOperand(ref, 0) : NO_OPERAND;
   if (is_virtual(dst)) {
     struct def_note *note = note_of(fn, dst.reg);
-    note->is_foldable = true;
+    note->def = ref;
     /* A splat is as old as the moves that it is made of. */
     note->position = is_sequence ? 0 : fold->position;
     note->exec_writes = fold->exec_writes;

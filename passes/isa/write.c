@@ -70,6 +70,14 @@ static void apply_flags(const struct function *fn, const struct instr *in, MIROp
   }
 }
 
+static void narrow_class(const struct function *fn, unsigned opcode, unsigned index,
+                         MIROperand op) {
+  int wanted = is_virtual(op) ? MIRGetOperandClass(fn->ref, opcode, index) : MIRNoClass;
+  int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
+  if (narrowed != MIRNoClass)
+    MIRSetRegisterClass(fn->ref, op.reg, narrowed);
+}
+
 static void write_same_opcode(const struct function *fn, const struct instr *in) {
   unsigned explicit_count = layout_of(in->opcode)->slot_count;
   bool has_flags = has_trait(in->opcode, WRITES_SCC | VCC_IS_SDST | VCC_IS_SRC2);
@@ -80,8 +88,11 @@ static void write_same_opcode(const struct function *fn, const struct instr *in)
       op = explicit_operand(in, i);
     else if (is_reg(op))
       apply_flags(fn, in, &op);
-    if (!same_with_flags(old, op))
-      MIRSetOperand(in->ref, i, op);
+    if (same_with_flags(old, op))
+      continue;
+    MIRSetOperand(in->ref, i, op);
+    if (i < explicit_count)
+      narrow_class(fn, in->opcode, i, op);
   }
 }
 
@@ -107,8 +118,10 @@ static void write_new_opcode(const struct function *fn, const struct instr *in) 
     else if (!was_declared)
       operands[count++] = op;
   }
-  for (unsigned i = 0; i < explicit_count; i++)
+  for (unsigned i = 0; i < explicit_count; i++) {
     operands[i] = explicit_operand(in, i);
+    narrow_class(fn, in->opcode, i, operands[i]);
+  }
   for (unsigned i = 0; i < new.count; i++) {
     apply_flags(fn, in, &new.operands[i]);
     operands[explicit_count + i] = new.operands[i];
@@ -117,21 +130,9 @@ static void write_new_opcode(const struct function *fn, const struct instr *in) 
   free(operands);
 }
 
-static void narrow_classes(const struct function *fn, const struct instr *in) {
-  for (unsigned i = 0; i < layout_of(in->opcode)->slot_count; i++) {
-    MIROperand op = operand_at(in, i);
-    int wanted = is_virtual(op) ? MIRGetOperandClass(fn->ref, in->opcode, i) : MIRNoClass;
-    int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
-    if (narrowed != MIRNoClass)
-      MIRSetRegisterClass(fn->ref, op.reg, narrowed);
-  }
-}
-
 void write_instr(const struct function *fn, const struct instr *in) {
   if (MIRGetOpcode(in->ref) == in->opcode && MIRGetNumOperands(in->ref))
     write_same_opcode(fn, in);
   else
     write_new_opcode(fn, in);
-  if (!fn->is.no_virtual_registers)
-    narrow_classes(fn, in);
 }

@@ -75,8 +75,9 @@ static uint64_t move_traits(const char *name) {
 }
 
 static uint64_t traits_of(const BackendOpcode *op) {
-  return result_traits(op->name) | move_traits(op->name) | traits_of_flags(op->target_flags) |
-         implicit_traits(op) | (op->true16 ? IS_TRUE16 : 0) | (op->commutable ? IS_COMMUTABLE : 0) |
+  return (strstr(op->name, "_INDIRECT_REG_") ? INDEXES_REGISTERS : 0) | result_traits(op->name) |
+         move_traits(op->name) | traits_of_flags(op->target_flags) | implicit_traits(op) |
+         (op->true16 ? IS_TRUE16 : 0) | (op->commutable ? IS_COMMUTABLE : 0) |
          (op->variadic ? IS_VARIADIC : 0) | (op->meta ? IS_META : 0) | (op->call ? IS_CALL : 0) |
          (op->is_return ? IS_RETURN : 0) | (op->terminator ? IS_TERMINATOR : 0) |
          (op->convergent ? IS_CONVERGENT : 0) | (op->may_load ? MAY_LOAD : 0) |

@@ -60,6 +60,8 @@ enum { NO_OPCODE = 0xffff };
 #define MAKES_F64 (1ull << 51)
 /* A plain move: one source, copied unchanged unless a modifier says otherwise */
 #define IS_MOVE (1ull << 52)
+/* A pseudo that picks a register of a tuple by a run-time index */
+#define INDEXES_REGISTERS (1ull << 53)
 
 /* Where an explicit operand goes in a `struct instr`. */
 enum role {

@@ -78,7 +78,9 @@ static bool has_trait(const struct computation *c, enum trait trait) {
 
 static unsigned denormal_mode(const struct computation *c, unsigned width) {
   enum operation operation = c->part->opcode->operation;
-  bool only_selects = operation >= OP_FMIN && operation <= OP_FMAX_MIN;
+  /* Before gfx9, min and max pass an operand through untouched, unless they have to scale it. */
+  bool only_selects =
+      operation >= OP_FMIN && operation <= OP_FMAX_MIN && c->part->output_scale == 0;
   if (operation == OP_CLASS || (only_selects && c->inputs->generation < 9))
     return KEEP_DENORMAL_INPUTS | KEEP_DENORMAL_RESULTS;
   if (has_trait(c, FLUSHES) && width == c->width)
