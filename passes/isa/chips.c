@@ -32,7 +32,12 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
     return has_feature(fn, FEATURE_gfx10_3_insts);
   case V_MUL_LEGACY_F32_e32:
     return !has_feature(fn, FEATURE_gfx90a_insts);
+  case V_MOVRELS_B32_e32:
+    return has_feature(fn, FEATURE_movrel);
+  case V_PK_MOV_B32:
+    return has_feature(fn, FEATURE_gfx90a_insts);
   case V_SWAP_B32:
+  case S_MUL_HI_U32:
   case S_PACK_LL_B32_B16:
   case S_PACK_LH_B32_B16:
   case S_PACK_HH_B32_B16:
@@ -47,6 +52,7 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
   case V_SUB_U64_e32:
   case V_SUB_U64_e64:
     return has_feature(fn, FEATURE_add_sub_u64_insts);
+  case S_FMAC_F32:
   case S_FMAAK_F32:
   case S_FMAMK_F32:
     return has_feature(fn, FEATURE_salu_float);
@@ -57,6 +63,9 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
   case V_CNDMASK_B16_fake16_e32:
     return false; /* LLVM names these, but no chip encodes them */
   default:
+    /* LLVM files gfx9's new encodings under gfx8's family. */
+    if (fn->generation == GFX8)
+      return !has_trait(opcode, IS_SCRATCH | IS_VOP3P);
     return !is_scratch_without_address(opcode) || fn->generation != GFX10 ||
            has_feature(fn, FEATURE_gfx10_3_insts);
   }
