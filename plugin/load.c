@@ -7,15 +7,23 @@
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Linking brings in the LLVM that we were built against, so ask for the host's by name: the global
- * scope has it first. */
+/* The file in which a call of this function would land. The host's LLVM comes before the one that
+ * we link, where it has the function. */
+static const char *provider_of(const char *function) {
+  Dl_info info;
+  return dladdr(dlsym(RTLD_DEFAULT, function), &info) ? info.dli_fname : "";
+}
+
 static void check_llvm_version(void) {
+  /* LLVMGetVersion came with LLVM 16, so in an older host it is our own LLVM that answers. */
+  const char *host = provider_of("LLVMContextCreate");
+  if (strcmp(host, provider_of("LLVMGetVersion")) != 0)
+    refuse("this plugin is for LLVM %d, and the host has an older one, %s", LLVM_VERSION_MAJOR,
+           host);
   void (*get_version)(unsigned *, unsigned *, unsigned *);
   *(void **)&get_version = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
-  if (!get_version)
-    refuse("this plugin is for LLVM %d, and the host has an LLVM older than 16",
-           LLVM_VERSION_MAJOR);
   unsigned major, minor, patch;
   get_version(&major, &minor, &patch);
   if (major != LLVM_VERSION_MAJOR)
@@ -23,15 +31,24 @@ static void check_llvm_version(void) {
            minor, patch);
 }
 
-/* llc gives a plugin no call between reading its options and running the new pass manager, so this
- * waits until exit. opt has -passes too, but no -run-pass, and generates no code. */
+static MIROptionRef passes_option, new_pm_option;
+
 static void warn_of_new_pass_manager(void) {
-  if (!MIRHostHasOption("run-pass") || !is_on(ALL_ALTERNATIVES))
-    return;
-  if (*MIRGetHostOption("passes") || MIRGetHostFlag("enable-new-pm"))
+  if (is_on(ALL_ALTERNATIVES) &&
+      (*MIRGetOptionText(passes_option) || MIRGetOptionFlag(new_pm_option)))
     fputs("gcnpasses: warning: the new pass manager cannot run a plugin's machine passes, so none "
           "ran; leave out -enable-new-pm, and use -run-pass in place of -passes\n",
           stderr);
+}
+
+/* A plugin that came by -load gets no call between llc's options and its new pass manager, so the
+ * warning waits until exit. opt has -passes too, but no -run-pass, and generates no code. */
+static void watch_for_new_pass_manager(void) {
+  if (!MIRFindOption("run-pass"))
+    return;
+  passes_option = MIRFindOption("passes");
+  new_pm_option = MIRFindOption("enable-new-pm");
+  atexit(warn_of_new_pass_manager);
 }
 
 __attribute__((constructor)) static void load(void) {
@@ -39,5 +56,5 @@ __attribute__((constructor)) static void load(void) {
   add_options();
   register_passes();
   MIROnPipeline(place_passes);
-  atexit(warn_of_new_pass_manager);
+  watch_for_new_pass_manager();
 }

@@ -82,26 +82,32 @@ void register_passes(void) {
 
 /* ---- Placing ---- */
 
-/* Whether an option such as -stop-before names this pass, with or without an instance number. */
-static bool option_names(const char *option, const char *pass) {
-  const char *value = MIRGetHostOption(option);
-  return pass && strcspn(value, ",") == strlen(pass) && strncmp(value, pass, strlen(pass)) == 0;
+/* If an option such as -stop-before names this pass, its instance suffix (",1" or ""). Else NULL.
+ */
+static const char *option_names(const char *option, const char *pass) {
+  const char *value = MIRGetOptionText(MIRFindOption(option));
+  size_t length = strcspn(value, ",");
+  return length == strlen(pass) && strncmp(value, pass, length) == 0 ? value + length : NULL;
 }
 
 /* LLVM looks for its starting point only among its own passes, and crashes if it finds none. */
 static void check_start(const struct placement *place, const char *anchor) {
+#define CANNOT "LLVM cannot start at a plugin's pass: "
   const char *name = place->pass->name;
-  if (option_names("start-before", name))
-    refuse("LLVM cannot start at a plugin's pass: for -start-before=%s use -start-before=%s, or "
-           "run the pass alone with -run-pass=%s",
-           name, place->prepares ? place->prepares : anchor, name);
-  if (option_names("start-after", name) && place->prepares)
-    refuse("LLVM cannot start at a plugin's pass: for -start-after=%s use -start-before=%s, which "
-           "runs %s again, to no effect",
-           name, place->prepares, name);
-  if (option_names("start-after", name))
-    refuse("LLVM cannot start at a plugin's pass: for -start-after=%s use -start-after=%s", name,
-           anchor);
+  const char *before = option_names("start-before", name);
+  const char *after = option_names("start-after", name);
+  if (before && (place->prepares || place->replaces))
+    refuse(CANNOT "for -start-before=%s%s use -start-before=%s%s", name, before,
+           place->prepares ? place->prepares : anchor, before);
+  if (before)
+    refuse(CANNOT "for -start-before=%s%s use -run-pass=%s, and on its output -start-after=%s%s",
+           name, before, name, anchor, before);
+  if (after && place->prepares)
+    refuse(CANNOT "for -start-after=%s%s use -start-before=%s%s, which repeats the pass", name,
+           after, place->prepares, after);
+  if (after)
+    refuse(CANNOT "for -start-after=%s%s use -start-after=%s%s", name, after, anchor, after);
+#undef CANNOT
 }
 
 static bool is_replaced(const char *name, size_t length) {
@@ -127,15 +133,14 @@ static void place_pass(MIRPipelineRef pipeline, const struct placement *place, c
 }
 
 void place_passes(MIRPipelineRef pipeline) {
-  if (strcmp(MIRGetPipelineArch(pipeline), "amdgcn") != 0)
-    return;
+  bool amdgcn = strcmp(MIRGetPipelineArch(pipeline), "amdgcn") == 0;
   for (const struct placement *place = placements; place < placements_end; place++) {
     const char *anchor =
         place->at_O0 && !MIRPipelineOptimizes(pipeline) ? place->at_O0 : place->after;
     check_start(place, anchor);
-    if (is_on(place->alternative))
+    if (amdgcn && is_on(place->alternative))
       place_pass(pipeline, place, anchor);
   }
-  if (is_on(FOLD | SHRINK))
+  if (amdgcn && is_on(FOLD | SHRINK))
     MIRRefusePasses(pipeline, is_replaced);
 }

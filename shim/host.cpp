@@ -103,10 +103,6 @@ const PassInfo &passNamed(StringRef Name) {
   return *Info;
 }
 
-cl::Option *hostOption(const char *Name) {
-  return cl::getRegisteredOptions().lookup(Name);
-}
-
 } // namespace
 
 // ---- Passes and the pipeline ----
@@ -168,18 +164,16 @@ void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value)) {
   Flags.emplace_back(StringRef(Name), cl::desc(Help)).setCallback(Set);
 }
 
-bool MIRHostHasOption(const char *Name) {
-  return hostOption(Name);
+MIROptionRef MIRFindOption(const char *Name) {
+  return reinterpret_cast<MIROptionRef>(cl::getRegisteredOptions().lookup(Name));
 }
 
-bool MIRGetHostFlag(const char *Name) {
-  auto *Flag = static_cast<cl::opt<bool> *>(hostOption(Name));
-  return Flag && *Flag;
+const char *MIRGetOptionText(MIROptionRef Option) {
+  return Option ? reinterpret_cast<cl::opt<std::string> *>(Option)->c_str() : "";
 }
 
-const char *MIRGetHostOption(const char *Name) {
-  auto *Option = static_cast<cl::opt<std::string> *>(hostOption(Name));
-  return Option ? Option->c_str() : "";
+bool MIRGetOptionFlag(MIROptionRef Option) {
+  return Option && *reinterpret_cast<cl::opt<bool> *>(Option);
 }
 
 // ---- Diagnostics ----

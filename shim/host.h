@@ -41,11 +41,15 @@ void MIRRefusePasses(MIRPipelineRef P, bool (*Refuses)(const char *Name, size_t 
 void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
                   void (*Set)(const char *Value));
 void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value));
-bool MIRHostHasOption(const char *Name);
-/* The value of one of the host's own options, which must be of this type; "" or false if it has
- * no such option. */
-const char *MIRGetHostOption(const char *Name);
-bool MIRGetHostFlag(const char *Name);
+
+typedef struct MIROpaqueOption *MIROptionRef;
+
+/* One of the host's own options, or NULL. It stays readable after LLVM has shut down, when it can
+ * no longer be looked up. */
+MIROptionRef MIRFindOption(const char *Name);
+/* The value of an option, which must be of this type; "" or false for NULL. */
+const char *MIRGetOptionText(MIROptionRef Option);
+bool MIRGetOptionFlag(MIROptionRef Option);
 
 /* ---- Diagnostics ---- */
 
