@@ -5,11 +5,13 @@ separate_arguments(backend_libraries)
 find_library(ZLIB_LIBRARY z HINTS "${LLVM_LIBDIR}" REQUIRED)
 find_library(ZSTD_LIBRARY zstd HINTS "${LLVM_LIBDIR}" REQUIRED)
 
-add_executable(gcn-isa-tables
-  backend.cpp layouts.c lookup.c main.c opcodes.c registers.c witnesses.c)
-target_include_directories(gcn-isa-tables PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(gcn-isa-tables PRIVATE
+add_library(isa-backend STATIC backend.cpp lookup.c witnesses.c)
+target_include_directories(isa-backend PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(isa-backend PUBLIC
   llvm::headers ${backend_libraries} "${ZLIB_LIBRARY}" "${ZSTD_LIBRARY}")
+
+add_executable(gcn-isa-tables layouts.c main.c opcodes.c registers.c)
+target_link_libraries(gcn-isa-tables PRIVATE isa-backend)
 set_target_properties(gcn-isa-tables PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 set(generated "${PROJECT_BINARY_DIR}/isa-names.h" "${PROJECT_BINARY_DIR}/isa-tables.c")

@@ -32,6 +32,8 @@ struct slot slot_of_type(int backend_type);
 int backend_name(const char *name);
 void write_operand_names(FILE *names);
 unsigned families_of(unsigned opcode);
+/* The real opcode in one family: NO_OPCODE if it has none, and -1 if the opcode is expanded. */
+int real_opcode(unsigned opcode, enum family family);
 /* The encoding with one address tuple that goes with an NSA encoding, or -1. */
 int sequential_image_encoding(int encoding);
 

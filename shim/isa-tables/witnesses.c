@@ -227,11 +227,19 @@ static void examine_families(void) {
   }
 }
 
+int real_opcode(unsigned opcode, enum family family) {
+  int real = NO_OPCODE;
+  for (size_t i = 0; i < COUNT_OF(families) && real == NO_OPCODE; i++)
+    if (families[i].family == family)
+      real = BackendGetEncoding(opcode, families[i].column);
+  return real;
+}
+
 unsigned families_of(unsigned opcode) {
   unsigned set = 0;
-  for (size_t i = 0; i < COUNT_OF(families); i++)
-    if (BackendGetEncoding(opcode, families[i].column) != NO_OPCODE)
-      set |= 1u << families[i].family;
+  for (enum family family = 0; family < FAMILY_COUNT; family++)
+    if (real_opcode(opcode, family) != NO_OPCODE)
+      set |= 1u << family;
   return set;
 }
 
