@@ -1,4 +1,21 @@
 add_subdirectory(exec/interp)
 add_subdirectory(exec/fuzz)
+add_subdirectory(isa)
+
+# test/hosts runs the example as it is built here.
+add_executable(compile-modules "${PROJECT_SOURCE_DIR}/examples/llvm-c/compile-modules.c")
+target_link_libraries(compile-modules PRIVATE llvm::shared)
+
+find_program(LIT NAMES lit llvm-lit HINTS "${LLVM_BINDIR}" DOC "The lit that tools/check runs")
+
+# llc is not built with ASan, whose runtime must be the first library of a process.
+set(sanitizer_runtime "")
+if(GCN_SANITIZE)
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    message(FATAL_ERROR "The tests preload GCC's ASan runtime: use GCC with GCN_SANITIZE.")
+  endif()
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so
+    OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

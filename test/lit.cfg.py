@@ -17,14 +17,36 @@ path = os.pathsep.join([config.build_dir, *config.llvm_tool_dirs, os.environ["PA
 config.environment["PATH"] = path
 
 plugin = shlex.quote(os.path.join(config.build_dir, "libgcnpasses.so"))
+llc = f"llc -load-pass-plugin={plugin} -verify-machineinstrs"
+
+# Debian has other releases' clang and lld on PATH, and those cannot load the plugin.
+for tool in ["clang", "ld.lld", "clang-offload-bundler"]:
+    if shutil.which(tool, path=os.pathsep.join(config.llvm_tool_dirs)):
+        config.available_features.add(tool)
+for tool in ["chromium", "dpkg-shlibdeps"]:
+    if shutil.which(tool):
+        config.available_features.add(tool)
+if config.llvm_tool_dirs[0] == f"/usr/lib/llvm-{config.llvm_major}/bin":
+    config.available_features.add("debian-llvm")
+
+# Any program of a test may start an llc, so all get the runtime. Only %llc is searched for leaks.
+if config.sanitizer_runtime:
+    config.environment["LD_PRELOAD"] = config.sanitizer_runtime
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:abort_on_error=1"
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:abort_on_error=1"
+    config.available_features.discard("chromium")
+    config.available_features.add("sanitizers")
+    llc = f"env ASAN_OPTIONS=detect_leaks=1:abort_on_error=1 {llc}"
+
+if corpus := lit_config.params.get("corpus"):
+    config.available_features.add("corpus")
+    config.substitutions.append(("%corpus", shlex.quote(corpus)))
+
 config.substitutions += [
-    ("%llc", f"llc -load-pass-plugin={plugin} -verify-machineinstrs"),
+    ("%llc", llc),
     ("%plugin", plugin),
     ("%build", shlex.quote(config.build_dir)),
     ("%root", shlex.quote(config.source_dir)),
     ("%llvm_major", config.llvm_major),
+    ("%host_cc", shlex.quote(config.cc)),
 ]
-
-for tool in ["clang", "ld.lld", "chromium"]:
-    if shutil.which(tool, path=path):
-        config.available_features.add(tool)
