@@ -87,6 +87,21 @@ static inline bool touches(const struct step *step, struct run run) {
   return has_any_of(&step->reads, run) || has_any_of(&step->writes, run);
 }
 
+/* A bundle counts: most are clauses. */
+static inline bool is_memory_access(const struct step *step) {
+  return step->opcode == BUNDLE ||
+         (has_trait(step->opcode, MAY_LOAD | MAY_STORE) && !has_trait(step->opcode, IS_CALL));
+}
+
+/* The places of a lane mask. */
+static inline struct run mask_run(const struct code *code, unsigned place) {
+  return (struct run){place, code->fn->wave32 ? 1 : 2};
+}
+
+static inline bool leaves_scc_unread(const struct step *step) {
+  return !has_place(&step->writes, SCC_PLACE) || !has_place(&step->live_after, SCC_PLACE);
+}
+
 /* ---- moves.c ---- */
 
 /* Fills in the step's description of a move, if it is one. */

@@ -18,14 +18,6 @@ struct rule exec_mask_rules[] = {
 
 enum { REACH = 8 };
 
-static struct run mask_run(const struct code *code, unsigned place) {
-  return (struct run){place, code->fn->wave32 ? 1 : 2};
-}
-
-static bool leaves_scc_unread(const struct step *step) {
-  return !has_place(&step->writes, SCC_PLACE) || !has_place(&step->live_after, SCC_PLACE);
-}
-
 /* The step that wrote source `n` of the event, if it can write the event's result instead. */
 static struct step *movable_origin(struct code *code, const struct mask_events *events,
                                    const struct mask_event *event, unsigned n) {

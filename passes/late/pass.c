@@ -9,9 +9,10 @@ static void shrink_late(struct function *fn) {
   struct code code;
   if (open_code(fn, &code)) {
     simplify_exec_masks(&code);
-    invert_selects(&code);
+    simplify_compares(&code);
     reuse_known_values(&code);
     pair_moves(&code);
+    separate_stores_from_loads(&code);
     share_registers(&code);
     publish_liveness(&code);
   }
@@ -21,8 +22,8 @@ static void shrink_late(struct function *fn) {
 const struct pass shrink_late_pass = {
     .name = "gcn-shrink-late",
     .title = "GCN Shrink Late",
-    .rules = (struct rule *const[]){exec_mask_rules, select_rules, known_value_rules,
-                                    move_pair_rules, sharing_rules, shrink_constant_rules, NULL},
+    .rules = (struct rule *const[]){exec_mask_rules, compare_rules, known_value_rules,
+                                    move_pair_rules, clause_rules, sharing_rules, shrink_constant_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };

@@ -56,10 +56,6 @@ struct group {
 
 /* ---- Forming a group ---- */
 
-static bool is_memory_access(const struct step *step) {
-  return step->opcode == BUNDLE || has_trait(step->opcode, MAY_LOAD | MAY_STORE);
-}
-
 /* A step at or before `latest` in the block that a move can go before without breaking a clause.
  * Returns NO_INDEX if there is none nearby. */
 static unsigned insertion_point(const struct code *code, const struct block *block,

@@ -91,8 +91,7 @@ static void mark_busy(struct spares *spares, const struct block *block, struct p
     struct places busy = step->reads;
     add_places(&busy, &step->writes);
     remove_places(loading, &busy);
-    if (step->opcode == BUNDLE ||
-        (has_trait(step->opcode, MAY_LOAD) && !has_trait(step->opcode, IS_CALL)))
+    if (is_memory_access(step))
       add_places(loading, &step->writes);
     add_places(&busy, &step->live_after);
     add_places(&busy, loading);

@@ -1,22 +1,28 @@
-/* Inverting a compare so that its selects can swap their sources. */
+/* Rewriting a vector compare to suit the readers of its mask. */
+#include "passes/late/lanes.h"
 #include "passes/late/stages.h"
 
-struct rule select_rules[] = {
+enum { INVERT_SELECT, COMPARE_INTO_MASK };
+
+struct rule compare_rules[] = {
     {"invert-select", "A compare is inverted where that lets its selects take the short form",
      .group = EXTRA},
+    {"compare-into-mask", "A compare's mask needs no AND with EXEC", .group = EXTRA},
     END_OF_RULES};
 
 enum { MAX_SELECTS = 8, REACH = 64 };
 
-static struct run vcc_run(const struct code *code) {
-  return (struct run){VCC_PLACE, code->fn->wave32 ? 1 : 2};
+static bool is_vector_compare(unsigned opcode) {
+  unsigned short_form = opcode_info(opcode)->short_form;
+  return has_trait(opcode, IS_VALU) && !has_trait(opcode, IS_DPP | IS_SDWA) &&
+         has_trait(short_form == NO_OPCODE ? opcode : short_form, IS_VOPC);
 }
 
 /* Finds the readers of the compare's mask, and returns their number: 0 unless all are selects that
  * run under the compare's EXEC. In other lanes the mask is 0 whichever way the compare goes. */
 static unsigned find_selects(struct code *code, struct step *compare, struct step **selects) {
   const struct step *end = &code->steps[code->blocks[compare->block].end];
-  struct run vcc = vcc_run(code);
+  struct run vcc = mask_run(code, VCC_PLACE);
   unsigned count = 0;
   for (struct step *step = compare + 1; step < end && step - compare < REACH; step++) {
     if (has_any_of(&step->reads, vcc)) {
@@ -88,19 +94,67 @@ static void invert_select(struct code *code, struct step *step) {
       return;
     gain -= cost_of(fn, &swapped[i]);
   }
-  if (gain <= 0 || !rule_fires(fn, &select_rules[0], step->ref))
+  if (gain <= 0 || !rule_fires(fn, &compare_rules[INVERT_SELECT], step->ref))
     return;
   commit_step(code, step, &compare);
   for (unsigned i = 0; i < count; i++)
     commit_step(code, selects[i], &swapped[i]);
 }
 
-void invert_selects(struct code *code) {
+/* The compare, or v_cmp_class, that wrote `mask` for `user` alone, and can write `result`. */
+static struct step *find_compare(struct code *code, struct step *user, struct run mask,
+                                 struct run result) {
+  const struct step *first = &code->steps[code->blocks[user->block].first];
+  if (mask.first != result.first && has_any_of(&user->live_after, mask))
+    return NULL;
+  for (struct step *step = user; step-- > first && user - step < REACH;) {
+    if (has_place(&step->writes, EXEC_PLACE))
+      return NULL;
+    if (has_any_of(&step->writes, mask))
+      return is_vector_compare(step->opcode) ? step : NULL;
+    if (mask.first != result.first && (touches(step, mask) || touches(step, result)))
+      return NULL;
+  }
+  return NULL;
+}
+
+/* v_cmp_lt_f32_e64 s[4:5], s6, v0  ->  v_cmp_lt_f32_e32 vcc, s6, v0
+ * s_and_b64 vcc, exec, s[4:5]
+ * A compare clears the bits of inactive lanes. */
+static void compare_into_mask(struct code *code, struct step *step) {
+  struct function *fn = code->fn;
+  struct instr masking, compare;
+  read_instr(fn, step->ref, &masking);
+  MIROperand exec = reg_operand(fn->exec), mask = masking.src[same_register(masking.src[0], exec)];
+  if (!is_reg(mask) || !leaves_scc_unread(step) || has_place(&step->writes, EXEC_PLACE) ||
+      (!same_register(masking.src[0], exec) && !same_register(masking.src[1], exec)))
+    return;
+  struct run result = run_of(masking.dst.reg);
+  struct step *origin = result.count ? find_compare(code, step, run_of(mask.reg), result) : NULL;
+  if (!origin)
+    return;
+  read_instr(fn, origin->ref, &compare);
+  if (!same_register(compare.sdst, mask) || has_extra_operands(origin->ref))
+    return;
+  compare.sdst = masking.dst;
+  compare.sdst.dead = false;
+  if (!encode_as(fn, &compare, opcode_info(compare.opcode)->short_form) && !encodes(fn, &compare))
+    return;
+  if (!rule_fires(fn, &compare_rules[COMPARE_INTO_MASK], step->ref))
+    return;
+  commit_step(code, origin, &compare);
+  erase_step(code, step);
+  add_run(&code->prolonged, result);
+}
+
+void simplify_compares(struct code *code) {
   update_liveness(code);
-  for (struct step *step = code->steps; step < code->steps + code->step_count; step++)
-    if (has_place(&step->writes, VCC_PLACE) && has_trait(step->opcode, IS_VALU) &&
-        !has_place(&step->writes, EXEC_PLACE))
+  unsigned masking = mask_opcode(code->fn, MASK_AND);
+  for (struct step *step = code->steps; step < code->steps + code->step_count; step++) {
+    if (step->opcode == masking && has_place(&step->reads, EXEC_PLACE))
+      compare_into_mask(code, step);
+    else if (has_place(&step->writes, VCC_PLACE) && is_vector_compare(step->opcode) &&
+             !has_place(&step->writes, EXEC_PLACE))
       invert_select(code, step);
-  /* The same registers are read and written as before. */
-  code->liveness_is_current = true;
+  }
 }
