@@ -28,6 +28,12 @@ static unsigned count_near_users(const struct function *fn, MIRInstrRef def, uns
   return found == use_count ? users : 0;
 }
 
+/* Under optsize, gcn-shrink-late gives such selects one VGPR, which allows their short form. */
+static bool selects_constants(const struct function *fn, const struct instr *in) {
+  return in->opcode == V_CNDMASK_B32_e64 && (is_imm(in->src[0]) || is_imm(in->src[1])) &&
+         !is_vgpr(fn, in->src[0]) && !is_vgpr(fn, in->src[1]) && optimizes_for_size(fn);
+}
+
 /* s_mov_b32 s0, 0x12345    8 bytes, against a literal of 4 in each user
  * v_and_b32 v0, s0, v0
  * v_and_b32 v1, s0, v1
@@ -37,7 +43,7 @@ bool is_shared_literal(const struct function *fn, MIROperand holder) {
   if (shared_literal_rules->disabled || !def || MIRGetOpcode(def) != S_MOV_B32)
     return false;
   MIROperand value = moved_value(def);
-  if (!is_literal(fn, value, TYPE_I32))
+  if (!is_literal(fn, value, TYPE_I32) || selects_constants(fn, in))
     return false;
   unsigned move_bytes = fits_signed(sign_extend(value.imm, 32), 16) ? 4 : 8;
   return 4 * count_near_users(fn, def, holder.reg) > move_bytes;
