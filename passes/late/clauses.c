@@ -1,13 +1,14 @@
 /* Keeping a store out of the clause of the loads behind it.
  *
  * With XNACK, a run of memory instructions may be replayed as a whole, so none of them may write a
- * register that another reads. Where one does, LLVM cuts the run with an s_nop, between the loads. */
+ * register that another reads. Where one does, LLVM cuts the run with an s_nop, between the loads.
+ */
 #include "passes/late/stages.h"
 
-struct rule clause_rules[] = {
-    {"move-between-store-and-loads", "A move takes the place of the s_nop that would cut a clause",
-     .group = EXTRA},
-    END_OF_RULES};
+struct rule clause_rules[] = {{"move-between-store-and-loads",
+                               "A move takes the place of the s_nop that would cut a clause",
+                               .group = EXTRA},
+                              END_OF_RULES};
 
 enum { REACH = 4, LOAD_DISTANCE = 32 };
 
@@ -33,8 +34,8 @@ static bool waits_for_load(const struct code *code, const struct step *store,
 }
 
 static bool can_pass(const struct step *move, const struct step *other) {
-  return !places_meet(&move->writes, &other->reads) && !places_meet(&move->writes, &other->writes) &&
-         !places_meet(&move->reads, &other->writes);
+  return !places_meet(&move->writes, &other->reads) &&
+         !places_meet(&move->writes, &other->writes) && !places_meet(&move->reads, &other->writes);
 }
 
 /* buffer_store_dword v0, v5, ...  ->  buffer_store_dword v0, v5, ...

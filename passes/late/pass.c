@@ -22,8 +22,9 @@ static void shrink_late(struct function *fn) {
 const struct pass shrink_late_pass = {
     .name = "gcn-shrink-late",
     .title = "GCN Shrink Late",
-    .rules = (struct rule *const[]){exec_mask_rules, compare_rules, known_value_rules,
-                                    move_pair_rules, clause_rules, sharing_rules, shrink_constant_rules, NULL},
+    .rules =
+        (struct rule *const[]){exec_mask_rules, compare_rules, known_value_rules, move_pair_rules,
+                               clause_rules, sharing_rules, shrink_constant_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };

@@ -142,6 +142,15 @@ static bool starts_with_own_move(const struct sharing *sharing, const struct gro
   return first->kind == WISH_TEMPORARY && !group->may_hoist;
 }
 
+/* The first reader of a new SGPR value needs an s_wait_alu on gfx12, and on gfx11 an s_delay_alu
+ * if it comes at once. A temporary that goes had one too. */
+static bool needs_wait(const struct sharing *sharing, const struct group *group) {
+  enum generation generation = sharing->code->fn->generation;
+  bool at_once = group->start == sharing->wishes[group->first_wish].step;
+  return !sharing->vgprs && !group->temporaries &&
+         (generation >= GFX12 || (generation == GFX11 && at_once));
+}
+
 static unsigned move_bytes(const struct sharing *sharing, const struct group *group) {
   const struct function *fn = sharing->code->fn;
   const struct wish *first = &sharing->wishes[group->first_wish];
@@ -151,9 +160,7 @@ static unsigned move_bytes(const struct sharing *sharing, const struct group *gr
   bool is_short = is_inline_value(fn, constant, TYPE_I32) ||
                   is_inline_value(fn, reverse_bits(constant), TYPE_I32) ||
                   (!sharing->vgprs && fits_signed(constant, 16));
-  /* On gfx12, the first reader of an SGPR that the scalar unit wrote needs an s_wait_alu. */
-  bool adds_wait = fn->generation >= GFX12 && !sharing->vgprs && !group->temporaries;
-  return (is_short ? 4 : 8) + (adds_wait ? 4 : 0);
+  return (is_short ? 4 : 8) + (needs_wait(sharing, group) ? 4 : 0);
 }
 
 /* Gathers the wishes from `first` on that one register can serve, and returns the bytes saved. */

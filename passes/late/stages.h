@@ -4,8 +4,8 @@
 
 #include "passes/late/code.h"
 
-extern struct rule exec_mask_rules[], compare_rules[], clause_rules[], known_value_rules[], move_pair_rules[],
-    sharing_rules[];
+extern struct rule exec_mask_rules[], compare_rules[], clause_rules[], known_value_rules[],
+    move_pair_rules[], sharing_rules[];
 
 /* Leaves `lanes` set in every step, for the later stages. */
 void simplify_exec_masks(struct code *code);
