@@ -54,7 +54,7 @@ MIROperand moved_value(MIRInstrRef ref) {
   /* A move that also reads M0 and a whole tuple is an indexed one. */
   for (unsigned i = layout_of(opcode)->slot_count; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (op.def || op.reg != EXEC)
+    if (op.def || (op.reg != EXEC && op.reg != EXEC_LO))
       return NO_OPERAND;
   }
   return MIRGetOperand(ref, 1 + has_mods);

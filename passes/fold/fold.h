@@ -88,7 +88,7 @@ bool is_stack_sum(const struct function *fn, MIRInstrRef ref);
 /* Rules that are asked about an offer. */
 extern struct rule packed_rules[], move_rules[], stack_operand_rules[], operand_rules[];
 /* Rules that look at a whole instruction, after its operands have folded. */
-extern struct rule arithmetic_rules[], output_modifier_rules[], agpr_rules[], dead_move_rules[];
+extern struct rule arithmetic_rules[], output_modifier_rules[], agpr_rules[], plain_move_rules[];
 /* A rule for the phis of a block that is done. */
 extern struct rule merged_phi_rules[];
 /* A rule for the copies that are left when all else has folded. */

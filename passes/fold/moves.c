@@ -18,7 +18,7 @@ static bool copy_of_constant(struct function *fn, struct instr *in) {
   if (is_physical(in->dst) &&
       MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, offer->holder.reg), in->dst.reg))
     return false;
-  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder))
+  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder) && !is_sgpr(fn, in->dst))
     return false;
 
   for (const uint16_t *move =
@@ -65,6 +65,19 @@ struct rule move_rules[] = {
     END_OF_RULES,
 };
 
+/* %b:sreg_32 = COPY %a.lo16  ->  %b = COPY %a
+ * True16 code keeps a 16-bit value in a whole SGPR, whose high half may hold anything. */
+static bool whole_sgpr_copy(struct function *fn, struct instr *in) {
+  if (in->src[0].subreg != LO16 || !is_sgpr(fn, in->src[0]) || !is_sgpr(fn, in->dst))
+    return false;
+  in->src[0].subreg = 0;
+  return bits_of(fn, in->src[0]) == 32 && bits_of(fn, in->dst) == 32;
+}
+
+static bool has_true16(const struct function *fn) {
+  return has_feature(fn, FEATURE_true16);
+}
+
 /* $m0 = COPY %a;  ...;  $m0 = COPY %a  ->  $m0 = COPY %a;  ... */
 static bool repeated_m0(struct function *fn, struct instr *in) {
   MIROperand known = fold_of(fn)->m0;
@@ -87,7 +100,9 @@ static bool unused_move(struct function *fn, struct instr *in) {
   return true;
 }
 
-struct rule dead_move_rules[] = {
+struct rule plain_move_rules[] = {
+    {"whole-sgpr-copy", "copy a whole SGPR in place of its low half, so that the copy can fold",
+     PARITY, OPCODES(COPY), .wanted = has_true16, .edit = whole_sgpr_copy},
     {"repeated-m0", "erase a write to M0 of the value that it holds", PARITY,
      OPCODES(COPY, S_MOV_B32), .rewrite = repeated_m0},
     {"unused-move", "erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,

@@ -66,7 +66,8 @@ static bool is_sequence(MIRInstrRef ref) {
   return ref && MIRGetOpcode(ref) == REG_SEQUENCE;
 }
 
-/* The constant that `holder` reads from a sequence, directly or through copies of it. */
+/* The constant that `holder` reads from a sequence: one element, or a splat, which may be copied.
+ */
 static struct offer constant_in_sequence(const struct function *fn, MIROperand holder,
                                          const struct slot *slot) {
   MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
@@ -74,7 +75,8 @@ static struct offer constant_in_sequence(const struct function *fn, MIROperand h
   if (!is_sequence(outermost))
     return (struct offer){.holder = holder};
   MIROperand part = holder;
-  for (unsigned depth = 0; depth < MAX_DEPTH && part.subreg && is_sequence(def); depth++) {
+  for (unsigned depth = 0;
+       depth < MAX_DEPTH && tuple.reg == holder.reg && part.subreg && is_sequence(def); depth++) {
     part = sequence_element(def, part.subreg);
     def = def_of(fn, part);
   }

@@ -31,7 +31,8 @@ static bool substitute(const struct function *fn, struct instr *in) {
   const struct slot *slot = offered_slot(fn, in);
   MIROperand value = offered(fn)->value;
   /* These expand to code that needs their index in a register. */
-  if (is_constant(value) && has_trait(in->opcode, INDEXES_REGISTERS))
+  if (is_constant(value) && has_trait(in->opcode, INDEXES_REGISTERS) &&
+      class_table[MIRGetOperandClass(fn->ref, in->opcode, offered(fn)->index)].banks == BANK_SGPR)
     return false;
   if (is_imm(value) && !reads_immediate_alike(fn, in, slot, value.imm))
     return false;

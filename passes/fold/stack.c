@@ -43,8 +43,7 @@ static unsigned vector_form(const struct function *fn, unsigned opcode) {
   switch (opcode) {
   case S_ADD_I32:
     return fn->generation >= GFX9 ? V_ADD_U32_e64 : V_ADD_CO_U32_e64;
-  case S_MUL_I32:
-    return V_MUL_LO_U32_e64;
+
   case S_OR_B32:
     return V_OR_B32_e64;
   case S_AND_B32:
@@ -63,15 +62,15 @@ bool is_stack_sum(const struct function *fn, MIRInstrRef ref) {
 static bool stack_sum_to_vector(struct function *fn, struct instr *copy) {
   struct instr sum;
   if (!is_virtual(copy->dst) || !is_vgpr(fn, copy->dst) || bits_of(fn, copy->dst) != 32 ||
-      !read_def(fn, copy->src[0], &sum) || !is_stack_sum(fn, sum.ref) ||
-      (has_trait(sum.opcode, WRITES_SCC) && !sum.scc_dead) || !only_use(fn, sum.dst.reg).instr)
+      !read_def(fn, copy->src[0], &sum) || !is_stack_sum(fn, sum.ref) || !sum.scc_dead ||
+      !only_use(fn, sum.dst.reg).instr)
     return false;
 
   unsigned scalar_result = sum.dst.reg, frame_side = is_frame_index(sum.src[1]);
   MIROperand frame_index = sum.src[frame_side], other = sum.src[!frame_side];
   become(&sum, vector_form(fn, sum.opcode), other, frame_index);
   sum.dst = copy->dst;
-  if (is_literal(fn, other, TYPE_I32) && opcode_info(sum.opcode)->short_form != NO_OPCODE)
+  if (is_literal(fn, other, TYPE_I32))
     sum.opcode = opcode_info(sum.opcode)->short_form;
   if (has_trait(sum.opcode, VCC_IS_SDST) && !MIRIsPlainlyDead(sum.ref, VCC, VCC_REACH))
     return false;

@@ -140,7 +140,7 @@ const struct pass fold_operands_pass = {
     .title = "GCN Fold Operands",
     .rules = (struct rule *const[]){packed_rules, move_rules, stack_operand_rules, operand_rules,
                                     shared_literal_rules, arithmetic_rules, output_modifier_rules,
-                                    dead_move_rules, agpr_rules, merged_phi_rules, stack_sum_rules,
+                                    plain_move_rules, agpr_rules, merged_phi_rules, stack_sum_rules,
                                     NULL},
     .run = fold_operands,
     .optional = true,
