@@ -43,12 +43,13 @@ bool is_shared_literal(const struct function *fn, MIROperand holder) {
   if (shared_literal_rules->disabled || !def || MIRGetOpcode(def) != S_MOV_B32)
     return false;
   MIROperand value = moved_value(def);
-  if (!is_literal(fn, value, TYPE_I32) || selects_constants(fn, in))
+  if (!is_literal(fn, value, TYPE_I32))
     return false;
   unsigned move_bytes = fits_signed(sign_extend(value.imm, 32), 16) ? 4 : 8;
   return 4 * count_near_users(fn, def, holder.reg) > move_bytes;
 }
 
 bool keeps_shared_literal(struct function *fn, const struct instr *in, MIROperand holder) {
-  return is_shared_literal(fn, holder) && rule_fires(fn, shared_literal_rules, in->ref);
+  return is_shared_literal(fn, holder) && !selects_constants(fn, in) &&
+         rule_fires(fn, shared_literal_rules, in->ref);
 }
