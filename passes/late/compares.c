@@ -1,6 +1,7 @@
 /* Rewriting a vector compare to suit the readers of its mask. */
 #include "passes/late/lanes.h"
 #include "passes/late/stages.h"
+#include "passes/late/substitute.h"
 
 enum { INVERT_SELECT, COMPARE_INTO_MASK };
 
@@ -96,6 +97,7 @@ static void invert_select(struct code *code, struct step *step) {
   }
   if (gain <= 0 || !rule_fires(fn, &compare_rules[INVERT_SELECT], step->ref))
     return;
+  drop_debug_values(step, selects[count - 1], VCC_PLACE);
   commit_step(code, step, &compare);
   for (unsigned i = 0; i < count; i++)
     commit_step(code, selects[i], &swapped[i]);
@@ -110,8 +112,9 @@ static struct step *find_compare(struct code *code, struct step *user, struct ru
   for (struct step *step = user; step-- > first && user - step < REACH;) {
     if (has_place(&step->writes, EXEC_PLACE))
       return NULL;
+    /* From gfx10 on, wave64 runs in two halves, and the first would overwrite such a source. */
     if (has_any_of(&step->writes, mask))
-      return is_vector_compare(step->opcode) ? step : NULL;
+      return is_vector_compare(step->opcode) && !has_any_of(&step->reads, result) ? step : NULL;
     if (mask.first != result.first && (touches(step, mask) || touches(step, result)))
       return NULL;
   }
@@ -142,6 +145,8 @@ static void compare_into_mask(struct code *code, struct step *step) {
     return;
   if (!rule_fires(fn, &compare_rules[COMPARE_INTO_MASK], step->ref))
     return;
+  if (!same_register(mask, masking.dst))
+    drop_debug_values(origin, step, run_of(mask.reg).first);
   commit_step(code, origin, &compare);
   erase_step(code, step);
   add_run(&code->prolonged, result);

@@ -69,8 +69,7 @@ static bool with_other_register(const struct code *code, const struct step *step
   unsigned explicit_count = layout_of(step->opcode)->slot_count;
   if (!has_trait(step->opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) ||
       has_trait(step->opcode, IS_VARIADIC | HAS_SIDE_EFFECTS) || !keeps_banks(step, holder) ||
-      (is_vgpr_place(holder) && reads_other_lanes(step->opcode)) ||
-      opcode_in(step->opcode, OPCODES(S_MOVRELS_B32, V_MOVRELS_B32_e32)))
+      (is_vgpr_place(holder) && reads_other_lanes(step->opcode)))
     return false;
   read_instr(code->fn, step->ref, in);
   for (unsigned i = MIRGetNumOperands(step->ref); i-- > 0;) {
@@ -100,14 +99,19 @@ bool can_redirect_readers(const struct code *code, const struct step *move, cons
   return true;
 }
 
-static void redirect_debug_values(MIRInstrRef behind, unsigned place, MIROperand value) {
-  for (MIRInstrRef ref = behind; (ref = MIRGetNextDebugInstr(ref));) {
+static void redirect_debug_values(const struct step *step, unsigned place, MIROperand value) {
+  for (MIRInstrRef ref = step->ref; ref && (ref = MIRGetNextDebugInstr(ref));) {
     for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
       MIROperand op = MIRGetOperand(ref, i);
       if (operands_overlap(op, register_in(place)))
         MIRSetOperand(ref, i, place_of(op, 1) == place ? value : reg_operand(0));
     }
   }
+}
+
+void drop_debug_values(const struct step *first, const struct step *last, unsigned place) {
+  for (const struct step *step = first; step <= last; step++)
+    redirect_debug_values(step, place, reg_operand(0));
 }
 
 /* A debug value may name the temporary after its last reader, when the holder may have changed. */
@@ -121,8 +125,7 @@ static void follow_with_debug_values(const struct code *code, const struct step 
       break;
     if (step > move && !is_constant && has_place(&step->writes, holder))
       value = reg_operand(0);
-    if (step->ref)
-      redirect_debug_values(step->ref, move->move_to, value);
+    redirect_debug_values(step, move->move_to, value);
   }
 }
 

@@ -19,4 +19,7 @@ bool can_redirect_readers(const struct code *code, const struct step *move, cons
 /* Makes them do so, and debug values too. The caller erases or retargets the move. */
 void redirect_readers(struct code *code, struct step *move, struct step *last, unsigned holder);
 
+/* Makes the debug values behind these steps undefined, if they name the register in `place`. */
+void drop_debug_values(const struct step *first, const struct step *last, unsigned place);
+
 #endif
