@@ -45,7 +45,7 @@ struct rule shrink_hint_rules[] = {
 struct mask {
   MIRInstrRef def;
   MIRBlockRef last_block;
-  bool leaves_block;
+  bool leaves_block, may_pair;
   unsigned wishes; /* the instructions that VCC would shorten */
   /* How many wishes of masks that stay in their blocks precede its def, and its last use. */
   unsigned rivals_before, rivals_through;
@@ -90,8 +90,11 @@ static void count_rivals(const struct function *fn, struct mask *masks, MIRCycle
   for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
     for (MIRInstrRef ref = MIRGetFirstInstr(block); ref; ref = MIRGetNextInstr(ref)) {
       struct wish wish = wish_of(fn, ref);
+      struct mask *in = mask_of(fn, masks, wish.in);
       bool out_is_rival = count_wish(mask_of(fn, masks, wish.out));
-      rivals += count_wish(mask_of(fn, masks, wish.in)) || out_is_rival;
+      rivals += count_wish(in) || out_is_rival;
+      if (in)
+        in->may_pair |= may_pair_in_vcc(fn, wish);
       for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
         MIROperand op = MIRGetOperand(ref, index);
         struct mask *mask = is_reg(op) ? mask_of(fn, masks, op.reg) : NULL;
@@ -124,7 +127,8 @@ static void unhint_outnumbered(struct function *fn, struct mask *masks) {
   count_rivals(fn, masks, loops, rivals_at_exit);
   for (unsigned index = 0; index < MIRGetNumVirtualRegisters(fn->ref); index++) {
     const struct mask *mask = &masks[index];
-    if (mask->leaves_block && rivals_of(mask, loops, rivals_at_exit) > mask->wishes &&
+    if (mask->leaves_block && !mask->may_pair &&
+        rivals_of(mask, loops, rivals_at_exit) > mask->wishes &&
         rule_fires(fn, shrink_hint_rules, mask->def))
       MIRSetHint(fn->ref, index | MIR_VIRTUAL_REGISTER, 0);
   }

@@ -58,6 +58,11 @@ struct wish {
 };
 struct wish wish_of(const struct function *fn, MIRInstrRef ref);
 
+/* A select can be half of a VOPD pair only while its mask is in VCC. */
+static inline bool may_pair_in_vcc(const struct function *fn, struct wish wish) {
+  return wish.in && !wish.out && may_dual_issue(fn);
+}
+
 /* ---- vcc.c and serialize.c: after and before register allocation ---- */
 
 void reassign_vcc(struct function *fn);

@@ -247,6 +247,7 @@ static void step_over(struct walk *walk, MIRInstrRef ref) {
         link_carries(walk, &track->range, carry_out);
     }
     track->range.pinned |= track->awkward;
+    track->range.pinned |= track == walk->tracks && may_pair_in_vcc(walk->fn, wish);
     if (track->reg == wish.in && !wish.out)
       track->range.worth += ONE_SHORT_FORM;
   }
