@@ -15,6 +15,9 @@ install(CODE [[
 ]])
 
 set(CPACK_GENERATOR DEB)
+# Naming the only component keeps cpack from overwriting install_manifest.txt, which an uninstall
+# reads and which root may own.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_PACKAGE_CONTACT "The gcnpasses authors")
 set(CPACK_PACKAGE_DESCRIPTION "\
