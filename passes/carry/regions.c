@@ -103,14 +103,12 @@ static bool is_moved_constant(const struct function *fn, MIROperand op) {
 }
 
 static void note_vector_source(const struct function *fn, struct node *node, MIROperand op) {
-  unsigned opcode = MIRGetOpcode(node->ref), bits = bits_of(fn, op);
   if (is_moved_constant(fn, op))
     return;
   node->reads_vgpr = true;
-  node->reads_cost += (int)(bits / 32);
-  /* Nothing says that a physical VGPR is uniform, and a PHI has no room for a read before it. */
-  bool readable = bits == 32 || bits == 64 || (opcode == COPY && bits > 64);
-  node->needs_vector |= is_physical(op) || opcode == PHI || !readable;
+  node->reads_cost += (int)((bits_of(fn, op) + 31) / 32);
+  /* Nothing says that a physical VGPR is uniform, and v_readfirstlane writes whole SGPRs. */
+  node->needs_vector |= is_physical(op) || bits_of(fn, MIRGetOperand(node->ref, 0)) < 32;
 }
 
 static void connect_sources(struct graph *graph, unsigned index, unsigned scc_source) {

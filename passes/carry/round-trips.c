@@ -85,7 +85,7 @@ static bool plan_hoists(MIRInstrRef spread, MIRInstrRef test, struct window *win
   return false;
 }
 
-static void hoist(const struct function *fn, const struct window *window) {
+static void hoist(const struct window *window) {
   MIRInstrRef first = window->refs[window->count - 1];
   for (unsigned i = window->count; i-- > 0;) {
     if (!window->hoisted[i])
@@ -93,8 +93,8 @@ static void hoist(const struct function *fn, const struct window *window) {
     MIRInstrRef ref = window->refs[i];
     MIRMoveInstr(ref, MIRGetInstrBlock(first), first);
     for (unsigned n = 0; n < MIRGetNumOperands(ref); n++)
-      if (is_virtual(MIRGetOperand(ref, n)))
-        MIRClearKillFlags(fn->ref, MIRGetOperand(ref, n).reg);
+      if (MIRGetOperand(ref, n).kill)
+        MIRSetOperand(ref, n, as_source(MIRGetOperand(ref, n)));
   }
 }
 
@@ -111,7 +111,7 @@ static bool bring_scc_to(struct function *fn, const struct instr *rule_at, MIRIn
   if (is_optnone(fn) || !may_rewrite(fn, rule_at))
     return false;
   if (!is_there)
-    hoist(fn, &window);
+    hoist(&window);
   extend_scc(scc_source_of(fn, test, mask), test);
   return true;
 }

@@ -50,13 +50,43 @@ static void use_vector_unit(struct function *fn, const struct choice *choice) {
       erase_unused_moves(fn, pseudo.src[n]);
 }
 
+static void make_copy_read_first_lane(struct function *fn, MIRInstrRef copy) {
+  read_first_lane(fn, copy, MIRGetOperand(copy, 0), MIRGetOperand(copy, 1));
+  erase(fn, copy);
+}
+
+/* Lets `ref` make its result in VGPRs, and reads those for its users. */
+static void read_result(struct function *fn, MIRInstrRef ref) {
+  MIROperand result = MIRGetOperand(ref, 0);
+  MIROperand made = new_register(fn, class_of(fn, result));
+  MIROperand vgprs = new_register(fn, class_in_bank(fn, class_of(fn, result), BANK_VGPR));
+  MIRSetOperand(ref, 0, made);
+  ref = insert_after(fn, ref, &(struct instr){.opcode = COPY, .dst = vgprs, .src = {made}});
+  ref = insert_after(fn, ref, &(struct instr){.opcode = COPY, .dst = result, .src = {vgprs}});
+  make_copy_read_first_lane(fn, ref);
+}
+
+/* A PHI has no room before it, and v_readfirstlane cannot read half a VGPR. */
+static bool can_read_sources(const struct function *fn, MIRInstrRef ref) {
+  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    unsigned bits = bits_of(fn, op);
+    if (is_vector_data(fn, op) && (bits < 32 || (bits > 64 && MIRGetOpcode(ref) != COPY)))
+      return false;
+  }
+  return MIRGetOpcode(ref) != PHI;
+}
+
 /* s0 = COPY v0                              v_readfirstlane_b32 s0, v0
  * s1 = s_mul_i32 s0, s0                 ->  s1 = s_mul_i32 s0, s0
  * s2, c0 = S_UADDO_PSEUDO s0, s1            s2, c0 = S_UADDO_PSEUDO s0, s1 */
 static void use_first_lane(struct function *fn, MIRInstrRef ref) {
+  if (!can_read_sources(fn, ref)) {
+    read_result(fn, ref);
+    return;
+  }
   if (MIRGetOpcode(ref) == COPY) {
-    read_first_lane(fn, ref, MIRGetOperand(ref, 0), MIRGetOperand(ref, 1));
-    erase(fn, ref);
+    make_copy_read_first_lane(fn, ref);
     return;
   }
   for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
