@@ -180,16 +180,21 @@ static void scaled_vector_address(struct site *site, MIROperand dst, struct addr
   build_add(site, dst.reg, base.reg, address.offset);
 }
 
-/* v_add_u32_e64 v0, s32, 16
- *
- * gfx9 needs a move to add a literal to an SGPR, and then the scalar unit may as well do the add:
- *
- * s_add_i32 s0, s32, 0x80
- * v_mov_b32 v0, s0 */
+/* gfx9 needs a move anyway to add a literal to an SGPR. On chips that issue two instructions at
+ * once, a move can be one of them and a long add cannot. */
+static bool move_beats_add(const struct site *site, int32_t offset) {
+  const struct function *fn = site->fn;
+  if (!has_feature(fn, FEATURE_vop3_literal))
+    return !is_inline_value(fn, offset, TYPE_I32);
+  return offset && has_feature(fn, FEATURE_vopd) && fn->wave32 &&
+         MIRGetOpcode(site->user) == V_MOV_B32_e32;
+}
+
+/* v_add_u32_e64 v0, s32, 16     or     s_add_i32 s0, s32, 16
+ *                                      v_mov_b32 v0, s0 */
 static void flat_vector_address(struct site *site, MIROperand dst, struct address address) {
-  bool needs_move = !has_feature(site->fn, FEATURE_vop3_literal) &&
-                    !is_inline_value(site->fn, address.offset, TYPE_I32);
-  unsigned sgpr = needs_move && !scc_is_live(site) ? find_idle(site, BANK_SGPR) : 0;
+  bool is_scalar = move_beats_add(site, address.offset) && !scc_is_live(site);
+  unsigned sgpr = is_scalar ? find_idle(site, BANK_SGPR) : 0;
   build_add(site, sgpr ? sgpr : dst.reg, address.base, address.offset);
   if (sgpr)
     build_move(site, dst, reg_operand(sgpr));

@@ -57,6 +57,16 @@ void forget_overwritten(struct holders *holders, MIRInstrRef ref) {
   }
 }
 
+static unsigned add_bytes(const struct site *site, int32_t addend) {
+  return addend == 0 ? 0 : is_inline_value(site->fn, addend, TYPE_I32) ? 4 : 8;
+}
+
+/* All inline distances are equally near, so the oldest of those holders wins, and several addresses
+ * in a row do not each wait for the one before. */
+static int64_t remoteness(const struct site *site, int32_t distance) {
+  return add_bytes(site, distance) == 4 ? 1 : llabs(distance);
+}
+
 struct holder nearest_holder(const struct site *site, struct address address, enum bank bank) {
   struct holder best = {0};
   for (unsigned i = 0; i < site->holders->count && !site->past_user; i++) {
@@ -64,14 +74,11 @@ struct holder nearest_holder(const struct site *site, struct address address, en
     if (register_table[holder.reg].bank != bank || holder.address.base != address.base ||
         holder.address.shift != address.shift)
       continue;
-    if (!best.reg || llabs(distance_from(holder, address)) <= llabs(distance_from(best, address)))
+    if (!best.reg || remoteness(site, distance_from(holder, address)) <
+                         remoteness(site, distance_from(best, address)))
       best = holder;
   }
   return best;
-}
-
-static unsigned add_bytes(const struct site *site, int32_t addend) {
-  return addend == 0 ? 0 : is_inline_value(site->fn, addend, TYPE_I32) ? 4 : 8;
 }
 
 bool is_shorter_from(const struct site *site, struct holder holder, struct address address) {
