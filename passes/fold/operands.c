@@ -19,6 +19,8 @@ static bool reads_immediate_alike(const struct function *fn, const struct instr 
    * it. */
   if (slot->type == TYPE_V2B32)
     return imm == 0 || imm == -1 || (fn->generation < GFX12 && fits_unsigned(imm, 32));
+  if (repeats_inline_half(in->opcode, slot))
+    return !is_inline_value(fn, imm, slot->type) || (uint16_t)imm == (uint16_t)(imm >> 16);
   if (type_bits(slot->type) != 16 || imm == 0)
     return true;
   /* A 16-bit constant has no high half to select. v_fma_mix reads an f32 unless told otherwise. */

@@ -13,8 +13,8 @@ static int packed_source(const struct function *fn, const struct instr *in) {
   if (has_trait(in->opcode, IS_MFMA | IS_WMMA | IS_SWMMAC) ||
       (has_trait(in->opcode, IS_DOT) && dot_ignores_op_sel))
     return -1;
-  bool is_pair = slot->type == TYPE_V2I16 || slot->type == TYPE_V2F16 || slot->type == TYPE_V2BF16;
-  bool is_literal_now = is_pair && is_literal(fn, offered(fn)->value, slot->type);
+  bool is_literal_now =
+      is_16_bit_pair(slot->type) && is_literal(fn, offered(fn)->value, slot->type);
   return is_literal_now ? slot->role - ROLE_SRC0 : -1;
 }
 
@@ -62,10 +62,23 @@ static bool packed_negate(struct function *fn, struct instr *in) {
   return deliver_inline(fn, in, 1, (struct halves){-value.low, -value.high});
 }
 
+/* v_cvt_scalef32_pk_fp8_f16 v0, 0x44004400, v1  ->  v_cvt_scalef32_pk_fp8_f16 v0, 4.0, v1 */
+static bool packed_repeat(struct function *fn, struct instr *in) {
+  const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
+  struct halves value = select_halves(offered(fn)->value.imm, MOD_OP_SEL_HI);
+  if (!repeats_inline_half(in->opcode, slot) || value.low != value.high ||
+      !is_inline_value(fn, value.low, slot->type))
+    return false;
+  set_operand_at(in, offered(fn)->index, imm_operand(value.low));
+  return true;
+}
+
 struct rule packed_rules[] = {
     {"packed-inline", "reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
      .traits = IS_VOP3P, .on_request = true, .edit = packed_inline},
     {"packed-negate", "swap a packed add and subtract where the negated constant is inline", PARITY,
      OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), .on_request = true, .edit = packed_negate},
+    {"packed-repeat", "give a conversion one inline constant for both halves of its source", PARITY,
+     .traits = IS_PACKED, .on_request = true, .edit = packed_repeat},
     END_OF_RULES,
 };

@@ -98,5 +98,6 @@ unsigned literal_bytes(const struct function *fn, int64_t imm, enum value_type t
    * zero-extend it, so only 31 bits are safe. */
   if (type == TYPE_F64 ? (uint32_t)imm == 0 : fits_unsigned(imm, 31))
     return 4;
-  return type != TYPE_V2B32 && has_feature(fn, FEATURE_64_bit_literals) ? 8 : 0;
+  bool is_ambiguous = type == TYPE_I64 && (fits_signed(imm, 32) || fits_unsigned(imm, 32));
+  return type != TYPE_V2B32 && !is_ambiguous && has_feature(fn, FEATURE_64_bit_literals) ? 8 : 0;
 }

@@ -17,6 +17,17 @@ uint32_t reverse_bits(uint32_t value);
 /* The width of the register that a slot of this type reads. */
 unsigned type_bits(enum value_type type);
 
+static inline bool is_16_bit_pair(enum value_type type) {
+  return type == TYPE_V2I16 || type == TYPE_V2F16 || type == TYPE_V2BF16;
+}
+
+/* Whether the slot reads an inline constant into both halves, as the packed conversions do: they
+ * are VOP3, and have no op_sel for their sources. */
+static inline bool repeats_inline_half(unsigned opcode, const struct slot *slot) {
+  return is_16_bit_pair(slot->type) && has_trait(opcode, IS_PACKED) && has_trait(opcode, IS_VOP3) &&
+         !has_trait(opcode, IS_VOP3P | IS_DOT);
+}
+
 /* Whether an immediate operand is an inline constant when read at `type`. */
 bool is_inline_value(const struct function *fn, int64_t imm, enum value_type type);
 
