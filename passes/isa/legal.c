@@ -84,8 +84,21 @@ static bool takes_as_inline(const struct function *fn, const struct slot *slot, 
   return (slot->takes & TAKES_INLINE) && is_inline(fn, op, slot->type);
 }
 
-static bool inline_fits(const struct function *fn, const struct instr *in,
-                        const struct slot *slot) {
+/* Whether the hardware reads the slot at another type than the one that LLVM encodes it at. The two
+ * agree only on the inline integers. */
+static bool is_mistyped(const struct instr *in, const struct slot *slot) {
+  if (slot->role == ROLE_SRC0)
+    return opcode_in(in->opcode, OPCODES(S_CEIL_F16, S_FLOOR_F16, S_RNDNE_F16, S_TRUNC_F16,
+                                         S_CVT_F32_F16, S_CVT_HI_F32_F16));
+  return opcode_in(in->opcode, OPCODES(V_LDEXP_F16_e64, V_LDEXP_F16_t16_e64, V_LDEXP_F16_fake16_e64,
+                                       V_CMP_CLASS_F16_t16_e64, V_CMP_CLASS_F16_fake16_e64));
+}
+
+static bool inline_fits(const struct function *fn, const struct instr *in, const struct slot *slot,
+                        int64_t imm) {
+  if (!is_inline_value(fn, sign_extend(imm, type_bits(slot->type)), TYPE_I16) &&
+      is_mistyped(in, slot))
+    return false;
   if (has_trait(in->opcode, IS_SDWA))
     return has_feature(fn, FEATURE_sdwa_scalar);
   if (has_trait(in->opcode, IS_MFMA) && slot->role == ROLE_SRC2)
@@ -126,7 +139,9 @@ static bool constant_fits(const struct function *fn, const struct instr *in, uns
     return true;
   if (slot->type == TYPE_NONE)
     return in->opcode != COPY && MIRGetOperandClass(fn->ref, in->opcode, index) == MIRNoClass;
-  return takes_as_inline(fn, slot, op) ? inline_fits(fn, in, slot) : literal_fits(fn, in, slot, op);
+  if (takes_as_inline(fn, slot, op))
+    return inline_fits(fn, in, slot, op.imm);
+  return literal_fits(fn, in, slot, op);
 }
 
 /* In SSA form the two-address pass will still make them one register. */
@@ -140,6 +155,10 @@ static bool operand_fits(const struct function *fn, const struct instr *in, unsi
     return true;
   MIROperand op = operand_at(in, index);
   if (slot->tied_to >= 0 && !tie_holds(fn, operand_at(in, slot->tied_to), op))
+    return false;
+  /* LLVM's operand class is that of gfx1150, the first chip to take more than a VGPR here. */
+  if (has_trait(in->opcode, IS_DPP) && slot->role == ROLE_SRC1 && !is_vgpr(fn, op) &&
+      !has_feature(fn, FEATURE_dpp_src1_sgpr))
     return false;
   if (is_reg(op))
     return register_fits(fn, in, index, op);
