@@ -22,10 +22,12 @@ MIRInstrRef insert_before(struct function *fn, MIRInstrRef at, const struct inst
 }
 
 MIRInstrRef insert_after(struct function *fn, MIRInstrRef at, const struct instr *in) {
-  MIRInstrRef next = MIRGetNextInstr(at);
-  while (next && MIRGetOpcode(next) == PHI)
-    next = MIRGetNextInstr(next);
-  return insert(fn, at, next, in);
+  MIRInstrRef last = at, next;
+  while ((next = MIRGetNextInstr(last)) && MIRGetOpcode(next) == PHI)
+    last = next;
+  /* A debug value that follows may name what the new instruction defines. */
+  MIRInstrRef debug = MIRGetNextDebugInstr(last);
+  return insert(fn, at, debug ? debug : next, in);
 }
 
 MIRInstrRef insert_copy(struct function *fn, MIRInstrRef at, MIROperand dst, MIROperand src) {
