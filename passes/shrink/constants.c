@@ -35,7 +35,7 @@ static bool reversed_constant(struct function *fn, struct instr *mov) {
 /* s_mov_b32 s4, 0xff0000  ->  s_bfm_b32 s4, 8, 16;  likewise s_bfm_b64 */
 static bool mask_constant(struct function *fn, struct instr *mov) {
   bool is_wide = mov->opcode == S_MOV_B64;
-  if (!is_allocated(fn) || !is_literal(fn, mov->src[0], is_wide ? TYPE_I64 : TYPE_I32))
+  if (!is_literal(fn, mov->src[0], is_wide ? TYPE_I64 : TYPE_I32))
     return false;
   /* Chips differ on how they widen a literal whose top bit is set. */
   if (is_wide && !fits_unsigned(mov->src[0].imm, 31))
@@ -61,7 +61,7 @@ static MIROperand source_of_half(const struct function *fn, uint16_t half, bool 
 static bool packed_constant(struct function *fn, struct instr *mov) {
   static const uint16_t packs[2][2] = {{S_PACK_LL_B32_B16, S_PACK_LH_B32_B16},
                                        {S_PACK_HL_B32_B16, S_PACK_HH_B32_B16}};
-  if (!is_allocated(fn) || !moves_literal(fn, mov))
+  if (!moves_literal(fn, mov))
     return false;
   bool first_is_high, second_is_high;
   MIROperand first = source_of_half(fn, mov->src[0].imm, &first_is_high);
@@ -72,7 +72,7 @@ static bool packed_constant(struct function *fn, struct instr *mov) {
 
 /* s_mov_b32 s4, 0x50000000  ->  s_lshl_b32 s4, 5, 28 */
 static bool shifted_constant(struct function *fn, struct instr *mov) {
-  if (!is_allocated(fn) || !moves_literal(fn, mov) || !(uint32_t)mov->src[0].imm)
+  if (!moves_literal(fn, mov) || !(uint32_t)mov->src[0].imm)
     return false;
   uint32_t bits = mov->src[0].imm;
   unsigned shift = __builtin_ctz(bits);
@@ -112,16 +112,16 @@ static bool converted_constant(struct function *fn, struct instr *mov) {
 
 struct rule shrink_constant_rules[] = {
     {"inverted-constant", "A vector move of an inline constant's inverse becomes v_not_b32", PARITY,
-     OPCODES(V_MOV_B32_e32), .edit = inverted_constant},
+     OPCODES(V_MOV_B32_e32), .wanted = is_allocated, .edit = inverted_constant},
     {"reversed-constant", "A move of an inline constant's mirror image becomes a bit reversal",
      PARITY, OPCODES(S_MOV_B32, V_MOV_B32_e32), .edit = reversed_constant},
     {"mask-constant", "A scalar move of one run of ones becomes s_bfm", EXTRA,
-     OPCODES(S_MOV_B32, S_MOV_B64), .edit = mask_constant},
+     OPCODES(S_MOV_B32, S_MOV_B64), .wanted = is_allocated, .edit = mask_constant},
     {"packed-constant", "A scalar move of two inline halves becomes s_pack", EXTRA,
-     OPCODES(S_MOV_B32), .edit = packed_constant},
+     OPCODES(S_MOV_B32), .wanted = is_allocated, .edit = packed_constant},
     {"shifted-constant", "A scalar move of a shifted inline constant becomes s_lshl_b32", EXTRA,
-     OPCODES(S_MOV_B32), .edit = shifted_constant},
+     OPCODES(S_MOV_B32), .wanted = is_allocated, .edit = shifted_constant},
     {"converted-constant", "A vector move of a small float becomes a conversion", EXTRA,
-     OPCODES(V_MOV_B32_e32), .edit = converted_constant},
+     OPCODES(V_MOV_B32_e32), .wanted = is_allocated, .edit = converted_constant},
     END_OF_RULES,
 };

@@ -5,7 +5,7 @@
 /* image_sample v[0:3], [v4, v5, v6], ...  ->  image_sample v[0:3], v[4:6], ... */
 static bool sequential_image(struct function *fn, struct instr *in) {
   unsigned sequential = related_opcode(in->opcode, TO_SEQUENTIAL_IMAGE);
-  if (!is_allocated(fn) || sequential == NO_OPCODE)
+  if (sequential == NO_OPCODE)
     return false;
   unsigned first = index_of_name(in->opcode, NAME_vaddr0);
   unsigned last = first + layout_of(in->opcode)->slot_count - layout_of(sequential)->slot_count;
@@ -40,6 +40,6 @@ static bool sequential_image(struct function *fn, struct instr *in) {
 
 struct rule shrink_image_rules[] = {
     {"sequential-image", "An image instruction with consecutive addresses leaves the NSA form",
-     PARITY, .traits = IS_IMAGE, .edit = sequential_image},
+     PARITY, .traits = IS_IMAGE, .wanted = is_allocated, .edit = sequential_image},
     END_OF_RULES,
 };

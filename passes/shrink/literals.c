@@ -71,8 +71,7 @@ static bool reads_32_bits(const struct instr *in) {
  * v_cmp_gt_f32_e64 vcc, s4, v0   ->   v_cmp_gt_f32_e32 vcc, 0x447a0000, v0
  * A compare shrinks only once it has been given VCC. */
 static bool literal_into_only_user(struct function *fn, struct instr *mov) {
-  if (!is_allocated(fn) || has_feature(fn, FEATURE_vop3_literal) ||
-      !is_literal(fn, mov->src[0], TYPE_I32) || has_extra_operands(mov->ref) ||
+  if (!is_literal(fn, mov->src[0], TYPE_I32) || has_extra_operands(mov->ref) ||
       MIRIsReserved(fn->ref, mov->dst.reg))
     return false;
   MIRInstrRef ref = first_user(mov);
@@ -92,11 +91,15 @@ static bool literal_into_only_user(struct function *fn, struct instr *mov) {
   return true;
 }
 
+static bool has_waiting_literals(const struct function *fn) {
+  return is_allocated(fn) && !has_feature(fn, FEATURE_vop3_literal);
+}
+
 struct rule shrink_literal_rules[] = {
     [LITERAL_INTO_SHORT_FORM] = {"literal-into-short-form",
                                  "A constant folds into an instruction that has just shrunk",
                                  PARITY},
     {"literal-into-only-user", "After allocation, an SGPR's literal folds into its one short user",
-     EXTRA, OPCODES(S_MOV_B32), .rewrite = literal_into_only_user},
+     EXTRA, OPCODES(S_MOV_B32), .wanted = has_waiting_literals, .rewrite = literal_into_only_user},
     END_OF_RULES,
 };

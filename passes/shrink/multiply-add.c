@@ -45,7 +45,7 @@ static void put_vgpr_in_src1(const struct function *fn, struct instr *in) {
 
 /* v_fma_f32 v0, v1, v2, 0x41200000  ->  v_fmaak_f32 v0, v1, v2, 0x41200000 */
 static bool literal_addend(struct function *fn, struct instr *fma) {
-  if (!is_allocated(fn) || has_modifiers(fma) || !has_literal_at(fn, fma, 2))
+  if (has_modifiers(fma) || !has_literal_at(fn, fma, 2))
     return false;
   put_vgpr_in_src1(fn, fma);
   fma->opcode = forms_of(fma->opcode)->literal_addend;
@@ -54,7 +54,7 @@ static bool literal_addend(struct function *fn, struct instr *fma) {
 
 /* v_fma_f32 v0, v1, 0x41200000, v2  ->  v_fmamk_f32 v0, v1, 0x41200000, v2 */
 static bool literal_factor(struct function *fn, struct instr *fma) {
-  if (!is_allocated(fn) || has_modifiers(fma))
+  if (has_modifiers(fma))
     return false;
   if (!has_literal_at(fn, fma, 1))
     swap_factors(fma);
@@ -66,7 +66,7 @@ static bool literal_factor(struct function *fn, struct instr *fma) {
 
 /* v_fma_f32 v0, v1, v2, v0  ->  v_fmac_f32 v0, v1, v2 */
 static bool fmac(struct function *fn, struct instr *fma) {
-  if (!is_allocated(fn) || !same_register(fma->dst, fma->src[2]) || has_modifiers(fma))
+  if (!same_register(fma->dst, fma->src[2]) || has_modifiers(fma))
     return false;
   put_vgpr_in_src1(fn, fma);
   fma->opcode = forms_of(fma->opcode)->accumulating;
@@ -86,7 +86,7 @@ static bool is_plain_packed_fma(const struct function *fn, const struct instr *f
 /* v_pk_fma_f16 v0, v1, v2, v0  ->  v_pk_fmac_f16 v0, v1, v2 */
 static bool packed_fmac(struct function *fn, struct instr *fma) {
   MIROperand addend = fma->src[2];
-  if (!is_allocated(fn) || !same_register(fma->dst, addend) || !is_plain_packed_fma(fn, fma))
+  if (!same_register(fma->dst, addend) || !is_plain_packed_fma(fn, fma))
     return false;
   put_vgpr_in_src1(fn, fma);
   become(fma, V_PK_FMAC_F16_e32, fma->src[0], fma->src[1]);
@@ -111,14 +111,14 @@ static bool hint_fmac(struct function *fn, struct instr *fma) {
 
 struct rule shrink_multiply_add_rules[] = {
     {"literal-addend", "A multiply-add of a literal becomes v_fmaak or v_madak", PARITY,
-     OPCODES(MULTIPLY_ADDS), .edit = literal_addend},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = literal_addend},
     {"literal-factor", "A multiply-add by a literal becomes v_fmamk or v_madmk", PARITY,
-     OPCODES(MULTIPLY_ADDS), .edit = literal_factor},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = literal_factor},
     {"fmac", "A multiply-add into its addend becomes v_fmac or v_mac", EXTRA,
-     OPCODES(MULTIPLY_ADDS), .edit = fmac},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = fmac},
     {"packed-fmac", "A packed fma into its addend becomes v_pk_fmac_f16", EXTRA,
-     OPCODES(V_PK_FMA_F16), .rewrite = packed_fmac},
+     OPCODES(V_PK_FMA_F16), .wanted = is_allocated, .rewrite = packed_fmac},
     {"hint-fmac", "A multiply-add asks to be allocated over its addend", EXTRA,
-     OPCODES(MULTIPLY_ADDS, V_PK_FMA_F16), .rewrite = hint_fmac},
+     OPCODES(MULTIPLY_ADDS, V_PK_FMA_F16), .wanted = is_unallocated, .rewrite = hint_fmac},
     END_OF_RULES,
 };

@@ -5,7 +5,7 @@
 /* The source that is not the 32-bit literal, which goes into `bits`; NO_OPERAND without one. */
 static MIROperand beside_literal(const struct function *fn, const struct instr *in,
                                  uint32_t *bits) {
-  for (unsigned n = 0; n < 2 && is_allocated(fn); n++) {
+  for (unsigned n = 0; n < 2; n++) {
     if (is_literal(fn, in->src[n], TYPE_I32) && is_reg(in->src[!n])) {
       *bits = in->src[n].imm;
       return in->src[!n];
@@ -68,8 +68,7 @@ static bool negated_add(struct function *fn, struct instr *in) {
   while (in->opcode != pair->add && in->opcode != pair->sub)
     pair++;
   bool is_add = in->opcode == pair->add;
-  if (!is_allocated(fn) || (is_add && in->mods[0] == MOD_NEG && !commute(fn, in)) ||
-      in->mods[1] != MOD_NEG)
+  if ((is_add && in->mods[0] == MOD_NEG && !commute(fn, in)) || in->mods[1] != MOD_NEG)
     return false;
   in->opcode = is_add ? pair->sub : pair->add;
   in->mods[1] = 0;
@@ -78,14 +77,14 @@ static bool negated_add(struct function *fn, struct instr *in) {
 
 struct rule shrink_neighbour_rules[] = {
     {"half-mask-to-pack", "A scalar AND that keeps one half becomes s_pack", EXTRA,
-     OPCODES(S_AND_B32), .edit = half_mask_to_pack},
+     OPCODES(S_AND_B32), .wanted = is_allocated, .edit = half_mask_to_pack},
     {"half-mask-to-add", "A vector AND that keeps the low half becomes a 16-bit add of 0", EXTRA,
-     OPCODES(V_AND_B32_e32), .edit = half_mask_to_add},
+     OPCODES(V_AND_B32_e32), .wanted = is_allocated, .edit = half_mask_to_add},
     {"add-to-subtract", "A scalar add of -17 to -64 becomes a subtract of an inline constant",
-     EXTRA, OPCODES(S_ADD_I32), .edit = add_to_subtract},
+     EXTRA, OPCODES(S_ADD_I32), .wanted = is_allocated, .edit = add_to_subtract},
     {"negated-add", "A float add or subtract of a negated source becomes the other, in VOP2", EXTRA,
      OPCODES(V_ADD_F32_e64, V_SUB_F32_e64, V_ADD_F16_e64, V_SUB_F16_e64, V_ADD_F16_t16_e64,
              V_SUB_F16_t16_e64, V_ADD_F16_fake16_e64, V_SUB_F16_fake16_e64),
-     .edit = negated_add},
+     .wanted = is_allocated, .edit = negated_add},
     END_OF_RULES,
 };

@@ -59,8 +59,7 @@ static bool addk_from_or(struct function *fn, struct instr *in) {
 /* s_cselect_b32 s4, 1000, s4  ->  s_cmovk_i32 s4, 1000 */
 static bool cmovk(struct function *fn, struct instr *select) {
   MIROperand kept = select->src[1];
-  if (!is_physical(select->dst) || !same_register(select->dst, kept) ||
-      !is_literal_simm16(fn, select->src[0]))
+  if (!same_register(select->dst, kept) || !is_literal_simm16(fn, select->src[0]))
     return false;
   become(select, S_CMOVK_I32, signed32(select->src[0]), NO_OPERAND);
   if (!encodes(fn, select) || !may_rewrite(fn, select))
@@ -184,7 +183,7 @@ struct rule shrink_scalar_rules[] = {
     {"mulk", "An in-place multiply by a 16-bit literal becomes s_mulk_i32", PARITY,
      OPCODES(S_MUL_I32), .edit = mulk},
     {"hint-sopk", "A scalar add or multiply asks to be allocated in place", PARITY,
-     OPCODES(S_ADD_I32, S_MUL_I32), .rewrite = hint_sopk},
+     OPCODES(S_ADD_I32, S_MUL_I32), .wanted = is_unallocated, .rewrite = hint_sopk},
     {"cmpk", "A scalar compare with a 16-bit literal becomes s_cmpk", PARITY, .traits = IS_SOPC,
      .edit = cmpk},
     {"bitset", "An in-place AND or OR that changes one bit becomes s_bitset", PARITY,
@@ -192,16 +191,16 @@ struct rule shrink_scalar_rules[] = {
     {"inverted-logic", "An in-place AND, OR or XOR takes the inline inverse of its literal", PARITY,
      LOGIC_OPCODES, .edit = inverted_logic},
     {"hint-logic", "A scalar AND, OR or XOR that could lose its literal asks to be in place",
-     PARITY, LOGIC_OPCODES, .rewrite = hint_logic},
+     PARITY, LOGIC_OPCODES, .wanted = is_unallocated, .rewrite = hint_logic},
     {"addk-from-unsigned", "An in-place s_add_u32 whose carry is unused becomes s_addk_i32", EXTRA,
-     OPCODES(S_ADD_U32), .edit = addk_from_unsigned},
+     OPCODES(S_ADD_U32), .wanted = is_allocated, .edit = addk_from_unsigned},
     {"addk-from-or", "An in-place OR of disjoint bits becomes s_addk_i32", EXTRA, OPCODES(S_OR_B32),
-     .edit = addk_from_or},
+     .wanted = is_allocated, .edit = addk_from_or},
     {"cmovk", "A select between a 16-bit literal and its destination becomes s_cmovk_i32", EXTRA,
-     OPCODES(S_CSELECT_B32), .rewrite = cmovk},
+     OPCODES(S_CSELECT_B32), .wanted = is_allocated, .rewrite = cmovk},
     {"bitset64", "An in-place 64-bit AND or OR that changes one bit becomes s_bitset", EXTRA,
-     OPCODES(S_AND_B64, S_OR_B64), .edit = bitset64},
+     OPCODES(S_AND_B64, S_OR_B64), .wanted = is_allocated, .edit = bitset64},
     {"inverted-logic-apart", "Any scalar AND, OR or XOR takes the inline inverse of its literal",
-     EXTRA, LOGIC_OPCODES, .edit = inverted_logic_apart},
+     EXTRA, LOGIC_OPCODES, .wanted = is_allocated, .edit = inverted_logic_apart},
     END_OF_RULES,
 };

@@ -15,6 +15,10 @@ static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;
 }
 
+static inline bool is_unallocated(const struct function *fn) {
+  return !is_allocated(fn);
+}
+
 static inline unsigned null_mask(const struct function *fn) {
   return fn->wave32 ? SGPR_NULL : SGPR_NULL64;
 }

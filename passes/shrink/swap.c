@@ -98,8 +98,8 @@ static void clear_kills(MIRInstrRef ref, MIROperand x) {
  * v_mov_b32 v1, v2 */
 static bool swap(struct function *fn, struct instr *in) {
   struct move save, middle, restore;
-  if (!read_move(in->ref, &save) || (fn->is.ssa && is_virtual(save.from)) ||
-      !is_vgpr(fn, save.from) || !match_exchange(fn, &save, &middle, &restore))
+  if (!read_move(in->ref, &save) || !is_vgpr(fn, save.from) ||
+      !match_exchange(fn, &save, &middle, &restore))
     return false;
   MIROperand x = save.from, y = middle.from;
   unsigned bits = bits_of(fn, x);
@@ -124,7 +124,13 @@ static bool swap(struct function *fn, struct instr *in) {
   return true;
 }
 
+/* In SSA form no register is written twice, so none is exchanged. */
+static bool can_swap(const struct function *fn) {
+  return (is_allocated(fn) || !fn->is.ssa) && has_opcode(fn, V_SWAP_B32);
+}
+
 struct rule shrink_swap_rules[] = {
-    {"swap", "Three moves that exchange two VGPRs become v_swap", PARITY, MOVES, .rewrite = swap},
+    {"swap", "Three moves that exchange two VGPRs become v_swap", PARITY, MOVES, .wanted = can_swap,
+     .rewrite = swap},
     END_OF_RULES,
 };

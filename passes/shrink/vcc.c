@@ -22,7 +22,7 @@ struct rule shrink_vcc_rules[] = {
 };
 
 /* The worth of a range. Among equal savings, the fewest renamings win. */
-static const int64_t ONE_SHORT_FORM = INT64_C(1) << 16, CANNOT_LEAVE = INT64_C(1) << 36;
+static const int64_t ONE_SHORT_FORM = INT64_C(1) << 10, CANNOT_LEAVE = INT64_C(1) << 38;
 
 /* One value in one register, from its def to its last use. Range 0 stands for none. */
 struct range {
@@ -51,7 +51,9 @@ struct walk {
   unsigned track_count;
   struct range *ranges;
   unsigned range_count, range_capacity;
-  unsigned best;       /* the first of the best ranges that start after this point */
+  unsigned best; /* the first of the best ranges that start after this point */
+  /* Only a walk that looks for spare registers keeps the two sets. Any other assumes a spare. */
+  bool finds_spares;
   struct reg_set live; /* after the current instruction */
   struct reg_set busy; /* anywhere in VCC's open range */
 };
@@ -116,21 +118,23 @@ static void note_operand(struct walk *walk, MIRInstrRef ref, unsigned index, MIR
   }
 }
 
-static void note_operands(struct walk *walk, MIRInstrRef ref, struct reg_set *touched) {
-  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++)
-    track->read = track->written = track->overwritten = track->awkward = false;
+/* Returns whether `ref` names any scalar register but EXEC and MODE. */
+static bool note_operands(struct walk *walk, MIRInstrRef ref) {
+  bool any = false;
   for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
     MIROperand op = MIRGetOperand(ref, index);
-    if (is_physical(op) && register_table[op.reg].bank == BANK_SGPR) {
-      add_register(touched, op.reg);
+    if (is_physical(op) && register_table[op.reg].bank == BANK_SGPR && op.reg != EXEC &&
+        op.reg != MODE) {
       note_operand(walk, ref, index, op);
+      any = true;
     } else if (op.kind == MIRRegisterMask) {
       /* No mask is given VCC across a call, and none that has it there gives it up. */
       struct track *vcc = walk->tracks;
-      vcc->written = vcc->awkward = true;
+      vcc->written = vcc->awkward = any = true;
       vcc->overwritten |= writes(ref, reg_operand(vcc->reg));
     }
   }
+  return any;
 }
 
 /* ---- Ranges ---- */
@@ -140,6 +144,8 @@ static unsigned find_spare(const struct walk *walk) {
   const struct function *fn = walk->fn;
   if (shrink_vcc_rules[MASK_OUT_OF_VCC].disabled)
     return 0;
+  if (!walk->finds_spares)
+    return fn->vcc;
   for (unsigned first = SGPR0; first <= SGPR105; first += fn->wave32 ? 1 : 2) {
     if (has_register(&walk->busy, first))
       continue;
@@ -155,7 +161,7 @@ static void open_range(struct walk *walk, struct track *track, MIRInstrRef last,
   track->is_open = true;
   track->range = (struct range){
       .last = last, .reg = track->reg, .next = next, .worth = walk->ranges[next].worth};
-  if (track == walk->tracks)
+  if (track == walk->tracks && walk->finds_spares)
     walk->busy = walk->live;
 }
 
@@ -196,20 +202,24 @@ static unsigned close_range(struct walk *walk, struct track *track, MIRInstrRef 
   return number;
 }
 
-static void add_all(struct reg_set *set, const struct reg_set *more) {
-  for (size_t i = 0; i < sizeof set->units / sizeof *set->units; i++)
-    set->units[i] |= more->units[i];
+/* Whatever an instruction in VCC's range names is no spare for it. */
+static void mark_busy(struct walk *walk, const struct track *track, MIRInstrRef ref) {
+  if (!walk->finds_spares || track != walk->tracks || !track->is_open)
+    return;
+  for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
+    MIROperand op = MIRGetOperand(ref, index);
+    if (is_physical(op))
+      add_register(&walk->busy, op.reg);
+  }
 }
 
 /* Ends the ranges that `ref` defines. Returns the number of the one that it wishes in VCC. */
-static unsigned step_over_defs(struct walk *walk, MIRInstrRef ref, struct wish wish,
-                               const struct reg_set *touched) {
+static unsigned step_over_defs(struct walk *walk, MIRInstrRef ref, struct wish wish) {
   unsigned best_after = walk->best, wished = 0;
   for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++) {
     if (track->written && !track->is_open)
       open_range(walk, track, ref, best_after);
-    if (track == walk->tracks && track->is_open)
-      add_all(&walk->busy, touched);
+    mark_busy(walk, track, ref);
     if (!track->written)
       continue;
     track->range.pinned |= track->awkward;
@@ -231,18 +241,15 @@ static void link_carries(struct walk *walk, struct range *carry_in, unsigned car
   }
 }
 
-static void step_over(struct walk *walk, MIRInstrRef ref) {
-  struct reg_set touched = {{0}};
-  note_operands(walk, ref, &touched);
+static void step_over_operands(struct walk *walk, MIRInstrRef ref) {
   struct wish wish = wish_of(walk->fn, ref);
-  unsigned carry_out = step_over_defs(walk, ref, wish, &touched);
+  unsigned carry_out = step_over_defs(walk, ref, wish);
   for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++) {
     if (!track->read)
       continue;
     if (!track->is_open) {
       open_range(walk, track, ref, walk->best);
-      if (track == walk->tracks)
-        add_all(&walk->busy, &touched);
+      mark_busy(walk, track, ref);
       if (track->reg == wish.in && wish.out)
         link_carries(walk, &track->range, carry_out);
     }
@@ -251,10 +258,19 @@ static void step_over(struct walk *walk, MIRInstrRef ref) {
     if (track->reg == wish.in && !wish.out)
       track->range.worth += ONE_SHORT_FORM;
   }
-  step_backward(&walk->live, ref);
+  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++)
+    track->read = track->written = track->overwritten = track->awkward = false;
 }
 
-static void find_ranges(struct walk *walk, MIRBlockRef block) {
+static void step_over(struct walk *walk, MIRInstrRef ref) {
+  if (note_operands(walk, ref) || walk->finds_spares)
+    step_over_operands(walk, ref);
+  if (walk->finds_spares)
+    step_backward(&walk->live, ref);
+}
+
+static void choose_ranges(struct walk *walk, MIRBlockRef block, bool finds_spares) {
+  walk->finds_spares = finds_spares;
   struct track *tracks_end = walk->tracks + walk->track_count;
   walk->range_count = 1;
   walk->best = 0;
@@ -273,6 +289,19 @@ static void find_ranges(struct walk *walk, MIRBlockRef block) {
       close_range(walk, track, NULL);
     }
   }
+  for (unsigned number = walk->best; number; number = walk->ranges[number].next)
+    walk->ranges[number].chosen = true;
+}
+
+static bool is_evicted(const struct function *fn, const struct range *range) {
+  return range->reg == fn->vcc && !range->chosen;
+}
+
+static bool evicts_any(const struct walk *walk) {
+  for (unsigned number = 1; number < walk->range_count; number++)
+    if (is_evicted(walk->fn, &walk->ranges[number]))
+      return true;
+  return false;
 }
 
 /* ---- Renaming ---- */
@@ -301,11 +330,9 @@ static void rename_range(struct function *fn, const struct range *range, unsigne
 
 /* VCC is cleared first, so the code is right wherever -gcn-rule-limit stops this. */
 static void rename_ranges(struct walk *walk) {
-  for (unsigned number = walk->best; number; number = walk->ranges[number].next)
-    walk->ranges[number].chosen = true;
   struct range *end = walk->ranges + walk->range_count;
   for (struct range *range = walk->ranges + 1; range < end; range++)
-    if (range->reg == walk->fn->vcc && !range->chosen)
+    if (is_evicted(walk->fn, range))
       rename_range(walk->fn, range, range->spare);
   for (struct range *range = walk->ranges + 1; range < end; range++)
     if (range->reg != walk->fn->vcc && range->chosen)
@@ -318,10 +345,12 @@ void reassign_vcc(struct function *fn) {
   struct walk walk = {.fn = fn, .range_capacity = 64};
   walk.ranges = allocate(walk.range_capacity, sizeof *walk.ranges);
   for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
-    if (find_tracks(&walk, block)) {
-      find_ranges(&walk, block);
-      rename_ranges(&walk);
-    }
+    if (!find_tracks(&walk, block))
+      continue;
+    choose_ranges(&walk, block, false);
+    if (evicts_any(&walk))
+      choose_ranges(&walk, block, true);
+    rename_ranges(&walk);
   }
   free(walk.ranges);
 }
