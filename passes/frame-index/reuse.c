@@ -92,14 +92,15 @@ bool is_shorter_from(const struct site *site, struct holder holder, struct addre
 }
 
 /* Clears the flags by which `ref` ends the life of `reg`. Returns whether all of `reg` was live at
- * `ref`, so that no earlier instruction has such a flag. */
+ * `ref`, so that no earlier instruction has such a flag. A read of a tuple does not show that: it
+ * may be live in part. */
 static bool prolong_past(MIRInstrRef ref, unsigned reg) {
   bool was_live = false;
   for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
     if (!is_physical(op) || !registers_overlap(op.reg, reg))
       continue;
-    was_live |= op.def || (!op.undef && register_table[op.reg].unit_count > 1);
+    was_live |= op.def || (!op.undef && op.reg == reg);
     op.kill = op.dead = false;
     MIRSetOperand(ref, i, op);
   }
