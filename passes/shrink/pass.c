@@ -18,13 +18,14 @@ static struct rule *const rules[] = {
 };
 
 static void run(struct function *fn) {
-  if (is_allocated(fn))
+  if (is_allocated(fn)) {
     reassign_vcc(fn);
-  else
+    apply_rules(fn);
+  } else {
+    apply_rules(fn);
     serialize_masks(fn);
-  apply_rules(fn);
-  if (!is_allocated(fn))
     unhint_long_masks(fn);
+  }
 }
 
 const struct pass shrink_instructions_pass = {
