@@ -223,6 +223,13 @@ MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
   }
 }
 
+MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  if (MO.isReg())
+    return {MO.isDef(), MO.isUse(), false, MO.isKill() || MO.isDead(), MO.getReg().id()};
+  return {false, false, MO.isImm() && !MO.getTargetFlags(), false, MO.isImm() ? MO.getImm() : 0};
+}
+
 char *MIRPrintInstr(MIRInstrRef I) {
   std::string Text;
   raw_string_ostream Stream(Text);

@@ -111,6 +111,14 @@ bool MIRIsBundled(MIRInstrRef I);
 unsigned MIRGetInstrFlags(MIRInstrRef I);
 unsigned MIRGetNumOperands(MIRInstrRef I);
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
+/* Whether an operand is a def or a use of a register, and which, or an immediate without target
+ * flags, and which: far cheaper than MIRGetOperand, for a pass that scans every instruction. */
+typedef struct {
+  bool is_def, is_use, is_immediate;
+  bool is_last; /* it has a kill or a dead flag */
+  int64_t value;
+} MIRGlance;
+MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index);
 char *MIRPrintInstr(MIRInstrRef I);
 
 /* Changes one operand to a register, an immediate, a frame index or a global address. A register

@@ -80,6 +80,13 @@ static bool register_fits(const struct function *fn, const struct instr *in, uns
   return MIRClassContains(fn->ref, wanted, op.reg);
 }
 
+bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg) {
+  struct instr in; /* register_fits() reads no more of it for an ordinary register */
+  in.opcode = opcode;
+  in.dst = NO_OPERAND;
+  return register_fits(fn, &in, index, reg_operand(reg));
+}
+
 static bool takes_as_inline(const struct function *fn, const struct slot *slot, MIROperand op) {
   return (slot->takes & TAKES_INLINE) && is_inline(fn, op, slot->type);
 }

@@ -11,6 +11,11 @@
  * fits if its class can be narrowed to the slot's. A frame index counts as a literal. */
 bool encodes(const struct function *fn, const struct instr *in);
 
+/* A short cut for encodes(): whether an instruction that encodes still does with SGPR or VGPR `reg`
+ * as untied source `index`. What that replaces, in every place where it stands, must be a literal
+ * or a register of the same bank, so that the constant bus gets no more to carry. */
+bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg);
+
 /* Returns whether `in` encodes as `opcode`, if need be commuted. `in` changes only on success. */
 bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
 
