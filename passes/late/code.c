@@ -5,54 +5,83 @@
 
 /* ---- One instruction ---- */
 
-static void read_register(struct step *step, MIROperand op) {
-  struct run run = run_of(op.reg);
-  /* An undef read counts: a return reads its address that way. A write of half a dword keeps the
-   * other half. */
-  if (!op.def || (register_table[op.reg].unit_count == 1 && op.reg != SCC))
+static void read_register(struct step *step, unsigned reg, bool is_def) {
+  struct places *set = is_def ? &step->writes : &step->reads;
+  if (reg - VGPR0 < PLACE_COUNT - FIRST_VGPR_PLACE) {
+    add_place(set, FIRST_VGPR_PLACE + reg - VGPR0); /* most are single VGPRs */
+    return;
+  }
+  /* An undef read counts: a return reads its address that way. */
+  struct run run = run_of(reg);
+  add_run(set, run);
+  /* A write of half a dword keeps the other half. */
+  if (register_table[reg].unit_count == 1 && reg != SCC)
     add_run(&step->reads, run);
-  if (op.def)
-    add_run(&step->writes, run);
 }
 
 static void read_immediate(const struct code *code, struct step *step, unsigned index,
-                           MIROperand op) {
-  if (index >= layout_of(step->opcode)->slot_count || op.reg)
+                           int64_t imm) {
+  if (imm == 0 && has_trait(step->opcode, IS_VOP3))
+    return; /* a modifier, most likely, and never a literal */
+  if (index >= layout_of(step->opcode)->slot_count || index >= 32)
     return;
   const struct slot *slot = slot_at(step->opcode, index);
   if ((slot->takes & TAKES_LITERAL) && type_bits(slot->type) <= 32 &&
-      (!(slot->takes & TAKES_INLINE) || is_literal(code->fn, op, slot->type))) {
-    step->has_literal = true;
-    step->literal = (int32_t)op.imm;
+      !((slot->takes & TAKES_INLINE) && is_inline_value(code->fn, imm, slot->type))) {
+    step->literal_operands |= 1U << index;
+    step->literal = (int32_t)imm;
   }
 }
 
-static void read_step(const struct code *code, struct step *step) {
+static void read_clobbers(struct step *step, MIROperand op) {
+  if (op.kind == MIRRegisterMask) {
+    struct places clobbered = clobbered_by(op);
+    add_places(&step->writes, &clobbered);
+  }
+}
+
+static void forget_step(struct code *code, struct step *step) {
+  step->move_width = step->literal_operands = 0;
+  step->reads = step->writes = (struct places){{0}};
+  code->liveness_is_current = false;
+}
+
+static void read_step(struct code *code, struct step *step) {
+  forget_step(code, step);
   step->opcode = MIRGetOpcode(step->ref);
   for (unsigned i = 0, count = MIRGetNumOperands(step->ref); i < count; i++) {
-    MIROperand op = MIRGetOperand(step->ref, i);
-    if (is_reg(op)) {
-      read_register(step, op);
-    } else if (is_imm(op)) {
-      read_immediate(code, step, i, op);
-    } else if (op.kind == MIRRegisterMask) {
-      struct places clobbered = clobbered_by(op);
-      add_places(&step->writes, &clobbered);
-    }
+    MIRGlance op = MIRGlanceAtOperand(step->ref, i);
+    if (op.is_use && op.value == EXEC)
+      add_place(&step->reads, EXEC_PLACE);
+    else if ((op.is_def || op.is_use) && op.value != MODE)
+      read_register(step, op.value, op.is_def);
+    else if (op.is_immediate)
+      read_immediate(code, step, i, op.value);
+    else if (!op.is_def && !op.is_use)
+      read_clobbers(step, MIRGetOperand(step->ref, i));
   }
   read_move(code, step);
 }
 
-static void forget_step(struct code *code, struct step *step) {
-  step->move_width = 0;
-  step->has_literal = false;
-  step->reads = step->writes = (struct places){{0}};
+void set_sources(struct code *code, struct step *step, uint32_t operands, unsigned old,
+                 unsigned place) {
+  for (; operands; operands &= operands - 1)
+    MIRSetOperand(step->ref, __builtin_ctz(operands), register_in(place));
+  note_change(code->fn, NULL);
+  if (step->move_width) {
+    read_step(code, step);
+    return;
+  }
+  if (old == NO_PLACE)
+    step->literal_operands = 0;
+  else
+    remove_place(&step->reads, old);
+  add_place(&step->reads, place);
   code->liveness_is_current = false;
 }
 
 void commit_step(struct code *code, struct step *step, const struct instr *in) {
   commit(code->fn, in);
-  forget_step(code, step);
   read_step(code, step);
   struct block *block = &code->blocks[step->block];
   if (block->nest_first != NO_INDEX)
@@ -83,6 +112,13 @@ void replace_step(struct code *code, struct step *step, const struct instr *in) 
 
 /* ---- The function ---- */
 
+void *allocate_raw(size_t count, size_t size) {
+  void *memory = malloc((count + 1) * size);
+  if (!memory)
+    abort();
+  return memory;
+}
+
 static unsigned count_steps(const struct code *code) {
   unsigned count = 0;
   for (unsigned b = 0; b < code->block_count; b++)
@@ -99,6 +135,8 @@ static bool read_block(struct code *code, unsigned index) {
     struct step *step = &code->steps[code->step_count++];
     step->ref = ref;
     step->block = index;
+    step->lanes = 0;
+    step->literal = 0;
     read_step(code, step);
     if (step->opcode == INLINEASM_BR || (step->opcode != BUNDLE && MIRIsBundled(ref)))
       return false;
@@ -119,7 +157,7 @@ bool open_code(struct function *fn, struct code *code) {
       add_place(&code->reserved, place);
 
   order_blocks(code);
-  code->steps = allocate(count_steps(code), sizeof *code->steps);
+  code->steps = allocate_raw(count_steps(code), sizeof *code->steps);
   for (unsigned b = 0; b < code->block_count; b++)
     if (!read_block(code, b))
       return false;

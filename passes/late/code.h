@@ -33,7 +33,7 @@ struct step {
   unsigned move_width, move_to;
   struct source moved[2];
 
-  bool has_literal; /* of 32 bits */
+  uint32_t literal_operands; /* a bit for each operand that is its literal, of 32 bits or fewer */
   int32_t literal;
 
   struct places reads, writes, live_after;
@@ -77,6 +77,13 @@ struct code {
 bool open_code(struct function *fn, struct code *code);
 void close_code(struct code *code);
 
+/* Like allocate(), without the cost of zeroing. */
+void *allocate_raw(size_t count, size_t size);
+
+/* Makes these operands, a bit for each, read the register in `place`. They are all that read the
+ * one in `old`, or with NO_PLACE the literal. */
+void set_sources(struct code *code, struct step *step, uint32_t operands, unsigned old,
+                 unsigned place);
 /* Writes an edited copy back to the step's instruction. */
 void commit_step(struct code *code, struct step *step, const struct instr *in);
 void erase_step(struct code *code, struct step *step);

@@ -69,6 +69,15 @@ static int cost_of(const struct function *fn, const struct instr *select) {
   return 2 * (int)instr_size(fn, select) + blocks_sharing;
 }
 
+/* A long select gains only if a VGPR, or under optsize a literal, moves to src1. */
+static bool may_gain(const struct function *fn, const struct step *select) {
+  if (select->opcode != V_CNDMASK_B32_e64)
+    return false;
+  MIRGlance first = MIRGlanceAtOperand(select->ref, index_of_role(select->opcode, ROLE_SRC0));
+  return first.is_use ? is_vgpr_place(run_of(first.value).first)
+                      : select->literal_operands && optimizes_for_size(fn);
+}
+
 /* v_cmp_lt_f32 vcc, v0, v1            ->  v_cmp_nlt_f32 vcc, v0, v1
  * v_cndmask_b32_e64 v2, v3, 0, vcc        v_cndmask_b32_e32 v2, 0, v3, vcc
  * The inverse of "less" is "not less", which a NaN satisfies, and not "greater or equal". */
@@ -77,7 +86,7 @@ static void invert_select(struct code *code, struct step *step) {
   struct step *selects[MAX_SELECTS];
   unsigned count = find_selects(code, step, selects), long_forms = 0;
   for (unsigned i = 0; i < count; i++)
-    long_forms += selects[i]->opcode == V_CNDMASK_B32_e64;
+    long_forms += may_gain(fn, selects[i]);
   unsigned inverse = long_forms ? related_opcode(step->opcode, TO_INVERSE_COMPARE) : NO_OPCODE;
   if (inverse == NO_OPCODE)
     return;

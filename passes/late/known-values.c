@@ -163,14 +163,12 @@ static void constant_from_register(struct walk *walk, struct step *step) {
   struct code *code = walk->code;
   for (unsigned i = 0; i < walk->now.count; i++) {
     const struct fact *fact = &walk->now.list[i];
-    struct instr in;
     if (!same_source(fact->value, constant_source(step->literal)) || !covers(code, fact, step) ||
         would_stall(code, fact, step))
       continue;
-    if (without_literal(code, step, fact->place, &in) &&
+    if (can_replace_literal(code, step, fact->place) &&
         rule_fires(code->fn, &known_value_rules[CONSTANT_FROM_REGISTER], step->ref)) {
-      add_place(&code->prolonged, fact->place);
-      commit_step(code, step, &in);
+      replace_literal(code, step, fact->place);
       return;
     }
   }
@@ -184,7 +182,7 @@ static void visit(struct walk *walk, struct step *step) {
   /* A move that comes to copy its constant is still known by that constant. */
   unsigned width = step->move_width;
   struct source moved[2] = {step->moved[0], step->moved[1]};
-  if (step->has_literal)
+  if (step->literal_operands)
     constant_from_register(walk, step);
   forget(walk, &step->writes);
   for (unsigned i = 0; i < width; i++)
@@ -215,7 +213,7 @@ static void enter_block(struct walk *walk, unsigned index, const struct facts *a
 
 void reuse_known_values(struct code *code) {
   update_liveness(code);
-  struct facts *at_end = allocate(code->block_count, sizeof *at_end);
+  struct facts *at_end = allocate_raw(code->block_count, sizeof *at_end);
   struct walk walk = {.code = code};
   for (unsigned b = 0; b < code->block_count; b++) {
     enter_block(&walk, b, at_end);

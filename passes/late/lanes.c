@@ -147,10 +147,11 @@ static void remember(struct tracer *tracer, const struct step *step, unsigned ev
 /* ---- One step ---- */
 
 static unsigned mask_place(const struct tracer *tracer, const struct step *step, unsigned index) {
-  MIROperand op = MIRGetOperand(step->ref, index);
-  if (is_reg(op) && op.reg == tracer->code->fn->exec)
-    return EXEC_PLACE;
-  return place_of(op, tracer->width);
+  MIRGlance op = MIRGlanceAtOperand(step->ref, index);
+  if (!op.is_def && !op.is_use)
+    return NO_PLACE;
+  return op.value == tracer->code->fn->exec ? EXEC_PLACE
+                                            : place_of(reg_operand(op.value), tracer->width);
 }
 
 static bool saves_exec(enum mask_operation operation) {
@@ -159,6 +160,7 @@ static bool saves_exec(enum mask_operation operation) {
 
 static struct mask_event read_event(const struct tracer *tracer, const struct step *step) {
   struct mask_event event = {.step = step - tracer->code->steps, .from = {NO_PLACE, NO_PLACE}};
+  event.operation = has_trait(step->opcode, IS_SALU) ? MASK_MOVE : MASK_OTHER;
   while (event.operation < MASK_OTHER &&
          mask_opcode(tracer->code->fn, event.operation) != step->opcode)
     event.operation++;
@@ -267,10 +269,13 @@ static void enter_block(struct tracer *tracer, unsigned index) {
     add_run(&tracer->watched, run_at(tracer, now->saved[i]));
 }
 
+/* Masks are in the scalar places, which fill the first two words of a set. */
 static bool is_of_interest(const struct tracer *tracer, const struct step *step) {
-  return has_place(&step->writes, EXEC_PLACE) || places_meet(&step->reads, &tracer->watched) ||
-         places_meet(&step->writes, &tracer->watched) ||
-         (has_trait(step->opcode, IS_SALU) && has_place(&step->reads, EXEC_PLACE));
+  const uint64_t *reads = step->reads.words, *writes = step->writes.words;
+  const uint64_t *watched = tracer->watched.words;
+  return ((reads[0] | writes[0]) & watched[0]) || ((reads[1] | writes[1]) & watched[1]) ||
+         has_place(&step->writes, EXEC_PLACE) ||
+         (has_place(&step->reads, EXEC_PLACE) && has_trait(step->opcode, IS_SALU));
 }
 
 /* A mask that is live where the trace loses it has readers that were not seen. */
@@ -287,15 +292,14 @@ static void note_lost_masks(struct tracer *tracer, unsigned from, unsigned to) {
 struct mask_events trace_lanes(struct code *code) {
   update_liveness(code);
   struct tracer tracer = {.code = code, .width = code->fn->wave32 ? 1 : 2};
-  unsigned scalar_steps = 0, pairs = 1 + 2 * code->step_count;
-  for (unsigned i = 0; i < code->step_count; i++)
-    scalar_steps += has_trait(code->steps[i].opcode, IS_SALU);
+  unsigned pairs = 1 + 2 * code->step_count;
   for (unsigned b = 0; b < code->block_count; b++)
     pairs += 1 + code->blocks[b].predecessor_count;
   free(code->outer_lanes);
-  code->outer_lanes = allocate(pairs, sizeof *code->outer_lanes);
-  tracer.events.list = allocate(scalar_steps, sizeof *tracer.events.list);
-  tracer.at_start = allocate(code->block_count, 2 * sizeof *tracer.at_start);
+  code->outer_lanes = allocate_raw(pairs, sizeof *code->outer_lanes);
+  code->outer_lanes[0] = UNKNOWN_LANES;
+  tracer.events.list = allocate_raw(code->step_count, sizeof *tracer.events.list);
+  tracer.at_start = allocate_raw(code->block_count, 2 * sizeof *tracer.at_start);
   tracer.at_end = tracer.at_start + code->block_count;
 
   for (unsigned b = 0; b < code->block_count; b++) {

@@ -65,19 +65,18 @@ static void add_live_ins(const struct code *code, const struct block *block) {
 }
 
 static void clear_flags(const struct code *code, const struct step *step) {
-  if (!places_meet(&step->reads, &code->prolonged) && !places_meet(&step->writes, &code->prolonged))
-    return;
   struct places live = step->live_after;
   keep_places(&live, &code->prolonged);
+  if (!places_meet(&step->reads, &live) && !places_meet(&step->writes, &live))
+    return;
   struct places surviving = live;
   remove_places(&surviving, &step->writes);
-  if (!places_meet(&step->reads, &surviving) && !places_meet(&step->writes, &live))
-    return;
 
   for (unsigned i = MIRGetNumOperands(step->ref); i-- > 0;) {
-    MIROperand op = MIRGetOperand(step->ref, i);
-    if (!(op.kill || op.dead) || !has_any_of(op.def ? &live : &surviving, run_of(op.reg)))
+    MIRGlance glance = MIRGlanceAtOperand(step->ref, i);
+    if (!glance.is_last || !has_any_of(glance.is_def ? &live : &surviving, run_of(glance.value)))
       continue;
+    MIROperand op = MIRGetOperand(step->ref, i);
     if (step->opcode == BUNDLE && op.kill)
       MIRClearKillFlags(code->fn->ref, op.reg); /* the only way to the flags inside */
     op.kill = op.dead = false;

@@ -26,7 +26,7 @@ static MIROperand joined_source(const struct function *fn, struct source low, st
 }
 
 static unsigned size_of(const struct step *move) {
-  return move->has_literal ? 8 : 4;
+  return move->literal_operands ? 8 : 4;
 }
 
 /* The move into the other half of `first`'s pair, if it can run as early as `first`. */

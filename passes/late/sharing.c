@@ -268,7 +268,7 @@ static void share_bank(struct sharing *sharing, bool vgprs) {
   sharing->wishes = list_wishes(sharing->code, vgprs, &sharing->wish_count);
   sharing->group_of = allocate(sharing->wish_count, sizeof *sharing->group_of);
   sharing->granted = allocate(sharing->wish_count, sizeof *sharing->granted);
-  if (sharing->wish_count && !sharing->spares.code)
+  if (sharing->wish_count > 1 && !sharing->spares.code)
     open_spares(sharing->code, &sharing->spares);
   for (unsigned i = 0; i + 1 < sharing->wish_count; i++)
     if (!sharing->granted[i] && same_source(sharing->wishes[i].value, sharing->wishes[i + 1].value))
@@ -281,7 +281,7 @@ static void share_bank(struct sharing *sharing, bool vgprs) {
 void share_registers(struct code *code) {
   update_liveness(code);
   struct sharing sharing = {.code = code};
-  sharing.added = allocate(code->step_count, sizeof *sharing.added);
+  sharing.added = allocate_raw(code->step_count, sizeof *sharing.added);
   share_bank(&sharing, true);
   share_bank(&sharing, false);
   /* For liveness, an added move is part of the step behind it. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-  CHUNK = 32,
+  CHUNK = 16,
   /* More steps than this may put a branch out of reach, and a long branch needs two SGPRs. */
   LONG_FUNCTION = 8192
 };
@@ -104,9 +104,10 @@ static void mark_busy(struct spares *spares, const struct block *block, struct p
 void open_spares(const struct code *code, struct spares *spares) {
   unsigned chunks = code->step_count / CHUNK + 1;
   *spares = (struct spares){.code = code, .usable = find_usable(code)};
-  spares->busy = allocate(code->step_count + 2 * chunks, sizeof *spares->busy);
-  spares->chunk_busy = spares->busy + code->step_count;
+  spares->busy = allocate_raw(code->step_count, sizeof *spares->busy);
+  spares->chunk_busy = allocate(chunks, 3 * sizeof *spares->chunk_busy);
   spares->chunk_writes = spares->chunk_busy + chunks;
+  spares->chunk_claims = spares->chunk_writes + chunks;
 
   struct places *loading = allocate(code->block_count, sizeof *loading);
   for (unsigned b = 0; b < code->block_count; b++) {
@@ -121,6 +122,7 @@ void open_spares(const struct code *code, struct spares *spares) {
 
 void close_spares(struct spares *spares) {
   free(spares->busy);
+  free(spares->chunk_busy);
 }
 
 struct places usable_registers(const struct spares *spares, bool vgprs) {
@@ -131,24 +133,31 @@ struct places usable_registers(const struct spares *spares, bool vgprs) {
   return usable;
 }
 
-static bool is_whole_chunk(unsigned first, unsigned end) {
-  return first % CHUNK == 0 && end - first >= CHUNK;
+/* Where the steps from `first` up to `end` leave their first chunk. */
+static unsigned chunk_end(unsigned first, unsigned end) {
+  unsigned next = (first / CHUNK + 1) * CHUNK;
+  return next < end ? next : end;
 }
 
 void keep_free(const struct spares *spares, unsigned first, unsigned end,
                struct places *candidates) {
-  while (first < end) {
-    bool whole = is_whole_chunk(first, end);
-    remove_places(candidates, whole ? &spares->chunk_busy[first / CHUNK] : &spares->busy[first]);
-    first += whole ? CHUNK : 1;
-    if (whole && !places_meet(candidates, candidates))
-      return;
+  struct places left = *candidates;
+  for (unsigned next; first < end && places_meet(&left, &left); first = next) {
+    next = chunk_end(first, end);
+    if (next - first == CHUNK) {
+      remove_places(&left, &spares->chunk_busy[first / CHUNK]);
+      continue;
+    }
+    remove_places(&left, &spares->chunk_claims[first / CHUNK]);
+    for (unsigned i = first; i < next; i++)
+      remove_places(&left, &spares->busy[i]);
   }
+  *candidates = left;
 }
 
 bool is_written(const struct spares *spares, unsigned first, unsigned end, unsigned place) {
   while (first < end) {
-    bool whole = is_whole_chunk(first, end);
+    bool whole = chunk_end(first, end) - first == CHUNK;
     if (has_place(whole ? &spares->chunk_writes[first / CHUNK] : &spares->code->steps[first].writes,
                   place))
       return true;
@@ -158,9 +167,13 @@ bool is_written(const struct spares *spares, unsigned first, unsigned end, unsig
 }
 
 void claim(struct spares *spares, unsigned first, unsigned end, unsigned place) {
-  add_place(&spares->chunk_writes[first / CHUNK], place);
-  for (unsigned i = first; i < end; i++) {
-    add_place(&spares->busy[i], place);
-    add_place(&spares->chunk_busy[i / CHUNK], place);
+  for (unsigned next; first < end; first = next) {
+    next = chunk_end(first, end);
+    add_place(&spares->chunk_busy[first / CHUNK], place);
+    if (next - first == CHUNK)
+      add_place(&spares->chunk_claims[first / CHUNK], place);
+    else
+      for (unsigned i = first; i < next; i++)
+        add_place(&spares->busy[i], place);
   }
 }

@@ -9,6 +9,7 @@ struct spares {
   struct places usable;
   /* What is in use at each step, and the same summed over chunks of steps, as are their writes. */
   struct places *busy, *chunk_busy, *chunk_writes;
+  struct places *chunk_claims; /* what is claimed at every step of a chunk, and not in `busy` */
 };
 
 /* Needs current liveness. */

@@ -1,50 +1,73 @@
 #include "passes/late/substitute.h"
 
+#include <llvm-c/DebugInfo.h>
+
 enum { MAX_TEMPORARY_LENGTH = 200 };
-
-/* ---- Literals ---- */
-
-/* v_fmamk_f32 v0, v1, K, v0  ->  v_fmac_f32 v0, K, v1, whose K may be a register */
-static void free_the_factor(struct instr *in) {
-  if (in->opcode != V_FMAMK_F32 && in->opcode != V_MADMK_F32)
-    return;
-  MIROperand factor = in->src[1];
-  in->opcode = in->opcode == V_FMAMK_F32 ? V_FMAC_F32_e32 : V_MAC_F32_e32;
-  in->src[1] = in->src[0];
-  in->src[0] = factor;
-}
 
 /* The halves of a dual-issue pair must read their VGPRs from different banks. A pair is told by
  * its second result, which is no mask. */
 static bool keeps_banks(const struct step *step, unsigned holder) {
-  int second = is_vgpr_place(holder) ? index_of_role(step->opcode, ROLE_SDST) : -1;
-  return second < 0 || slot_at(step->opcode, second)->name == NAME_sdst;
+  const struct slot *second = slot_at(step->opcode, 1);
+  return !is_vgpr_place(holder) || layout_of(step->opcode)->slot_count < 2 ||
+         second->role != ROLE_SDST || second->name == NAME_sdst;
 }
 
-bool without_literal(const struct code *code, const struct step *step, unsigned holder,
-                     struct instr *in) {
-  if (!has_trait(step->opcode, IS_SALU | IS_VALU) || has_trait(step->opcode, HAS_SIDE_EFFECTS) ||
-      !keeps_banks(step, holder))
+/* `operands` has a bit for each operand that would change. */
+static bool takes_holder(const struct code *code, const struct step *step, uint32_t operands,
+                         unsigned holder) {
+  for (; operands; operands &= operands - 1)
+    if (!takes_instead(code->fn, step->opcode, __builtin_ctz(operands), register_in(holder).reg))
+      return false;
+  return !has_trait(step->opcode, IS_VARIADIC | HAS_SIDE_EFFECTS) && keeps_banks(step, holder);
+}
+
+/* ---- Literals ---- */
+
+static bool has_literal_factor(const struct step *step) {
+  return step->opcode == V_FMAMK_F32 || step->opcode == V_MADMK_F32;
+}
+
+/* v_fmamk_f32 v0, v1, K, v0  ->  v_fmac_f32 v0, s4, v1 */
+static bool as_accumulation(const struct code *code, const struct step *step, unsigned holder,
+                            struct instr *in) {
+  if (step->literal_operands & (step->literal_operands - 1))
     return false;
   read_instr(code->fn, step->ref, in);
-  unsigned size = instr_size(code->fn, in);
-  free_the_factor(in);
-  for (unsigned i = 0; i < layout_of(in->opcode)->slot_count; i++) {
-    const struct slot *slot = slot_at(in->opcode, i);
-    MIROperand op = operand_at(in, i);
-    if (!(slot->takes & TAKES_LITERAL) || !is_imm(op) || op.reg || (int32_t)op.imm != step->literal)
-      continue;
-    if (type_bits(slot->type) > 32)
-      return false;
-    set_operand_at(in, i, register_in(holder));
-  }
-  return encodes(code->fn, in) && instr_size(code->fn, in) < size;
+  in->opcode = step->opcode == V_FMAMK_F32 ? V_FMAC_F32_e32 : V_MAC_F32_e32;
+  in->src[1] = in->src[0];
+  in->src[0] = register_in(holder);
+  return same_register(in->dst, in->src[2]) && encodes(code->fn, in);
+}
+
+bool can_replace_literal(const struct code *code, const struct step *step, unsigned holder) {
+  struct instr in;
+  if (!step->literal_operands || !has_trait(step->opcode, IS_SALU | IS_VALU))
+    return false;
+  return has_literal_factor(step) ? as_accumulation(code, step, holder, &in)
+                                  : takes_holder(code, step, step->literal_operands, holder);
+}
+
+void replace_literal(struct code *code, struct step *step, unsigned holder) {
+  struct instr in;
+  if (!has_literal_factor(step))
+    set_sources(code, step, step->literal_operands, NO_PLACE, holder);
+  else if (as_accumulation(code, step, holder, &in))
+    commit_step(code, step, &in);
+  add_place(&code->prolonged, holder);
 }
 
 /* ---- Temporaries ---- */
 
+static bool has_implicit_tuple(const struct step *move) {
+  const struct layout *layout = layout_of(move->opcode);
+  unsigned own = layout->slot_count;
+  for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
+    own++;
+  return MIRGetNumOperands(move->ref) > own;
+}
+
 struct step *last_reader_of_temporary(struct step *move, const struct code *code) {
-  if (move->move_width != 1 || has_extra_operands(move->ref))
+  if (move->move_width != 1 || has_implicit_tuple(move))
     return NULL;
   const struct step *end = &code->steps[code->blocks[move->block].end];
   struct step *last = NULL;
@@ -64,36 +87,40 @@ static bool reads_other_lanes(unsigned opcode) {
   return has_trait(opcode, IS_CONVERGENT | IS_DPP | IS_MFMA | IS_WMMA | IS_SWMMAC | IS_IMAGE);
 }
 
-static bool with_other_register(const struct code *code, const struct step *step, unsigned old,
-                                unsigned holder, struct instr *in) {
-  unsigned explicit_count = layout_of(step->opcode)->slot_count;
+/* A bit for each operand that reads the register in `place`. Returns 0 if the step also reads it in
+ * a way that cannot change: implicitly, tied, or as a part or a whole of something else. */
+static uint32_t plain_reads(const struct step *step, unsigned place) {
+  unsigned reg = register_in(place).reg;
+  uint32_t operands = 0;
+  for (unsigned i = MIRGetNumOperands(step->ref); i-- > 0;) {
+    MIRGlance op = MIRGlanceAtOperand(step->ref, i);
+    if (!(op.is_use || op.is_def) || !registers_overlap(op.value, reg) ||
+        (op.is_def && register_table[op.value].unit_count > 1))
+      continue;
+    if (op.value != reg || i >= layout_of(step->opcode)->slot_count || i >= 32 ||
+        slot_at(step->opcode, i)->tied_to >= 0)
+      return 0;
+    operands |= 1U << i;
+  }
+  return operands;
+}
+
+static bool can_redirect(const struct code *code, const struct step *step, unsigned old,
+                         unsigned holder) {
   if (!has_trait(step->opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) ||
-      has_trait(step->opcode, IS_VARIADIC | HAS_SIDE_EFFECTS) || !keeps_banks(step, holder) ||
       (is_vgpr_place(holder) && reads_other_lanes(step->opcode)))
     return false;
-  read_instr(code->fn, step->ref, in);
-  for (unsigned i = MIRGetNumOperands(step->ref); i-- > 0;) {
-    MIROperand op = MIRGetOperand(step->ref, i);
-    if (op.def && register_table[op.reg].unit_count == 1 && run_of(op.reg).first == old)
-      return false; /* it keeps the other half */
-    if (op.def || !operands_overlap(op, register_in(old)))
-      continue;
-    if (i >= explicit_count || op.tied || place_of(op, 1) != old)
-      return false;
-    set_operand_at(in, i, register_in(holder));
-  }
-  return encodes(code->fn, in);
+  uint32_t operands = plain_reads(step, old);
+  return operands && takes_holder(code, step, operands, holder);
 }
 
 bool can_redirect_readers(const struct code *code, const struct step *move, const struct step *last,
                           unsigned holder) {
   for (const struct step *step = move + 1; step <= last; step++) {
-    struct instr in;
     /* The last reader counts too: some instructions write before they have read everything. */
     if (holder != move->move_to && has_place(&step->writes, holder))
       return false;
-    if (has_place(&step->reads, move->move_to) &&
-        !with_other_register(code, step, move->move_to, holder, &in))
+    if (has_place(&step->reads, move->move_to) && !can_redirect(code, step, move->move_to, holder))
       return false;
   }
   return true;
@@ -120,6 +147,8 @@ static void follow_with_debug_values(const struct code *code, const struct step 
   const struct step *end = &code->steps[code->blocks[move->block].end];
   bool is_constant = move->moved[0].place == NO_PLACE;
   MIROperand value = is_constant ? imm_operand(move->moved[0].constant) : register_in(holder);
+  if (!LLVMGetSubprogram(MIRGetIRFunction(code->fn->ref)))
+    return;
   for (const struct step *step = move; step < end && step - last < MAX_TEMPORARY_LENGTH; step++) {
     if (step > move && has_place(&step->writes, move->move_to))
       break;
@@ -131,11 +160,8 @@ static void follow_with_debug_values(const struct code *code, const struct step 
 
 void redirect_readers(struct code *code, struct step *move, struct step *last, unsigned holder) {
   follow_with_debug_values(code, move, last, holder);
-  for (struct step *step = move + 1; step <= last; step++) {
-    struct instr in;
-    if (has_place(&step->reads, move->move_to) &&
-        with_other_register(code, step, move->move_to, holder, &in))
-      commit_step(code, step, &in);
-  }
+  for (struct step *step = move + 1; step <= last; step++)
+    if (has_place(&step->reads, move->move_to))
+      set_sources(code, step, plain_reads(step, move->move_to), move->move_to, holder);
   add_place(&code->prolonged, holder);
 }

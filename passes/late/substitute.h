@@ -4,10 +4,9 @@
 
 #include "passes/late/code.h"
 
-/* Reads the step into `in`, with the register in place `holder` instead of its literal. Returns
- * whether that encodes, and is smaller. */
-bool without_literal(const struct code *code, const struct step *step, unsigned holder,
-                     struct instr *in);
+/* Whether the step can read the register in place `holder` instead of its literal. */
+bool can_replace_literal(const struct code *code, const struct step *step, unsigned holder);
+void replace_literal(struct code *code, struct step *step, unsigned holder);
 
 /* A temporary is the result of a one-dword move that is read only nearby in its block, and under
  * the same EXEC. Returns its last reader, or NULL for any other step. */

@@ -19,7 +19,7 @@ bool can_grant(const struct code *code, const struct wish *wish, unsigned place)
   struct instr in;
   switch (wish->kind) {
   case WISH_LITERAL:
-    return without_literal(code, step, place, &in);
+    return can_replace_literal(code, step, place);
   case WISH_SELECT:
     return step->opcode == V_CNDMASK_B32_e64 && select_from_vgpr(code, step, place, &in);
   default:
@@ -33,8 +33,9 @@ void grant(struct code *code, const struct wish *wish, unsigned place) {
   add_place(&code->prolonged, place);
   if (wish->kind == WISH_TEMPORARY)
     redirect_readers(code, step, &code->steps[wish->last_step], place);
-  else if (wish->kind == WISH_LITERAL ? without_literal(code, step, place, &in)
-                                      : select_from_vgpr(code, step, place, &in))
+  else if (wish->kind == WISH_LITERAL)
+    replace_literal(code, step, place);
+  else if (select_from_vgpr(code, step, place, &in))
     commit_step(code, step, &in);
 }
 
@@ -48,13 +49,13 @@ static bool wanted_value(const struct code *code, const struct step *step, bool 
     return value->place == NO_PLACE || (vgprs && !is_vgpr_place(value->place));
   }
   if (vgprs && step->opcode == V_CNDMASK_B32_e64 && has_place(&step->reads, VCC_PLACE)) {
-    MIROperand op = MIRGetOperand(step->ref, index_of_role(step->opcode, ROLE_SRC1));
-    *value = constant_source((int32_t)op.imm);
+    MIRGlance op = MIRGlanceAtOperand(step->ref, index_of_role(step->opcode, ROLE_SRC1));
+    *value = constant_source((int32_t)op.value);
     /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
-    return is_imm(op) && !places_meet(&step->writes, &code->reserved);
+    return op.is_immediate && !places_meet(&step->writes, &code->reserved);
   }
   *value = constant_source(step->literal);
-  return !vgprs && step->has_literal;
+  return !vgprs && step->literal_operands;
 }
 
 /* Works out the kind of the wish and its saving. Returns false if it cannot be granted. */
@@ -67,7 +68,7 @@ static bool weigh(struct code *code, struct wish *wish, bool vgprs) {
         can_redirect_readers(code, step, last, step->move_to)) {
       wish->kind = WISH_TEMPORARY;
       wish->last_step = last - code->steps;
-      wish->bytes = step->has_literal ? 8 : 4;
+      wish->bytes = step->literal_operands ? 8 : 4;
       return true;
     }
   }
@@ -78,56 +79,87 @@ static bool weigh(struct code *code, struct wish *wish, bool vgprs) {
   }
   wish->kind = WISH_LITERAL;
   wish->bytes = 4;
-  /* The trial needs an SGPR that the step does not read, or it would miss a bus read. */
-  unsigned trial = 0;
-  while (has_place(&step->reads, trial))
-    trial++;
-  return step->has_literal && can_grant(code, wish, trial);
+  return can_grant(code, wish, 0);
 }
+
+/* The wishes for one value, as a list through `next`. */
+struct value_group {
+  unsigned first, last, count, moves, bytes;
+};
 
 static int compare(int64_t a, int64_t b) {
   return (a > b) - (a < b);
 }
 
-static int compare_wishes(const void *left, const void *right) {
-  const struct wish *a = left, *b = right;
-  if (a->total_bytes != b->total_bytes)
-    return compare(b->total_bytes, a->total_bytes);
-  if (a->value.place != b->value.place)
-    return compare(a->value.place, b->value.place);
-  if (a->value.constant != b->value.constant)
-    return compare(a->value.constant, b->value.constant);
-  return compare(a->step, b->step);
+static int compare_savings(const void *left, const void *right) {
+  const struct value_group *a = left, *b = right;
+  return a->bytes != b->bytes ? compare(b->bytes, a->bytes) : compare(a->first, b->first);
 }
 
-/* Weighs the wishes for each value that has several, and returns how many remain. */
-static unsigned weigh_all(struct code *code, struct wish *wishes, unsigned count, bool vgprs) {
-  unsigned kept = 0;
-  for (unsigned first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && same_source(wishes[end].value, wishes[first].value);)
-      end++;
-    unsigned start = kept, total = 0;
-    for (unsigned i = first; i < end && end - first > 1; i++) {
-      if (weigh(code, &wishes[i], vgprs)) {
-        total += wishes[i].bytes;
-        wishes[kept++] = wishes[i];
-      }
-    }
-    for (unsigned i = start; i < kept; i++)
-      wishes[i].total_bytes = total;
+/* The entry for `value` in an open hash table whose size is a power of two. */
+static struct value_group *group_for(struct value_group *table, unsigned size,
+                                     const struct wish *wishes, struct source value) {
+  unsigned hash = ((uint32_t)value.constant + value.place) * 0x9e3779b1U;
+  for (unsigned i = hash >> (32 - __builtin_ctz(size));; i = (i + 1) & (size - 1))
+    if (!table[i].count || same_source(wishes[table[i].first].value, value))
+      return &table[i];
+}
+
+/* Groups the wishes by value, and moves the groups of two or more to the start of the table. */
+static struct value_group *group_by_value(const struct code *code, struct wish *wishes,
+                                          unsigned count, unsigned *group_count) {
+  unsigned size = 2;
+  while (size < 2 * count)
+    size *= 2;
+  struct value_group *table = allocate(size, sizeof *table);
+  for (unsigned i = 0; i < count; i++) {
+    struct value_group *group = group_for(table, size, wishes, wishes[i].value);
+    if (group->count++)
+      wishes[group->last].next = i;
+    else
+      group->first = i;
+    group->last = i;
+    group->moves += code->steps[wishes[i].step].move_width != 0;
   }
-  return kept;
+  *group_count = 0;
+  for (unsigned i = 0; i < size; i++)
+    if (table[i].count > 1)
+      table[(*group_count)++] = table[i];
+  return table;
+}
+
+static void weigh_group(struct code *code, struct wish *wishes, struct value_group *group,
+                        bool vgprs) {
+  /* Selects alone would need one more VALU instruction. */
+  if (vgprs && !group->moves && !optimizes_for_size(code->fn))
+    return;
+  for (unsigned i = group->first; i != NO_INDEX; i = wishes[i].next) {
+    if (!weigh(code, &wishes[i], vgprs))
+      wishes[i].bytes = 0;
+    group->bytes += wishes[i].bytes;
+  }
 }
 
 struct wish *list_wishes(struct code *code, bool vgprs, unsigned *count) {
-  struct wish *wishes = allocate(code->step_count, sizeof *wishes);
-  *count = 0;
+  struct wish *found = allocate_raw(code->step_count, sizeof *found);
+  unsigned found_count = 0, group_count;
   for (unsigned i = 0; i < code->step_count; i++) {
-    wishes[*count].step = i;
-    *count += wanted_value(code, &code->steps[i], vgprs, &wishes[*count].value);
+    struct source value;
+    if (wanted_value(code, &code->steps[i], vgprs, &value))
+      found[found_count++] = (struct wish){.value = value, .step = i, .next = NO_INDEX};
   }
-  qsort(wishes, *count, sizeof *wishes, compare_wishes);
-  *count = weigh_all(code, wishes, *count, vgprs);
-  qsort(wishes, *count, sizeof *wishes, compare_wishes);
+  struct value_group *groups = group_by_value(code, found, found_count, &group_count);
+  for (unsigned g = 0; g < group_count; g++)
+    weigh_group(code, found, &groups[g], vgprs);
+  qsort(groups, group_count, sizeof *groups, compare_savings);
+
+  struct wish *wishes = allocate_raw(found_count, sizeof *wishes);
+  *count = 0;
+  for (unsigned g = 0; g < group_count; g++)
+    for (unsigned i = groups[g].first; i != NO_INDEX; i = found[i].next)
+      if (found[i].bytes)
+        wishes[(*count)++] = found[i];
+  free(groups);
+  free(found);
   return wishes;
 }

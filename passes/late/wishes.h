@@ -15,7 +15,7 @@ struct wish {
   struct source value;
   unsigned step, last_step; /* the register must hold the value from one to the other */
   unsigned bytes;           /* saved */
-  unsigned total_bytes;     /* by all wishes for this value */
+  unsigned next;            /* while they are listed, the next wish for this value */
 };
 
 /* Lists the wishes for SGPRs or for VGPRs. Those for one value are together and in the order of
