@@ -247,7 +247,9 @@ static bool is_no_slower(const struct sharing *sharing, const struct group *grou
 static int weigh_group(struct sharing *sharing, unsigned first, bool may_hoist,
                        struct group *group) {
   int bytes = form_group(sharing, first, may_hoist, group);
-  return bytes > 0 && is_no_slower(sharing, group) ? bytes : 0;
+  /* One more instruction to issue is not worth a single dword. */
+  int least = group->temporaries || optimizes_for_size(sharing->code->fn) ? 4 : 8;
+  return bytes >= least && is_no_slower(sharing, group) ? bytes : 0;
 }
 
 static void serve_wish(struct sharing *sharing, unsigned first) {
