@@ -42,6 +42,9 @@ struct rule shrink_hint_rules[] = {
     END_OF_RULES,
 };
 
+/* Another hint changes much of the allocation, so a few short forms are not worth it. */
+enum { MIN_GAIN = 8 };
+
 struct mask {
   MIRInstrRef def;
   MIRBlockRef last_block;
@@ -128,7 +131,7 @@ static void unhint_outnumbered(struct function *fn, struct mask *masks) {
   for (unsigned index = 0; index < MIRGetNumVirtualRegisters(fn->ref); index++) {
     const struct mask *mask = &masks[index];
     if (mask->leaves_block && !mask->may_pair &&
-        rivals_of(mask, loops, rivals_at_exit) > mask->wishes &&
+        rivals_of(mask, loops, rivals_at_exit) >= mask->wishes + MIN_GAIN &&
         rule_fires(fn, shrink_hint_rules, mask->def))
       MIRSetHint(fn->ref, index | MIR_VIRTUAL_REGISTER, 0);
   }
