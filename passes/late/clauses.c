@@ -26,10 +26,10 @@ static bool needs_cut(const struct step *store, const struct step *loads) {
 /* The move must not make the loads wait for an earlier load. */
 static bool waits_for_load(const struct code *code, const struct step *store,
                            const struct step *move) {
-  const struct step *first = &code->steps[code->blocks[store->block].first];
-  for (const struct step *step = store; step >= first && store - step < LOAD_DISTANCE; step--)
-    if (places_meet(&step->writes, &move->reads))
-      return is_memory_access(step);
+  unsigned earlier = store - &code->steps[code->blocks[store->block].first];
+  for (unsigned back = 1; back <= earlier && back < LOAD_DISTANCE; back++)
+    if (places_meet(&(store - back)->writes, &move->reads))
+      return is_memory_access(store - back);
   return false;
 }
 

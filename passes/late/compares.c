@@ -118,7 +118,8 @@ static struct step *find_compare(struct code *code, struct step *user, struct ru
   const struct step *first = &code->steps[code->blocks[user->block].first];
   if (mask.first != result.first && has_any_of(&user->live_after, mask))
     return NULL;
-  for (struct step *step = user; step-- > first && user - step < REACH;) {
+  for (struct step *step = user; step > first && user - step < REACH;) {
+    step--;
     if (has_place(&step->writes, EXEC_PLACE))
       return NULL;
     /* From gfx10 on, wave64 runs in two halves, and the first would overwrite such a source. */

@@ -181,7 +181,8 @@ static void visit(struct walk *walk, struct step *step) {
     return;
   /* A move that comes to copy its constant is still known by that constant. */
   unsigned width = step->move_width;
-  struct source moved[2] = {step->moved[0], step->moved[1]};
+  struct source moved[2];
+  memcpy(moved, step->moved, sizeof moved);
   if (step->literal_operands)
     constant_from_register(walk, step);
   forget(walk, &step->writes);

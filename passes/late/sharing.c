@@ -26,6 +26,7 @@ struct rule sharing_rules[] = {
 enum {
   MAX_GROWTH = 8192, /* the steps that one more wish may add to a group's stretch */
   MAX_MISSES = 6,    /* the wishes in a row that a group may pass over */
+  MAX_LEAD = 16,     /* the steps by which a move may come early */
   SALU_LATENCY = 2   /* from gfx10 on, a sooner reader of an SGPR has to wait */
 };
 
@@ -61,14 +62,15 @@ struct group {
 static unsigned insertion_point(const struct code *code, const struct block *block,
                                 unsigned latest) {
   unsigned lead = code->fn->generation >= GFX10 ? SALU_LATENCY : 0, best = NO_INDEX;
-  for (unsigned i = latest + 1; i-- > block->first && latest - i < 16;) {
+  for (unsigned back = 0; back <= latest - block->first && back < MAX_LEAD; back++) {
+    unsigned i = latest - back;
     const struct step *step = &code->steps[i];
     bool has_previous = i > block->first;
     if (!step->ref || (has_previous && has_trait(step[-1].opcode, IS_TERMINATOR)) ||
         (has_previous && is_memory_access(step) && is_memory_access(step - 1)))
       continue;
     best = i;
-    if (latest - i >= lead)
+    if (back >= lead)
       break;
   }
   return best;
@@ -244,8 +246,8 @@ static bool is_no_slower(const struct sharing *sharing, const struct group *grou
          (!sharing->vgprs || group->temporaries || optimizes_for_size(code->fn));
 }
 
-static int weigh_group(struct sharing *sharing, unsigned first, bool may_hoist,
-                       struct group *group) {
+static int gain_of_group(struct sharing *sharing, unsigned first, bool may_hoist,
+                         struct group *group) {
   int bytes = form_group(sharing, first, may_hoist, group);
   /* One more instruction to issue is not worth a single dword. */
   int least = group->temporaries || optimizes_for_size(sharing->code->fn) ? 4 : 8;
@@ -256,10 +258,10 @@ static void serve_wish(struct sharing *sharing, unsigned first) {
   const struct wish *wish = &sharing->wishes[first];
   struct group group;
   /* A VGPR must be written under an EXEC that covers its readers, so it stays where it is. */
-  int bytes = weigh_group(sharing, first, !sharing->vgprs, &group);
+  int bytes = gain_of_group(sharing, first, !sharing->vgprs, &group);
   if (!sharing->vgprs && wish->kind == WISH_TEMPORARY) {
-    int in_place = weigh_group(sharing, first, false, &group);
-    bytes = in_place >= bytes ? in_place : weigh_group(sharing, first, true, &group);
+    int in_place = gain_of_group(sharing, first, false, &group);
+    bytes = in_place >= bytes ? in_place : gain_of_group(sharing, first, true, &group);
   }
   if (bytes > 0)
     grant_group(sharing, &group);
