@@ -75,6 +75,10 @@ bool copy_still_holds(const struct function *fn, const struct offer *offer, MIRI
 
 /* ---- operands.c ---- */
 
+/* Whether `slot` reads only the low 16 bits of a register. */
+bool reads_low_half(const struct instr *in, const struct slot *slot);
+/* An immediate without the bits above 16, which could get it encoded as an inline f32. */
+MIROperand low_half(MIROperand value);
 /* Puts the offered value in its operand. */
 void take_offer(const struct function *fn, struct instr *in);
 /* The form of a mac or fmac whose addend need not be its destination, or NO_OPCODE. */

@@ -26,7 +26,8 @@ static bool copy_of_constant(struct function *fn, struct instr *in) {
                    V_ACCVGPR_WRITE_B32_e64, AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO);
        *move != NO_OPCODE; move++) {
     if (can_write(fn, *move, in->dst)) {
-      become(in, *move, offer->value, NO_OPERAND);
+      become(in, *move, *move == V_MOV_B16_t16_e64 ? low_half(offer->value) : offer->value,
+             NO_OPERAND);
       return true;
     }
   }

@@ -8,24 +8,41 @@ static const struct slot *offered_slot(const struct function *fn, const struct i
 }
 
 void take_offer(const struct function *fn, struct instr *in) {
-  set_operand_at(in, offered(fn)->index, offered(fn)->value);
+  MIROperand value = offered(fn)->value;
+  bool is_narrow = type_bits(offered_slot(fn, in)->type) == 16;
+  set_operand_at(in, offered(fn)->index, is_narrow ? low_half(value) : value);
+}
+
+static unsigned mods_of(const struct instr *in, const struct slot *slot) {
+  return slot->role <= ROLE_SRC2 ? in->mods[slot->role - ROLE_SRC0] : 0;
+}
+
+bool reads_low_half(const struct instr *in, const struct slot *slot) {
+  /* v_fma_mix reads an f32 unless told otherwise. */
+  bool is_mix = has_trait(in->opcode, IS_VOP3P) && !has_trait(in->opcode, IS_WMMA | IS_SWMMAC);
+  return type_bits(slot->type) == 16 && !has_trait(in->opcode, IS_SDWA) &&
+         !(mods_of(in, slot) & MOD_OP_SEL) && (!is_mix || (mods_of(in, slot) & MOD_OP_SEL_HI));
+}
+
+MIROperand low_half(MIROperand value) {
+  return is_imm(value) && !fits_unsigned(value.imm, 16) ? imm_operand(sign_extend(value.imm, 16))
+                                                        : value;
 }
 
 /* Whether the slot reads an immediate as it would read a register that holds it. */
 static bool reads_immediate_alike(const struct function *fn, const struct instr *in,
                                   const struct slot *slot, int64_t imm) {
-  unsigned mods = slot->role <= ROLE_SRC2 ? in->mods[slot->role - ROLE_SRC0] : 0;
   /* A constant for a pair of dwords is one dword. gfx12 repeats it, and earlier chips put 0 above
-   * it. */
-  if (slot->type == TYPE_V2B32)
-    return imm == 0 || imm == -1 || (fn->generation < GFX12 && fits_unsigned(imm, 32));
+   * it, or the sign of an inline integer. */
+  if (slot->type == TYPE_V2B32) {
+    bool shows_sign = imm >= (uint32_t)-16 && (mods_of(in, slot) & (MOD_OP_SEL | MOD_OP_SEL_HI));
+    return imm == 0 || imm == -1 ||
+           (fn->generation < GFX12 && fits_unsigned(imm, 32) && !shows_sign);
+  }
   if (repeats_inline_half(in->opcode, slot))
     return !is_inline_value(fn, imm, slot->type) || (uint16_t)imm == (uint16_t)(imm >> 16);
-  if (type_bits(slot->type) != 16 || imm == 0)
-    return true;
-  /* A 16-bit constant has no high half to select. v_fma_mix reads an f32 unless told otherwise. */
-  bool is_mix = has_trait(in->opcode, IS_VOP3P) && !has_trait(in->opcode, IS_WMMA | IS_SWMMAC);
-  return !(mods & MOD_OP_SEL) && (!is_mix || (mods & MOD_OP_SEL_HI));
+  /* A 16-bit constant has no high half to select. */
+  return type_bits(slot->type) != 16 || imm == 0 || reads_low_half(in, slot);
 }
 
 /* Takes the offer, if that keeps the meaning. */
@@ -99,10 +116,9 @@ static bool fold_copy(struct function *fn, struct instr *in) {
 
 /* V_MAC_F32 %a, %b, %k  ->  V_MAD_F32 %a, %b, 1.0 */
 static bool mac_to_mad(struct function *fn, struct instr *in) {
-  if (three_address_form(in->opcode) == NO_OPCODE || !substitute(fn, in))
-    return false;
+  /* Only the untied form says at which type the addend is read. */
   in->opcode = three_address_form(in->opcode);
-  return pays(fn, in);
+  return in->opcode != NO_OPCODE && substitute(fn, in) && pays(fn, in);
 }
 
 unsigned three_address_form(unsigned opcode) {

@@ -25,8 +25,49 @@ static bool read_producer(const struct function *fn, const struct instr *user, M
         !only_use(fn, value.reg).instr)
       return false;
   }
+  /* Modifiers reach neither a second result nor the lanes in which DPP keeps the old value. */
+  if ((is_present(producer->dst) && producer->dst.reg != value.reg) ||
+      has_trait(producer->opcode, IS_DPP))
+    return false;
   return is_virtual(user->dst) && agree_in(RESULT_TYPE, user, producer) && !may_raise(user) &&
          !may_raise(producer);
+}
+
+static bool returns_half(const struct function *fn) {
+  LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(MIRGetIRFunction(fn->ref)));
+  return LLVMGetTypeKind(type) == LLVMHalfTypeKind;
+}
+
+static bool reads_only_low_half(const struct function *fn, MIRUse use) {
+  struct instr in;
+  read_instr(fn, use.instr, &in);
+  if (has_trait(in.opcode, IS_VARIADIC) || use.index >= layout_of(in.opcode)->slot_count)
+    return false;
+  const struct slot *slot = slot_at(in.opcode, use.index);
+  if (in.opcode == COPY) {
+    MIRInstrRef next = MIRGetNextInstr(in.ref);
+    return next && has_trait(MIRGetOpcode(next), IS_RETURN) &&
+           !has_trait(MIRGetOpcode(next), IS_CALL) && returns_half(fn);
+  }
+  if (opcode_in(in.opcode, OPCODES(GLOBAL_STORE_SHORT, GLOBAL_STORE_SHORT_SADDR, FLAT_STORE_SHORT)))
+    return slot->name == NAME_vdata;
+  if (in.opcode == V_AND_B32_e32 || in.opcode == V_AND_B32_e64)
+    return same_operand(constant_in(fn, in.src[slot->role == ROLE_SRC0]), imm_operand(0xffff));
+  if (slot->tied_to >= 0)
+    return opcode_in(in.opcode, OPCODES(V_MAD_MIXHI_F16, V_FMA_MIXHI_F16));
+  return reads_low_half(&in, slot);
+}
+
+/* Where a 16-bit operation clears the high half, a zero-extension of its result is no instruction:
+ * any reader of the whole register may count on those zeros. */
+static bool high_half_may_be_read(const struct function *fn, unsigned reg) {
+  enum { LIMIT = 8 };
+  MIRUse uses[LIMIT];
+  unsigned count = MIRGetUses(fn->ref, reg, uses, LIMIT);
+  for (unsigned i = 0; i < count; i++)
+    if (!reads_only_low_half(fn, uses[i]))
+      return true;
+  return count == LIMIT;
 }
 
 /* Commits the producer, which now does the work of `user` too, and drops `user`. */
@@ -35,6 +76,9 @@ static bool absorb(struct function *fn, struct instr *producer, struct instr *us
   /* A modifier rules out the short form, and the long one may as well be untied. */
   if (has_opcode(fn, three_address_form(producer->opcode)))
     producer->opcode = three_address_form(producer->opcode);
+  if (zeroes_high_half(fn, user->opcode) && !zeroes_high_half(fn, producer->opcode) &&
+      high_half_may_be_read(fn, user->dst.reg))
+    return false;
   if (!encodes(fn, producer) || !may_rewrite(fn, user))
     return false;
   MIROperand result = is_present(producer->dst) ? producer->dst : producer->sdst;
