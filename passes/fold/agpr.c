@@ -175,7 +175,7 @@ static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, u
   for (unsigned i = 0; i < length; i++) {
     MIRUse uses[MAX_PARTS];
     unsigned count = MIRGetUses(fn->ref, path[i], uses, MAX_PARTS);
-    if (count == MAX_PARTS || (i == 0 && count == 0))
+    if (count == 0 || count == MAX_PARTS)
       return 0;
     for (const MIRUse *use = uses; use < uses + count; use++) {
       if (!opcode_in(MIRGetOpcode(use->instr), OPCODES(COPY, REG_SEQUENCE)))

@@ -70,7 +70,7 @@ static void pass_over(struct function *fn, MIRInstrRef ref) {
   if (writes(ref, reg_operand(EXEC)))
     fold->exec_writes++;
   if (is_reg(dst) && dst.reg == M0)
-    fold->m0 = is_physical(moved) ? NO_OPERAND : moved;
+    fold->m0 = is_physical(moved) || moved.undef || dst.dead ? NO_OPERAND : moved;
   else if (is_present(fold->m0) && writes(ref, reg_operand(M0)))
     fold->m0 = NO_OPERAND;
 }
