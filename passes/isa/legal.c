@@ -128,6 +128,9 @@ static bool literal_fits(const struct function *fn, const struct instr *in, cons
     return false;
   if (!is_imm(op))
     return true;
+  /* LLVM would encode this as an inline f32, which has another low half. */
+  if (slot->type == TYPE_I16 && is_inline_value(fn, op.imm, TYPE_I32))
+    return false;
   unsigned bytes = literal_bytes(fn, op.imm, slot->type);
   return bytes == 4 || (bytes == 8 && !is_long);
 }
