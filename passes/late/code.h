@@ -52,7 +52,7 @@ struct block {
    * through any of them. Outside loops these are NO_INDEX. */
   unsigned nest_first, nest_last;
   bool is_loop_header;
-  struct places nest_writes; /* in the nest's first block */
+  struct places nest_writes; /* in the nest's first block; everything, if it is irreducible */
 
   struct places live_in;
 };

@@ -113,6 +113,15 @@ static void find_dominators(struct code *code) {
     blocks[b].tree_first += blocks[blocks[b].dominator].tree_first;
 }
 
+/* Whether a backward edge can bring control to the block before it has ever been there. */
+static bool can_be_bypassed(const struct code *code, unsigned header) {
+  const struct block *block = &code->blocks[header];
+  for (unsigned i = 0; i < block->predecessor_count && block->predecessors[i] >= header; i++)
+    if (!dominates(code, header, block->predecessors[i]))
+      return true;
+  return false;
+}
+
 static void find_loops(struct code *code) {
   unsigned first = NO_INDEX, last = 0;
   for (unsigned b = 0; b < code->block_count; b++) {
@@ -121,6 +130,9 @@ static void find_loops(struct code *code) {
     if (block->is_loop_header) {
       first = first == NO_INDEX ? b : first;
       last = block->predecessors[0] > last ? block->predecessors[0] : last;
+      /* What the forward edges bring says nothing about the loop's other entry. */
+      if (can_be_bypassed(code, b))
+        add_run(&code->blocks[first].nest_writes, (struct run){0, PLACE_COUNT});
     }
     block->nest_first = first;
     block->nest_last = NO_INDEX;
