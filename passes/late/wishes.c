@@ -79,7 +79,8 @@ static bool weigh(struct code *code, struct wish *wish, bool vgprs) {
   }
   wish->kind = WISH_LITERAL;
   wish->bytes = 4;
-  return can_grant(code, wish, 0);
+  /* A move such as s_pack may make another value than its literal. */
+  return wish->value.constant == step->literal && can_grant(code, wish, 0);
 }
 
 /* The wishes for one value, as a list through `next`. */
