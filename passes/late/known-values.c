@@ -157,6 +157,12 @@ static bool would_stall(const struct code *code, const struct fact *fact, const 
          step - &code->steps[fact->step] < VALU_LATENCY;
 }
 
+/* Some vector instructions write a part of their result before they have read all of a source:
+ * v_mad_u64_u32 on gfx11, and from gfx10 on whatever writes a mask in wave64. */
+static bool overwrites_early(const struct step *step, unsigned place) {
+  return has_trait(step->opcode, IS_VALU) && has_place(&step->writes, place);
+}
+
 /* v_mov_b32 v0, 0x1e240  ->  v_mov_b32 v0, 0x1e240
  * v_mov_b32 v1, 0x1e240      v_mov_b32 v1, v0 */
 static void constant_from_register(struct walk *walk, struct step *step) {
@@ -164,7 +170,7 @@ static void constant_from_register(struct walk *walk, struct step *step) {
   for (unsigned i = 0; i < walk->now.count; i++) {
     const struct fact *fact = &walk->now.list[i];
     if (!same_source(fact->value, constant_source(step->literal)) || !covers(code, fact, step) ||
-        would_stall(code, fact, step))
+        would_stall(code, fact, step) || overwrites_early(step, fact->place))
       continue;
     if (can_replace_literal(code, step, fact->place) &&
         rule_fires(code->fn, &known_value_rules[CONSTANT_FROM_REGISTER], step->ref)) {
