@@ -19,18 +19,29 @@ static void read_register(struct step *step, unsigned reg, bool is_def) {
     add_run(&step->reads, run);
 }
 
-static void read_immediate(const struct code *code, struct step *step, unsigned index,
+/* The width at which the operand is read if it is a literal, or else 0. */
+static unsigned literal_bits(const struct code *code, unsigned opcode, unsigned index,
+                             int64_t imm) {
+  if (imm == 0 && has_trait(opcode, IS_VOP3))
+    return 0; /* a modifier, most likely, and never a literal */
+  if (index >= layout_of(opcode)->slot_count || index >= 32)
+    return 0;
+  const struct slot *slot = slot_at(opcode, index);
+  if (!(slot->takes & TAKES_LITERAL) ||
+      ((slot->takes & TAKES_INLINE) && is_inline_value(code->fn, imm, slot->type)))
+    return 0;
+  return type_bits(slot->type);
+}
+
+/* Returns whether the operand is a literal of more than 32 bits. */
+static bool read_immediate(const struct code *code, struct step *step, unsigned index,
                            int64_t imm) {
-  if (imm == 0 && has_trait(step->opcode, IS_VOP3))
-    return; /* a modifier, most likely, and never a literal */
-  if (index >= layout_of(step->opcode)->slot_count || index >= 32)
-    return;
-  const struct slot *slot = slot_at(step->opcode, index);
-  if ((slot->takes & TAKES_LITERAL) && type_bits(slot->type) <= 32 &&
-      !((slot->takes & TAKES_INLINE) && is_inline_value(code->fn, imm, slot->type))) {
+  unsigned bits = literal_bits(code, step->opcode, index, imm);
+  if (bits) {
     step->literal_operands |= 1U << index;
     step->literal = (int32_t)imm;
   }
+  return bits > 32;
 }
 
 static void read_clobbers(struct step *step, MIROperand op) {
@@ -49,6 +60,7 @@ static void forget_step(struct code *code, struct step *step) {
 static void read_step(struct code *code, struct step *step) {
   forget_step(code, step);
   step->opcode = MIRGetOpcode(step->ref);
+  bool has_wide_literal = false;
   for (unsigned i = 0, count = MIRGetNumOperands(step->ref); i < count; i++) {
     MIRGlance op = MIRGlanceAtOperand(step->ref, i);
     if (op.is_use && op.value == EXEC)
@@ -56,10 +68,13 @@ static void read_step(struct code *code, struct step *step) {
     else if ((op.is_def || op.is_use) && op.value != MODE)
       read_register(step, op.value, op.is_def);
     else if (op.is_immediate)
-      read_immediate(code, step, i, op.value);
+      has_wide_literal |= read_immediate(code, step, i, op.value);
     else if (!op.is_def && !op.is_use)
       read_clobbers(step, MIRGetOperand(step->ref, i));
   }
+  /* The literal would stay for the wide operand, and an SGPR beside it may overfill the bus. */
+  if (has_wide_literal)
+    step->literal_operands = 0;
   read_move(code, step);
 }
 

@@ -33,7 +33,7 @@ struct step {
   unsigned move_width, move_to;
   struct source moved[2];
 
-  uint32_t literal_operands; /* a bit for each operand that is its literal, of 32 bits or fewer */
+  uint32_t literal_operands; /* a bit for each operand that is its literal; none if one is wide */
   int32_t literal;
 
   struct places reads, writes, live_after;
