@@ -182,10 +182,15 @@ unsigned MIRGetInstrFlags(MIRInstrRef I) {
          Flag(MachineInstr::FrameDestroy, MIRFrameDestroy);
 }
 
-MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
-  const MachineOperand &MO = unwrap(I)->getOperand(Index);
-  MIROperand Op{};
-  auto Value = [&](MIROperandKind Kind, int64_t Imm, const void *Ref) {
+// These two are kept apart and marked pure so that MIRGetOperand inlines into its callers, where
+// the fields that they do not read cost nothing.
+[[gnu::pure, gnu::noinline]] static bool isRenamable(const MachineOperand &MO) {
+  return MO.isRenamable();
+}
+
+[[gnu::pure, gnu::noinline]] static MIROperand rareOperand(const MachineOperand &MO) {
+  auto Make = [&](MIROperandKind Kind, int64_t Imm, const void *Ref) {
+    MIROperand Op{};
     Op.kind = Kind;
     Op.reg = MO.getTargetFlags();
     Op.imm = Imm;
@@ -193,34 +198,44 @@ MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
     return Op;
   };
   switch (MO.getType()) {
-  case MachineOperand::MO_Register:
-    Op.kind = MIRRegister;
-    Op.reg = MO.getReg();
-    Op.subreg = MO.getSubReg();
-    Op.def = MO.isDef();
-    Op.implicit = MO.isImplicit();
-    Op.kill = MO.isKill();
-    Op.dead = MO.isDead();
-    Op.undef = MO.isUndef();
-    Op.renamable = MO.getReg().isPhysical() && MO.isRenamable();
-    Op.early_clobber = MO.isEarlyClobber();
-    Op.tied = MO.isTied();
-    return Op;
-  case MachineOperand::MO_Immediate:
-    return Value(MIRImmediate, MO.getImm(), nullptr);
   case MachineOperand::MO_FrameIndex:
-    return Value(MIRFrameIndex, MO.getIndex(), nullptr);
+    return Make(MIRFrameIndex, MO.getIndex(), nullptr);
   case MachineOperand::MO_GlobalAddress:
-    return Value(MIRGlobalAddress, MO.getOffset(), MO.getGlobal());
+    return Make(MIRGlobalAddress, MO.getOffset(), MO.getGlobal());
   case MachineOperand::MO_MachineBasicBlock:
-    return Value(MIRBasicBlock, 0, MO.getMBB());
+    return Make(MIRBasicBlock, 0, MO.getMBB());
   case MachineOperand::MO_RegisterMask:
-    return Value(MIRRegisterMask, 0, MO.getRegMask());
+    return Make(MIRRegisterMask, 0, MO.getRegMask());
   case MachineOperand::MO_MCSymbol:
-    return Value(MIRSymbol, 0, MO.getMCSymbol());
+    return Make(MIRSymbol, 0, MO.getMCSymbol());
   default:
-    return Value(MIROtherOperand, 0, &MO);
+    return Make(MIROtherOperand, 0, &MO);
   }
+}
+
+MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  MIROperand Op{};
+  if (MO.isImm()) {
+    Op.kind = MIRImmediate;
+    Op.reg = MO.getTargetFlags();
+    Op.imm = MO.getImm();
+    return Op;
+  }
+  if (!MO.isReg())
+    return rareOperand(MO);
+  Op.kind = MIRRegister;
+  Op.reg = MO.getReg();
+  Op.subreg = MO.getSubReg();
+  Op.def = MO.isDef();
+  Op.implicit = MO.isImplicit();
+  Op.kill = MO.isKill();
+  Op.dead = MO.isDead();
+  Op.undef = MO.isUndef();
+  Op.renamable = MO.getReg().isPhysical() && isRenamable(MO);
+  Op.early_clobber = MO.isEarlyClobber();
+  Op.tied = MO.isTied();
+  return Op;
 }
 
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {
