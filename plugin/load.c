@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The file in which a call of this function would land. The host's LLVM comes before the one that
- * we link, where it has the function. */
+ * we link, where it has the function. Slow: dladdr reads all of libLLVM's symbols. */
 static const char *provider_of(const char *function) {
   Dl_info info;
   return dladdr(dlsym(RTLD_DEFAULT, function), &info) ? info.dli_fname : "";
@@ -18,10 +18,12 @@ static const char *provider_of(const char *function) {
 
 static void check_llvm_version(void) {
   /* LLVMGetVersion came with LLVM 16, so in an older host it is our own LLVM that answers. */
-  const char *host = provider_of("LLVMContextCreate");
-  if (strcmp(host, provider_of("LLVMGetVersion")) != 0)
+  LLVMContextRef (*hosts)(void);
+  *(void **)&hosts = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  if (hosts != LLVMContextCreate &&
+      strcmp(provider_of("LLVMContextCreate"), provider_of("LLVMGetVersion")) != 0)
     refuse("this plugin is for LLVM %d, and the host has an older one, %s", LLVM_VERSION_MAJOR,
-           host);
+           provider_of("LLVMContextCreate"));
   void (*get_version)(unsigned *, unsigned *, unsigned *);
   *(void **)&get_version = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
   unsigned major, minor, patch;

@@ -182,6 +182,15 @@ unsigned MIRGetInstrFlags(MIRInstrRef I) {
          Flag(MachineInstr::FrameDestroy, MIRFrameDestroy);
 }
 
+// A global's offset lies above its target flags. One that does not fit makes a MIROtherOperand.
+constexpr unsigned FlagBits = 6;
+static int64_t globalOffset(const MIROperand &Op) {
+  return int32_t(Op.reg) >> FlagBits;
+}
+static unsigned globalFlags(const MIROperand &Op) {
+  return Op.reg % (1U << FlagBits);
+}
+
 // These two are kept apart and marked pure so that MIRGetOperand inlines into its callers, where
 // the fields that they do not read cost nothing.
 [[gnu::pure, gnu::noinline]] static bool isRenamable(const MachineOperand &MO) {
@@ -189,28 +198,27 @@ unsigned MIRGetInstrFlags(MIRInstrRef I) {
 }
 
 [[gnu::pure, gnu::noinline]] static MIROperand rareOperand(const MachineOperand &MO) {
-  auto Make = [&](MIROperandKind Kind, int64_t Imm, const void *Ref) {
-    MIROperand Op{};
+  MIROperand Op{};
+  Op.reg = MO.getTargetFlags();
+  auto Refer = [&](MIROperandKind Kind, const void *Ref) {
     Op.kind = Kind;
-    Op.reg = MO.getTargetFlags();
-    Op.imm = Imm;
     Op.ref = Ref;
     return Op;
   };
-  switch (MO.getType()) {
-  case MachineOperand::MO_FrameIndex:
-    return Make(MIRFrameIndex, MO.getIndex(), nullptr);
-  case MachineOperand::MO_GlobalAddress:
-    return Make(MIRGlobalAddress, MO.getOffset(), MO.getGlobal());
-  case MachineOperand::MO_MachineBasicBlock:
-    return Make(MIRBasicBlock, 0, MO.getMBB());
-  case MachineOperand::MO_RegisterMask:
-    return Make(MIRRegisterMask, 0, MO.getRegMask());
-  case MachineOperand::MO_MCSymbol:
-    return Make(MIRSymbol, 0, MO.getMCSymbol());
-  default:
-    return Make(MIROtherOperand, 0, &MO);
+  if (MO.isFI()) {
+    Op.kind = MIRFrameIndex;
+    Op.imm = MO.getIndex();
+    return Op;
   }
+  if (MO.isGlobal() && isUInt<FlagBits>(Op.reg) && isInt<32 - FlagBits>(MO.getOffset())) {
+    Op.reg |= uint32_t(MO.getOffset()) << FlagBits;
+    return Refer(MIRGlobalAddress, MO.getGlobal());
+  }
+  if (MO.isMBB())
+    return Refer(MIRBasicBlock, MO.getMBB());
+  if (MO.isRegMask())
+    return Refer(MIRRegisterMask, MO.getRegMask());
+  return MO.isMCSymbol() ? Refer(MIRSymbol, MO.getMCSymbol()) : Refer(MIROtherOperand, &MO);
 }
 
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
@@ -274,7 +282,7 @@ static MachineOperand toLLVM(const MIROperand &Op) {
   case MIRFrameIndex:
     return MachineOperand::CreateFI(Op.imm);
   case MIRGlobalAddress:
-    return MachineOperand::CreateGA(referent<GlobalValue>(Op), Op.imm, Op.reg);
+    return MachineOperand::CreateGA(referent<GlobalValue>(Op), globalOffset(Op), globalFlags(Op));
   case MIRBasicBlock:
     return MachineOperand::CreateMBB(referent<MachineBasicBlock>(Op), Op.reg);
   case MIRRegisterMask:
@@ -293,7 +301,7 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
   if (Op.kind == MIRFrameIndex)
     return MO.ChangeToFrameIndex(Op.imm);
   if (Op.kind == MIRGlobalAddress)
-    return MO.ChangeToGA(referent<GlobalValue>(Op), Op.imm, Op.reg);
+    return MO.ChangeToGA(referent<GlobalValue>(Op), globalOffset(Op), globalFlags(Op));
   if (MO.isReg())
     MO.setReg(Op.reg);
   else

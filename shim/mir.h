@@ -57,7 +57,7 @@ MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle);
 MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle);
 bool MIRCycleContains(MIRCycleRef Cycle, MIRBlockRef B);
 
-/* ---- Operands, which are passed by value ---- */
+/* ---- Operands, which are passed by value, in two machine registers ---- */
 
 typedef enum {
   MIRNoOperand,
@@ -76,11 +76,15 @@ typedef struct {
   bool def : 1, implicit : 1, kill : 1, dead : 1, undef : 1, renamable : 1, early_clobber : 1;
   bool tied : 1;
   uint16_t subreg;
-  uint32_t reg; /* for anything but a register, the target flags (the relocation) */
-  int64_t imm;  /* an immediate, a frame index, or the offset from a global */
-  /* The global, block, mask or symbol. For MIROtherOperand it is the operand itself, and good only
-   * until its instruction changes. */
-  const void *ref;
+  /* For anything but a register: the relocation, and the offset from a global. Only ever compare
+   * it. */
+  uint32_t reg;
+  union {
+    int64_t imm; /* an immediate or a frame index */
+    /* The global, block, mask or symbol. For MIROtherOperand it is the operand itself, and good
+     * only until its instruction changes. */
+    const void *ref;
+  };
 } MIROperand;
 
 /* ---- Instructions. A bundle is one instruction: its header sums up its operands. ---- */

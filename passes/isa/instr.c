@@ -9,18 +9,10 @@ static void clear(struct instr *in) {
 }
 
 static void set_role(struct instr *in, enum role role, MIROperand op) {
-  if (role == ROLE_DST)
-    in->dst = op;
-  else if (role == ROLE_SDST)
-    in->sdst = op;
-  else if (role <= ROLE_SRC2)
-    in->src[role - ROLE_SRC0] = op;
-  else if (role <= ROLE_MODS2)
-    in->mods[role - ROLE_MODS0] = op.imm;
-  else if (role == ROLE_CLAMP)
-    in->clamp = op.imm;
+  if (role < ROLE_MODS0)
+    in->by_role[role] = op;
   else
-    in->omod = op.imm;
+    in->modifiers[role - ROLE_MODS0] = op.imm;
 }
 
 static void add_other(struct instr *in, unsigned name, MIROperand op) {
@@ -54,17 +46,22 @@ void read_instr(const struct function *fn, MIRInstrRef ref, struct instr *in) {
   if (has_trait(in->opcode, IS_VARIADIC))
     count = count && slots[0].is_def;
   for (unsigned i = 0; i < count; i++) {
-    if (slots[i].role == ROLE_OTHER)
-      add_other(in, slots[i].name, MIRGetOperand(ref, i));
+    enum role role = slots[i].role;
+    if (role < ROLE_MODS0)
+      in->by_role[role] = MIRGetOperand(ref, i);
+    else if (role != ROLE_OTHER)
+      in->modifiers[role - ROLE_MODS0] = MIRGlanceAtOperand(ref, i).value;
     else
-      set_role(in, slots[i].role, MIRGetOperand(ref, i));
+      add_other(in, slots[i].name, MIRGetOperand(ref, i));
   }
   if (has_trait(in->opcode, WRITES_SCC | VCC_IS_SDST | VCC_IS_SRC2))
     read_implicit_operands(fn, in);
 }
 
 void copy_instr(struct instr *to, const struct instr *from) {
-  memcpy(to, from, offsetof(struct instr, others) + from->other_count * sizeof *from->others);
+  memcpy(to, from, offsetof(struct instr, others));
+  if (from->other_count)
+    memcpy(to->others, from->others, from->other_count * sizeof *from->others);
 }
 
 void become(struct instr *in, unsigned opcode, MIROperand src0, MIROperand src1) {
@@ -111,16 +108,10 @@ static int other_at(const struct instr *in, unsigned index) {
 
 MIROperand operand_at(const struct instr *in, unsigned index) {
   enum role role = slot_at(in->opcode, index)->role;
-  if (role == ROLE_DST)
-    return in->dst;
-  if (role == ROLE_SDST)
-    return in->sdst;
-  if (role <= ROLE_SRC2)
-    return in->src[role - ROLE_SRC0];
-  if (role <= ROLE_MODS2)
-    return imm_operand(in->mods[role - ROLE_MODS0]);
+  if (role < ROLE_MODS0)
+    return in->by_role[role];
   if (role != ROLE_OTHER)
-    return imm_operand(role == ROLE_CLAMP ? (int)in->clamp : (int)in->omod);
+    return imm_operand((int)in->modifiers[role - ROLE_MODS0]);
   int i = other_at(in, index);
   return i < 0 ? imm_operand(0) : in->others[i];
 }

@@ -25,11 +25,21 @@ enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 };
 struct instr {
   MIRInstrRef ref; /* the instruction that this was read from; NULL for a new one */
   unsigned opcode;
-  MIROperand dst;
-  MIROperand sdst; /* a carry-out or a compare's mask; else a second result */
-  MIROperand src[3];
-  unsigned mods[3];
-  unsigned clamp, omod;
+  union {
+    struct {
+      MIROperand dst;
+      MIROperand sdst; /* a carry-out or a compare's mask; else a second result */
+      MIROperand src[3];
+    };
+    MIROperand by_role[ROLE_MODS0];
+  };
+  union {
+    struct {
+      unsigned mods[3];
+      unsigned clamp, omod;
+    };
+    unsigned modifiers[ROLE_OTHER - ROLE_MODS0];
+  };
   bool scc_dead; /* for a new SCC result, the dead flag that it gets */
 
   /* All other explicit operands. Reach them through named_operand(). */

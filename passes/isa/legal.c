@@ -19,9 +19,7 @@ static bool is_vcc(const struct function *fn, MIROperand op) {
 }
 
 static bool has_place_for_all(const struct function *fn, const struct instr *in) {
-  unsigned roles = 0;
-  for (unsigned i = 0; i < layout_of(in->opcode)->slot_count; i++)
-    roles |= 1u << slot_at(in->opcode, i)->role;
+  unsigned roles = layout_of(in->opcode)->roles;
   if (has_trait(in->opcode, VCC_IS_SDST)) {
     if (!is_vcc(fn, in->sdst))
       return false;

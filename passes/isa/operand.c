@@ -1,20 +1,5 @@
 #include "passes/isa/operand.h"
 
-MIROperand as_source(MIROperand op) {
-  return (MIROperand){.kind = op.kind,
-                      .undef = op.undef && !op.def,
-                      .renamable = op.renamable,
-                      .subreg = op.subreg,
-                      .reg = op.reg,
-                      .imm = op.imm,
-                      .ref = op.ref};
-}
-
-bool same_operand(MIROperand a, MIROperand b) {
-  return a.kind == b.kind && a.reg == b.reg && a.subreg == b.subreg && a.imm == b.imm &&
-         a.ref == b.ref;
-}
-
 static bool runs_overlap(unsigned a, unsigned a_length, unsigned b, unsigned b_length) {
   return a < b + b_length && b < a + a_length;
 }

@@ -37,10 +37,16 @@ static inline bool is_constant(MIROperand op) {
 }
 
 /* The same value, stripped of def, kill and other flags, to be read somewhere else. */
-MIROperand as_source(MIROperand op);
+static inline MIROperand as_source(MIROperand op) {
+  op.undef &= !op.def;
+  op.def = op.implicit = op.kill = op.dead = op.early_clobber = op.tied = false;
+  return op;
+}
 
 /* The same register and subregister, or the same constant. Flags do not count. */
-bool same_operand(MIROperand a, MIROperand b);
+static inline bool same_operand(MIROperand a, MIROperand b) {
+  return a.reg == b.reg && a.imm == b.imm && a.kind == b.kind && a.subreg == b.subreg;
+}
 static inline bool same_register(MIROperand a, MIROperand b) {
   return is_reg(a) && same_operand(a, b);
 }

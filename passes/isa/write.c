@@ -1,8 +1,6 @@
 /* Writing the plain copy back to Machine IR. */
 #include "passes/isa/instr.h"
 
-#include <stdlib.h>
-
 static bool same_with_flags(MIROperand a, MIROperand b) {
   return same_operand(a, b) && a.kill == b.kill && a.dead == b.dead && a.undef == b.undef &&
          a.renamable == b.renamable;
@@ -21,12 +19,13 @@ static MIROperand explicit_operand(const struct instr *in, unsigned index) {
 /* The implicit operands that an opcode declares, each of which one operand can claim. */
 struct declared {
   MIROperand operands[2 * MAX_IMPLICIT];
-  bool claimed[2 * MAX_IMPLICIT];
   unsigned count;
+  unsigned claimed; /* a bit for each */
 };
 
 static struct declared declared_by(unsigned opcode) {
-  struct declared list = {.count = 0};
+  struct declared list;
+  list.count = list.claimed = 0;
   for (const uint16_t *reg = layout_of(opcode)->implicit_defs; *reg; reg++)
     list.operands[list.count++] =
         (MIROperand){.kind = MIRRegister, .reg = *reg, .implicit = true, .def = true};
@@ -38,8 +37,9 @@ static struct declared declared_by(unsigned opcode) {
 static MIROperand *claim(struct declared *list, MIROperand op) {
   unsigned reg = op.reg == VCC_LO ? VCC : op.reg;
   for (unsigned i = 0; i < list->count && is_reg(op) && op.implicit; i++) {
-    if (!list->claimed[i] && list->operands[i].reg == reg && list->operands[i].def == op.def) {
-      list->claimed[i] = true;
+    if (!(list->claimed >> i & 1) && list->operands[i].reg == reg &&
+        list->operands[i].def == op.def) {
+      list->claimed |= 1u << i;
       return &list->operands[i];
     }
   }
@@ -102,9 +102,7 @@ static void write_new_opcode(const struct function *fn, const struct instr *in) 
   unsigned old_opcode = MIRGetOpcode(in->ref), old_count = MIRGetNumOperands(in->ref);
   struct declared old = declared_by(old_opcode), new = declared_by(in->opcode);
   unsigned explicit_count = layout_of(in->opcode)->slot_count, count = explicit_count + new.count;
-  MIROperand *operands = malloc((count + old_count + 1) * sizeof *operands);
-  if (!operands)
-    abort();
+  MIROperand operands[count + old_count + 1];
 
   unsigned first_implicit =
       has_trait(old_opcode, IS_VARIADIC) ? old_count : layout_of(old_opcode)->slot_count;
@@ -127,7 +125,6 @@ static void write_new_opcode(const struct function *fn, const struct instr *in) 
     operands[explicit_count + i] = new.operands[i];
   }
   MIRSetInstr(in->ref, in->opcode, operands, count);
-  free(operands);
 }
 
 void write_instr(const struct function *fn, const struct instr *in) {

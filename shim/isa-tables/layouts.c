@@ -139,6 +139,7 @@ static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode
       slot.type = strstr(op->name, "_U32") ? TYPE_UIMM16 : TYPE_SIMM16;
     shape->slots[i] = slot;
   }
+  shape->layout.roles = taken;
 }
 
 static bool same_shape(const struct shape *a, const struct shape *b) {
@@ -180,8 +181,8 @@ void write_layouts(struct output out) {
   fputs("const struct layout opcode_layouts[] = {\n", out.tables);
   for (const struct shape *shape = shapes; shape < shapes + shape_count; shape++) {
     const struct layout *layout = &shape->layout;
-    fprintf(out.tables, "{%#llx,%u,%u,%u", (unsigned long long)layout->traits, first_slot,
-            layout->slot_count, layout->size);
+    fprintf(out.tables, "{%#llx,%u,%u,%u,%u", (unsigned long long)layout->traits, first_slot,
+            layout->roles, layout->slot_count, layout->size);
     write_register_list(out.tables, layout->implicit_defs);
     write_register_list(out.tables, layout->implicit_uses);
     fputs("},\n", out.tables);

@@ -112,6 +112,7 @@ enum { MAX_IMPLICIT = 6 };
 struct layout {
   uint64_t traits;
   uint16_t first_slot;
+  uint16_t roles; /* a bit for each role that one of its slots has */
   uint8_t slot_count;
   uint8_t size; /* in bytes, without a literal */
   uint16_t implicit_defs[MAX_IMPLICIT + 1], implicit_uses[MAX_IMPLICIT + 1]; /* ended by 0 */
