@@ -21,6 +21,9 @@ bool reads(MIRInstrRef ref, MIROperand op) {
 
 bool writes(MIRInstrRef ref, MIROperand op) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    MIRGlance glance = MIRGlanceAtOperand(ref, i);
+    if (glance.is_use || glance.is_immediate)
+      continue;
     MIROperand candidate = MIRGetOperand(ref, i);
     if (candidate.def && operands_overlap(candidate, op))
       return true;

@@ -5,16 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_RULES = 64, CACHE_SIZE = 128 };
+enum { MAX_RULES = 64, OPCODE_BUCKETS = 256 };
 
 struct driver {
   struct rule *rules[MAX_RULES]; /* those that are enabled */
   unsigned rule_count;
-  /* For recent opcodes, a bit for each rule that wants them. */
+  /* A bit for each rule that wants one of these traits, or an opcode of this bucket. */
   struct {
-    unsigned opcode_plus_one;
-    uint64_t rules;
-  } cache[CACHE_SIZE];
+    uint64_t traits, rules;
+  } by_traits[MAX_RULES];
+  unsigned trait_sets;
+  uint64_t by_opcode[OPCODE_BUCKETS];
 
   struct rule *running;
   MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
@@ -78,17 +79,15 @@ static bool wants_opcode(const struct rule *rule, unsigned opcode) {
   return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
 }
 
-static uint64_t rules_for(struct driver *driver, unsigned opcode) {
-  unsigned line = opcode % CACHE_SIZE;
-  if (driver->cache[line].opcode_plus_one != opcode + 1) {
-    uint64_t wanted = 0;
-    for (unsigned i = 0; i < driver->rule_count; i++)
-      if (wants_opcode(driver->rules[i], opcode))
-        wanted |= UINT64_C(1) << i;
-    driver->cache[line].opcode_plus_one = opcode + 1;
-    driver->cache[line].rules = wanted;
-  }
-  return driver->cache[line].rules;
+static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
+  uint64_t wanted = 0;
+  for (unsigned i = 0; i < driver->trait_sets; i++)
+    if (has_trait(opcode, driver->by_traits[i].traits))
+      wanted |= driver->by_traits[i].rules;
+  for (uint64_t maybe = driver->by_opcode[opcode % OPCODE_BUCKETS]; maybe; maybe &= maybe - 1)
+    if (opcode_in(opcode, driver->rules[__builtin_ctzll(maybe)]->opcodes))
+      wanted |= maybe & -maybe;
+  return wanted;
 }
 
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
@@ -144,6 +143,21 @@ void apply_rules(struct function *fn) {
       ref = apply_rules_at(fn, ref);
 }
 
+static void enlist(struct driver *driver, struct rule *rule) {
+  uint64_t bit = UINT64_C(1) << driver->rule_count;
+  driver->rules[driver->rule_count++] = rule;
+  for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++)
+    driver->by_opcode[*opcode % OPCODE_BUCKETS] |= bit;
+  if (!rule->traits)
+    return;
+  unsigned set = 0;
+  while (set < driver->trait_sets && driver->by_traits[set].traits != rule->traits)
+    set++;
+  driver->trait_sets += set == driver->trait_sets;
+  driver->by_traits[set].traits = rule->traits;
+  driver->by_traits[set].rules |= bit;
+}
+
 static void enlist_rules(const struct function *fn, const struct pass *pass) {
   struct driver *driver = fn->driver;
   for (struct rule *const *table = pass->rules; *table; table++) {
@@ -155,7 +169,7 @@ static void enlist_rules(const struct function *fn, const struct pass *pass) {
         fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
         abort();
       }
-      driver->rules[driver->rule_count++] = rule;
+      enlist(driver, rule);
     }
   }
 }

@@ -138,11 +138,13 @@ static void add_offer(const struct function *fn, struct offers *offers, struct o
 
 static void find_offers(const struct function *fn, MIRInstrRef user, unsigned index,
                         struct offers *offers) {
-  MIROperand holder = MIRGetOperand(user, index);
-  MIRInstrRef def = is_virtual(holder) ? note_of(fn, holder.reg)->def : NULL;
+  MIRGlance glance = MIRGlanceAtOperand(user, index);
+  MIRInstrRef def = glance.is_use && (glance.value & MIR_VIRTUAL_REGISTER)
+                        ? note_of(fn, glance.value)->def
+                        : NULL;
   if (!def)
     return;
-  MIROperand source = moved_value(def);
+  MIROperand holder = MIRGetOperand(user, index), source = moved_value(def);
   if (is_constant(source)) {
     add_offer(fn, offers,
               (struct offer){holder, holder.subreg ? constant_in(fn, holder) : source, def, 0});
@@ -174,7 +176,7 @@ void fold_into(struct function *fn, MIRInstrRef ref) {
   offers.count = 0;
   for (unsigned index = 0; index < layout_of(opcode)->slot_count; index++) {
     const struct slot *slot = slot_at(opcode, index);
-    if (!slot->is_def && (slot->role <= ROLE_SRC2 || slot->role == ROLE_OTHER))
+    if (!slot->is_def && !is_modifier(slot->role))
       find_offers(fn, ref, index, &offers);
   }
   if (!offers.count)
@@ -184,7 +186,8 @@ void fold_into(struct function *fn, MIRInstrRef ref) {
   bool is_stale = true;
   for (const struct offer *offer = offers.list; offer < offers.list + offers.count; offer++) {
     for (unsigned index = 0; index < layout_of(MIRGetOpcode(ref))->slot_count; index++) {
-      if (!same_register(MIRGetOperand(ref, index), offer->holder))
+      if (MIRGlanceAtOperand(ref, index).value != offer->holder.reg ||
+          !same_register(MIRGetOperand(ref, index), offer->holder))
         continue;
       if (is_stale)
         read_instr(fn, ref, &in);

@@ -139,16 +139,12 @@ unsigned three_address_form(unsigned opcode) {
 }
 
 /* S_FMAC_F32 %a, %b, %k  ->  S_FMAAK_F32 %a, %b, K
- * S_FMAC_F32 %a, %k, %c  ->  S_FMAMK_F32 %a, K, %c
- * Neither ties its result to the addend, which saves a copy where that lives on. */
+ * A factor needs no such rule: s_fmac takes it as a literal, at the size of s_fmamk. */
 static bool scalar_fma_constant(struct function *fn, struct instr *in) {
-  if (!is_imm(offered(fn)->value))
+  if (!is_imm(offered(fn)->value) || offered_slot(fn, in)->role != ROLE_SRC2)
     return false;
-  enum role role = offered_slot(fn, in)->role;
   take_offer(fn, in);
-  if (role == ROLE_SRC0 && !commute(fn, in))
-    return false;
-  in->opcode = role == ROLE_SRC2 ? S_FMAAK_F32 : S_FMAMK_F32;
+  in->opcode = S_FMAAK_F32;
   return pays(fn, in);
 }
 
@@ -215,7 +211,7 @@ struct rule operand_rules[] = {
     {"fold-copy", "read the source of a copy", PARITY, .on_request = true, .edit = fold_copy},
     {"mac-to-mad", "untie a mac or fmac so that its addend can fold", PARITY, .traits = IS_VOP3,
      .on_request = true, .edit = mac_to_mad},
-    {"scalar-fma-constant", "fold a constant into s_fmac, as s_fmaak or s_fmamk", PARITY,
+    {"scalar-fma-constant", "fold a constant addend into s_fmac, as s_fmaak", PARITY,
      OPCODES(S_FMAC_F32), .on_request = true, .edit = scalar_fma_constant},
     {"setreg-immediate", "write a constant to a hardware register with s_setreg_imm32", PARITY,
      OPCODES(S_SETREG_B32, S_SETREG_B32_mode), .on_request = true, .edit = setreg_immediate},

@@ -37,7 +37,8 @@ static void read_implicit_operands(const struct function *fn, struct instr *in) 
   }
 }
 
-void read_instr(const struct function *fn, MIRInstrRef ref, struct instr *in) {
+__attribute__((flatten)) void read_instr(const struct function *fn, MIRInstrRef ref,
+                                         struct instr *in) {
   clear(in);
   in->ref = ref;
   in->opcode = MIRGetOpcode(ref);
@@ -106,12 +107,7 @@ static int other_at(const struct instr *in, unsigned index) {
   return find_other(in, slots[index].name, skip);
 }
 
-MIROperand operand_at(const struct instr *in, unsigned index) {
-  enum role role = slot_at(in->opcode, index)->role;
-  if (role < ROLE_MODS0)
-    return in->by_role[role];
-  if (role != ROLE_OTHER)
-    return imm_operand((int)in->modifiers[role - ROLE_MODS0]);
+MIROperand other_operand_at(const struct instr *in, unsigned index) {
   int i = other_at(in, index);
   return i < 0 ? imm_operand(0) : in->others[i];
 }

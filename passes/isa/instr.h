@@ -60,8 +60,15 @@ MIROperand *named_operand(struct instr *in, enum operand_name name);
 /* Sets or adds such an operand. NO_OPERAND removes it. */
 void set_named_operand(struct instr *in, enum operand_name name, MIROperand op);
 
+MIROperand other_operand_at(const struct instr *in, unsigned index);
 /* Explicit operand `index` of `in->opcode`. A modifier that `in` does not have reads as 0. */
-MIROperand operand_at(const struct instr *in, unsigned index);
+static inline MIROperand operand_at(const struct instr *in, unsigned index) {
+  enum role role = slot_at(in->opcode, index)->role;
+  if (role < ROLE_MODS0)
+    return in->by_role[role];
+  return is_modifier(role) ? imm_operand((int)in->modifiers[role - ROLE_MODS0])
+                           : other_operand_at(in, index);
+}
 void set_operand_at(struct instr *in, unsigned index, MIROperand op);
 
 static inline bool has_modifiers(const struct instr *in) {

@@ -159,7 +159,7 @@ static bool tie_holds(const struct function *fn, MIROperand def, MIROperand use)
 
 static bool operand_fits(const struct function *fn, const struct instr *in, unsigned index) {
   const struct slot *slot = slot_at(in->opcode, index);
-  if (slot->role >= ROLE_MODS0 && slot->role <= ROLE_OMOD)
+  if (is_modifier(slot->role))
     return true;
   MIROperand op = operand_at(in, index);
   if (slot->tied_to >= 0 && !tie_holds(fn, operand_at(in, slot->tied_to), op))

@@ -27,6 +27,10 @@ static inline const struct slot *slot_at(unsigned opcode, unsigned index) {
   return &layout_slots[layout_of(opcode)->first_slot + index];
 }
 
+static inline bool is_modifier(enum role role) {
+  return role >= ROLE_MODS0 && role <= ROLE_OMOD;
+}
+
 /* The index of the operand with this role or name, or -1. */
 int index_of_role(unsigned opcode, enum role role);
 int index_of_name(unsigned opcode, enum operand_name name);

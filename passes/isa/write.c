@@ -83,6 +83,10 @@ static void write_same_opcode(const struct function *fn, const struct instr *in)
   bool has_flags = has_trait(in->opcode, WRITES_SCC | VCC_IS_SDST | VCC_IS_SRC2);
   unsigned count = has_flags ? MIRGetNumOperands(in->ref) : explicit_count;
   for (unsigned i = 0; i < count; i++) {
+    enum role role = i < explicit_count ? slot_at(in->opcode, i)->role : ROLE_OTHER;
+    if (is_modifier(role) &&
+        MIRGlanceAtOperand(in->ref, i).value == in->modifiers[role - ROLE_MODS0])
+      continue;
     MIROperand old = MIRGetOperand(in->ref, i), op = old;
     if (i < explicit_count)
       op = explicit_operand(in, i);
