@@ -75,6 +75,9 @@ static void read_step(struct code *code, struct step *step) {
   /* The literal would stay for the wide operand, and an SGPR beside it may overfill the bus. */
   if (has_wide_literal)
     step->literal_operands = 0;
+  /* EXEC is reserved, so assembly that sets it seldom lists it as a clobber. */
+  if (step->opcode == INLINEASM)
+    add_place(&step->writes, EXEC_PLACE);
   read_move(code, step);
 }
 
@@ -142,7 +145,14 @@ static unsigned count_steps(const struct code *code) {
   return count;
 }
 
-/* Returns false if the block can be left from its middle, or has a bundle without a summary. */
+/* Whether the operands leave something out: an exit from the middle of the block, the rest of a
+ * bundle that has no summary, or an index that is added to the VGPRs of the steps behind it. */
+static bool hides_effects(const struct step *step) {
+  return step->opcode == INLINEASM_BR || step->opcode == S_SET_GPR_IDX_ON ||
+         (step->opcode != BUNDLE && MIRIsBundled(step->ref));
+}
+
+/* Returns false if steps cannot describe the block. */
 static bool read_block(struct code *code, unsigned index) {
   struct block *block = &code->blocks[index];
   block->first = code->step_count;
@@ -153,7 +163,7 @@ static bool read_block(struct code *code, unsigned index) {
     step->lanes = 0;
     step->literal = 0;
     read_step(code, step);
-    if (step->opcode == INLINEASM_BR || (step->opcode != BUNDLE && MIRIsBundled(ref)))
+    if (hides_effects(step))
       return false;
     if (block->nest_first != NO_INDEX)
       add_places(&code->blocks[block->nest_first].nest_writes, &step->writes);
