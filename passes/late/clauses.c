@@ -26,7 +26,7 @@ static bool needs_cut(const struct step *store, const struct step *loads) {
 /* The move must not make the loads wait for an earlier load. */
 static bool waits_for_load(const struct code *code, const struct step *store,
                            const struct step *move) {
-  unsigned earlier = store - &code->steps[code->blocks[store->block].first];
+  unsigned earlier = store - start_of_block(code, store);
   for (unsigned back = 1; back <= earlier && back < LOAD_DISTANCE; back++)
     if (places_meet(&(store - back)->writes, &move->reads))
       return is_memory_access(store - back);

@@ -90,6 +90,15 @@ void erase_step(struct code *code, struct step *step);
 /* Puts a new instruction in the step's place, without the old one's extra operands. */
 void replace_step(struct code *code, struct step *step, const struct instr *in);
 
+/* The first step of the block that `step` is in, and the one behind its last. */
+static inline const struct step *start_of_block(const struct code *code, const struct step *step) {
+  return &code->steps[code->blocks[step->block].first];
+}
+
+static inline const struct step *end_of_block(const struct code *code, const struct step *step) {
+  return &code->steps[code->blocks[step->block].end];
+}
+
 static inline bool touches(const struct step *step, struct run run) {
   return has_any_of(&step->reads, run) || has_any_of(&step->writes, run);
 }

@@ -22,7 +22,7 @@ static bool is_vector_compare(unsigned opcode) {
 /* Finds the readers of the compare's mask, and returns their number: 0 unless all are selects that
  * run under the compare's EXEC. In other lanes the mask is 0 whichever way the compare goes. */
 static unsigned find_selects(struct code *code, struct step *compare, struct step **selects) {
-  const struct step *end = &code->steps[code->blocks[compare->block].end];
+  const struct step *end = end_of_block(code, compare);
   struct run vcc = mask_run(code, VCC_PLACE);
   unsigned count = 0;
   for (struct step *step = compare + 1; step < end && step - compare < REACH; step++) {
@@ -115,7 +115,7 @@ static void invert_select(struct code *code, struct step *step) {
 /* The compare, or v_cmp_class, that wrote `mask` for `user` alone, and can write `result`. */
 static struct step *find_compare(struct code *code, struct step *user, struct run mask,
                                  struct run result) {
-  const struct step *first = &code->steps[code->blocks[user->block].first];
+  const struct step *first = start_of_block(code, user);
   if (mask.first != result.first && has_any_of(&user->live_after, mask))
     return NULL;
   for (struct step *step = user; step > first && user - step < REACH;) {

@@ -31,7 +31,7 @@ static unsigned size_of(const struct step *move) {
 
 /* The move into the other half of `first`'s pair, if it can run as early as `first`. */
 static struct step *find_partner(const struct code *code, struct step *first) {
-  const struct step *end = &code->steps[code->blocks[first->block].end];
+  const struct step *end = end_of_block(code, first);
   struct run other = {first->move_to ^ 1, 1};
   struct step *step = first + 1;
   for (; step < end && !touches(step, other); step++)

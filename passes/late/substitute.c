@@ -58,18 +58,10 @@ void replace_literal(struct code *code, struct step *step, unsigned holder) {
 
 /* ---- Temporaries ---- */
 
-static bool has_implicit_tuple(const struct step *move) {
-  const struct layout *layout = layout_of(move->opcode);
-  unsigned own = layout->slot_count;
-  for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
-    own++;
-  return MIRGetNumOperands(move->ref) > own;
-}
-
 struct step *last_reader_of_temporary(struct step *move, const struct code *code) {
-  if (move->move_width != 1 || has_implicit_tuple(move))
+  if (move->move_width != 1 || has_extra_operands(move->ref))
     return NULL;
-  const struct step *end = &code->steps[code->blocks[move->block].end];
+  const struct step *end = end_of_block(code, move);
   struct step *last = NULL;
   for (struct step *step = move + 1; step < end && step - move < MAX_TEMPORARY_LENGTH; step++) {
     if (has_place(&step->reads, move->move_to))
@@ -82,7 +74,7 @@ struct step *last_reader_of_temporary(struct step *move, const struct code *code
   return NULL;
 }
 
-/* Two VGPRs are known to agree only in the active lanes, which is all that these do not read. */
+/* Two VGPRs are known to agree only in the active lanes, and these may read others. */
 static bool reads_other_lanes(unsigned opcode) {
   return has_trait(opcode, IS_CONVERGENT | IS_DPP | IS_MFMA | IS_WMMA | IS_SWMMAC | IS_IMAGE);
 }
@@ -144,7 +136,7 @@ void drop_debug_values(const struct step *first, const struct step *last, unsign
 /* A debug value may name the temporary after its last reader, when the holder may have changed. */
 static void follow_with_debug_values(const struct code *code, const struct step *move,
                                      const struct step *last, unsigned holder) {
-  const struct step *end = &code->steps[code->blocks[move->block].end];
+  const struct step *end = end_of_block(code, move);
   bool is_constant = move->moved[0].place == NO_PLACE;
   MIROperand value = is_constant ? imm_operand(move->moved[0].constant) : register_in(holder);
   if (!LLVMGetSubprogram(MIRGetIRFunction(code->fn->ref)))
