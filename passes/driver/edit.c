@@ -36,7 +36,7 @@ MIRInstrRef insert_copy(struct function *fn, MIRInstrRef at, MIROperand dst, MIR
 
 void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, const MIROperand *parts,
                       const unsigned *subregs, unsigned count) {
-  MIROperand *operands = allocate(1 + 2 * count, sizeof *operands);
+  MIROperand *operands = allocate(1 + 2 * (size_t)count, sizeof *operands);
   operands[0] = dst;
   operands[0].def = true;
   for (unsigned i = 0; i < count; i++) {
@@ -50,7 +50,7 @@ void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, cons
 
 void add_implicit_use(struct function *fn, MIRInstrRef ref, MIROperand op) {
   unsigned count = MIRGetNumOperands(ref);
-  MIROperand *operands = allocate(count + 1, sizeof *operands);
+  MIROperand *operands = allocate((size_t)count + 1, sizeof *operands);
   for (unsigned i = 0; i < count; i++)
     operands[i] = MIRGetOperand(ref, i);
   operands[count] = op;

@@ -138,14 +138,27 @@ unsigned three_address_form(unsigned opcode) {
   return NO_OPCODE;
 }
 
-/* S_FMAC_F32 %a, %b, %k  ->  S_FMAAK_F32 %a, %b, K
- * A factor needs no such rule: s_fmac takes it as a literal, at the size of s_fmamk. */
+/* S_FMAC_F32 %a, %b, %k  ->  S_FMAAK_F32 %a, %b, K */
 static bool scalar_fma_constant(struct function *fn, struct instr *in) {
   if (!is_imm(offered(fn)->value) || offered_slot(fn, in)->role != ROLE_SRC2)
     return false;
   take_offer(fn, in);
   in->opcode = S_FMAAK_F32;
   return pays(fn, in);
+}
+
+/* S_FMAC_F32 %a, %k, %c  ->  S_FMAMK_F32 %a, K, %c
+ * s_fmac overwrites its addend, so where that lives on it needs a copy first. */
+static bool scalar_fma_factor(struct function *fn, struct instr *in) {
+  enum role role = offered_slot(fn, in)->role;
+  if (role == ROLE_SRC2 || !is_literal(fn, offered(fn)->value, TYPE_F32) ||
+      !is_virtual(in->src[2]) || only_user_is(fn, in->src[2].reg, in->ref))
+    return false;
+  take_offer(fn, in);
+  if (role == ROLE_SRC0 && !commute(fn, in))
+    return false;
+  in->opcode = S_FMAMK_F32;
+  return true;
 }
 
 /* S_SETREG_B32 %k, hwreg  ->  S_SETREG_IMM32_B32 K, hwreg */
@@ -200,6 +213,8 @@ static bool shorten_carry_add(struct function *fn, struct instr *in) {
 }
 
 struct rule operand_rules[] = {
+    {"scalar-fma-factor", "Fold a literal factor into s_fmac as s_fmamk, where the addend lives on",
+     EXTRA, OPCODES(S_FMAC_F32), .on_request = true, .edit = scalar_fma_factor},
     {"fold-immediate", "read a constant as an inline constant or a literal", PARITY,
      .on_request = true, .edit = fold_immediate},
     {"fold-frame-offset", "fold a literal into an add of a frame index, where the two will merge",
