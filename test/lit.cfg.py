@@ -32,7 +32,7 @@ if config.llvm_tool_dirs[0] == f"/usr/lib/llvm-{config.llvm_major}/bin":
 # Any program of a test may start an llc, so all get the runtime. Only %llc is searched for leaks.
 if config.sanitizer_runtime:
     config.environment["LD_PRELOAD"] = config.sanitizer_runtime
-    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:abort_on_error=1"
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:abort_on_error=1:handle_segv=0"
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:abort_on_error=1"
     config.available_features.discard("chromium")
     config.available_features.add("sanitizers")
