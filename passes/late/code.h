@@ -123,8 +123,8 @@ static inline bool leaves_scc_unread(const struct step *step) {
 /* Fills in the step's description of a move, if it is one. */
 void read_move(const struct code *code, struct step *step);
 
-/* Whether the move sets the mask of its block's branch to 0 or -1. LLVM folds such a branch later,
- * but only if it finds the move. */
+/* Whether the move sets the mask of its block's branch, or half of it. LLVM later folds the branch
+ * if the last move that names the mask has 0 or -1, even one that only writes the other half. */
 bool decides_branch(const struct code *code, const struct step *move);
 
 /* ---- graph.c ---- */

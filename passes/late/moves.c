@@ -92,8 +92,7 @@ void read_move(const struct code *code, struct step *step) {
 
 bool decides_branch(const struct code *code, const struct step *move) {
   const struct step *end = end_of_block(code, move);
-  if (is_vgpr_place(move->move_to) || move->moved[0].place != NO_PLACE ||
-      (move->moved[0].constant != 0 && move->moved[0].constant != -1))
+  if (is_vgpr_place(move->move_to))
     return false;
   for (const struct step *step = end - 1; step > move && end - step < 8; step--)
     if (has_place(&step->writes, VCC_PLACE))
