@@ -74,13 +74,22 @@ static uint64_t move_traits(const char *name) {
   return 0;
 }
 
+/* LLVM leaves the mark off some instructions that read other lanes. */
+static bool is_convergent(const BackendOpcode *op) {
+  static const char *const prefixes[] = {"V_PERMLANE", "V_INTERP_", "V_CVT_SCALE_", "DS_ORDERED_"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strncmp(op->name, prefixes[i], strlen(prefixes[i])) == 0)
+      return true;
+  return op->convergent;
+}
+
 static uint64_t traits_of(const BackendOpcode *op) {
   return (strstr(op->name, "_INDIRECT_REG_") ? INDEXES_REGISTERS : 0) | result_traits(op->name) |
          move_traits(op->name) | traits_of_flags(op->target_flags) | implicit_traits(op) |
          (op->true16 ? IS_TRUE16 : 0) | (op->commutable ? IS_COMMUTABLE : 0) |
          (op->variadic ? IS_VARIADIC : 0) | (op->meta ? IS_META : 0) | (op->call ? IS_CALL : 0) |
          (op->is_return ? IS_RETURN : 0) | (op->terminator ? IS_TERMINATOR : 0) |
-         (op->convergent ? IS_CONVERGENT : 0) | (op->may_load ? MAY_LOAD : 0) |
+         (is_convergent(op) ? IS_CONVERGENT : 0) | (op->may_load ? MAY_LOAD : 0) |
          (op->may_store ? MAY_STORE : 0) | (op->may_raise ? MAY_RAISE : 0) |
          (op->side_effects ? HAS_SIDE_EFFECTS : 0);
 }
