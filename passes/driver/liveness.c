@@ -5,15 +5,18 @@ static bool mask_clobbers(MIROperand mask, unsigned reg) {
   return !(((const uint32_t *)mask.ref)[reg / 32] >> reg % 32 & 1);
 }
 
-static bool is_read(MIROperand op) {
-  /* Writing part of a virtual register reads the rest, unless that is undefined. */
-  return is_reg(op) && !op.undef && (!op.def || op.subreg);
+static bool is_input(MIRInstrRef ref, unsigned index, MIROperand op) {
+  return !op.def || (index == 0 && is_conditional_move(MIRGetOpcode(ref)));
+}
+
+static bool is_read(MIRInstrRef ref, unsigned index, MIROperand op) {
+  return is_physical(op) && !op.undef && is_input(ref, index, op);
 }
 
 bool reads(MIRInstrRef ref, MIROperand op) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     MIROperand candidate = MIRGetOperand(ref, i);
-    if (!candidate.def && operands_overlap(candidate, op))
+    if (operands_overlap(candidate, op) && is_input(ref, i, candidate))
       return true;
   }
   return false;
@@ -72,7 +75,7 @@ static bool is_dead_from(const struct function *fn, MIRBlockRef block, MIRInstrR
     for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
       MIROperand op = MIRGetOperand(ref, i);
       uint64_t touched = is_physical(op) ? shared_units(reg, op.reg) : 0;
-      if (is_read(op) && (touched & units))
+      if ((touched & units) && is_read(ref, i, op))
         return false;
       if (op.def)
         written |= touched;
@@ -159,12 +162,7 @@ void step_backward(struct reg_set *live, MIRInstrRef ref) {
   }
   for (unsigned i = 0; i < count; i++) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (is_physical(op) && is_read(op))
+    if (is_read(ref, i, op))
       add_register(live, op.reg);
   }
-  /* These may leave their result as it was, which their operands do not say. */
-  unsigned opcode = MIRGetOpcode(ref);
-  if ((opcode == S_CMOV_B32 || opcode == S_CMOV_B64 || opcode == S_CMOVK_I32) &&
-      is_physical(MIRGetOperand(ref, 0)))
-    add_register(live, MIRGetOperand(ref, 0).reg);
 }

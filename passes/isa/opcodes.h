@@ -42,6 +42,11 @@ enum value_type source_type(unsigned opcode, unsigned n);
 bool opcode_in(unsigned opcode, const uint16_t *list);
 #define OPCODES(...) ((const uint16_t[]){__VA_ARGS__, NO_OPCODE})
 
+/* Whether the opcode may leave its result as it was, which its operands do not say. */
+static inline bool is_conditional_move(unsigned opcode) {
+  return opcode == S_CMOV_B32 || opcode == S_CMOV_B64 || opcode == S_CMOVK_I32;
+}
+
 /* The opcode that `relation` leads to, or NO_OPCODE. */
 unsigned related_opcode(unsigned opcode, enum relation relation);
 

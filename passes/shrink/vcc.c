@@ -94,7 +94,7 @@ static bool is_renamable(const struct function *fn, MIRInstrRef ref, unsigned in
                          MIROperand op) {
   unsigned opcode = MIRGetOpcode(ref);
   if (op.implicit || op.tied || op.early_clobber || MIRIsBundled(ref) ||
-      !has_trait(opcode, IS_SALU | IS_VALU) ||
+      !has_trait(opcode, IS_SALU | IS_VALU) || (op.def && is_conditional_move(opcode)) ||
       has_trait(opcode, IS_VARIADIC | IS_CALL | IS_TERMINATOR | IS_SDWA))
     return false;
   int wanted = MIRGetOperandClass(fn->ref, opcode, index);
@@ -111,7 +111,7 @@ static void note_operand(struct walk *walk, MIRInstrRef ref, unsigned index, MIR
     if (!registers_overlap(op.reg, track->reg) || (!op.def && op.reg == null_mask(walk->fn)))
       continue;
     /* An early result must not share a register with any source. */
-    track->read |= !op.def || op.early_clobber;
+    track->read |= !op.def || op.early_clobber || is_conditional_move(MIRGetOpcode(ref));
     track->written |= op.def;
     track->overwritten |= op.def && covers(op.reg, track->reg);
     track->awkward |= op.reg != track->reg || !is_renamable(walk->fn, ref, index, op);
