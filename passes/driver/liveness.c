@@ -1,5 +1,7 @@
 #include "passes/driver/liveness.h"
 
+#include <string.h>
+
 /* A call's mask has a bit set for each register that survives it. */
 static bool mask_clobbers(MIROperand mask, unsigned reg) {
   return !(((const uint32_t *)mask.ref)[reg / 32] >> reg % 32 & 1);
@@ -49,9 +51,14 @@ static uint64_t shared_units(unsigned reg, unsigned other) {
   return first < end ? UINT64_MAX >> (64 - (end - first)) << first : 0;
 }
 
+/* Whether the successors of `block` do not say what they need. */
+static bool lacks_live_ins(const struct function *fn, MIRBlockRef block) {
+  return MIRGetNumSuccessors(block) && !fn->is.tracks_liveness;
+}
+
 static bool units_live_out(const struct function *fn, MIRBlockRef block, unsigned reg,
                            uint64_t units) {
-  if (MIRGetNumSuccessors(block) && !fn->is.tracks_liveness)
+  if (lacks_live_ins(fn, block))
     return true;
   for (unsigned s = 0; s < MIRGetNumSuccessors(block); s++) {
     MIRBlockRef successor = MIRGetSuccessor(block, s);
@@ -125,14 +132,26 @@ bool has_register(const struct reg_set *set, unsigned reg) {
   return false;
 }
 
+/* A block store names 32 VGPRs, but saves only those that a mask picks. */
+static void remove_saved(const struct function *fn, struct reg_set *live) {
+  for (unsigned i = 0; i < MIRGetNumSavedRegisters(fn->ref); i++) {
+    unsigned reg = MIRGetSavedRegister(fn->ref, i);
+    if (bits_of(fn, reg_operand(reg)) == 32)
+      remove_register(live, reg);
+  }
+}
+
 struct reg_set live_out(const struct function *fn, MIRBlockRef block) {
   struct reg_set live = {{0}};
+  if (lacks_live_ins(fn, block)) {
+    memset(&live, 0xff, sizeof live);
+    return live;
+  }
   for (const uint16_t *reg = MIRGetCalleeSavedRegisters(fn->ref); reg && *reg; reg++)
     add_register(&live, *reg);
   MIRInstrRef last = MIRGetLastInstr(block);
   if (!last || !has_trait(MIRGetOpcode(last), IS_RETURN))
-    for (unsigned i = 0; i < MIRGetNumSavedRegisters(fn->ref); i++)
-      remove_register(&live, MIRGetSavedRegister(fn->ref, i));
+    remove_saved(fn, &live);
   for (unsigned s = 0; s < MIRGetNumSuccessors(block); s++) {
     MIRBlockRef successor = MIRGetSuccessor(block, s);
     for (unsigned i = MIRGetNumLiveIns(successor); i-- > 0;)

@@ -30,7 +30,8 @@ void remove_register(struct reg_set *set, unsigned reg);
 bool has_register(const struct reg_set *set, unsigned reg);
 
 /* What is live at the end of `block`: the live-ins of its successors, and the callee-saved
- * registers. Of those, one that the prologue saved is live only from its restore to the return. */
+ * registers. Of those, one that the prologue saved is live only from its restore to the return.
+ * Where the function does not track liveness, a successor may need any register. */
 struct reg_set live_out(const struct function *fn, MIRBlockRef block);
 /* Turns what is live after `ref` into what is live before it. */
 void step_backward(struct reg_set *live, MIRInstrRef ref);
