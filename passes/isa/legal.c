@@ -53,6 +53,25 @@ static bool agpr_fits(const struct function *fn, const struct instr *in) {
   return !has_trait(in->opcode, MAY_LOAD | MAY_STORE) || has_feature(fn, FEATURE_gfx90a_insts);
 }
 
+/* These have numbers above 127, which only a source field is wide enough for. */
+static bool is_source_only(unsigned reg) {
+  switch (reg) {
+  case SRC_EXECZ:
+  case SRC_VCCZ:
+  case SRC_SCC:
+  case SRC_POPS_EXITING_WAVE_ID:
+  case SRC_PRIVATE_BASE_LO:
+  case SRC_PRIVATE_LIMIT_LO:
+  case SRC_SHARED_BASE_LO:
+  case SRC_SHARED_LIMIT_LO:
+  case SRC_FLAT_SCRATCH_BASE_LO:
+  case SRC_FLAT_SCRATCH_BASE_HI:
+    return true;
+  default:
+    return false;
+  }
+}
+
 static bool register_fits(const struct function *fn, const struct instr *in, unsigned index,
                           MIROperand op) {
   int wanted = MIRGetOperandClass(fn->ref, in->opcode, index);
@@ -65,6 +84,9 @@ static bool register_fits(const struct function *fn, const struct instr *in, uns
     return has_feature(fn, FEATURE_gfx90a_insts);
   if (has_trait(in->opcode, IS_SDWA) && is_sgpr(fn, op) && !slot_at(in->opcode, index)->is_def &&
       !has_feature(fn, FEATURE_sdwa_scalar))
+    return false;
+  /* SOPK names the register that it reads in the field of the destination. */
+  if (is_source_only(op.reg) && has_trait(in->opcode, IS_SOPK))
     return false;
   /* A scalar operation on 64 bits would fetch this as a pair. */
   if (op.reg == SRC_FLAT_SCRATCH_BASE_HI && has_trait(in->opcode, IS_SALU) &&
