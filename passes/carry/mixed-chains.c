@@ -103,6 +103,20 @@ static MIROperand name_carries(struct function *fn, MIRInstrRef ref, MIROperand 
   return in.sdst;
 }
 
+static MIRInstrRef next_link(const struct function *fn, MIRInstrRef ref) {
+  MIRInstrRef next = neighbour(fn, ref, MIRGetNextInstr);
+  return can_follow(link_at(ref), link_at(next)) ? next : NULL;
+}
+
+/* The last link of this form in the chain that starts at `ref`. */
+static MIRInstrRef last_link(const struct function *fn, MIRInstrRef ref, enum link_form form) {
+  MIRInstrRef last = NULL;
+  for (; ref; ref = next_link(fn, ref))
+    if (link_at(ref).form == form)
+      last = ref;
+  return last;
+}
+
 /* Each lane has a carry of its own after a vector link, so all later links become vector ones. */
 static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
   MIROperand carry = NO_OPERAND;
@@ -110,15 +124,16 @@ static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
     carry = new_register(fn, lane_mask_class(fn));
     insert_copy(fn, ref, carry, flag_of(fn, link_at(ref)));
   }
+  /* Only these leave a flag that something beyond the chain can read. */
+  MIRInstrRef last[] = {[SCC_LINK] = last_link(fn, ref, SCC_LINK),
+                        [VCC_LINK] = last_link(fn, ref, VCC_LINK)};
   for (bool vector = false; ref;) {
     struct link link = link_at(ref);
-    MIRInstrRef next = neighbour(fn, ref, MIRGetNextInstr);
-    if (!can_follow(link, link_at(next)))
-      next = NULL;
+    MIRInstrRef next = next_link(fn, ref);
     vector |= link.form == VCC_LINK;
     carry = name_carries(fn, ref, carry, vector);
     MIROperand flag = flag_of(fn, link);
-    if (link_at(next).form != link.form && produces(ref, flag) && !is_dead_after(fn, ref, flag.reg))
+    if (ref == last[link.form] && produces(ref, flag) && !is_dead_after(fn, ref, flag.reg))
       insert_copy(fn, ref, flag, carry);
     erase(fn, ref);
     ref = next;
