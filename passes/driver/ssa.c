@@ -44,9 +44,10 @@ MIRUse *all_uses(const struct function *fn, unsigned reg, unsigned *count) {
   }
 }
 
-MIROperand moved_value(MIRInstrRef ref) {
+/* What a move writes to its destination, if that is this part of a register, or for 0 all of it. */
+static MIROperand moved_into(MIRInstrRef ref, unsigned subreg) {
   unsigned opcode = MIRGetOpcode(ref);
-  if (!has_trait(opcode, IS_MOVE) || MIRGetOperand(ref, 0).subreg)
+  if (!has_trait(opcode, IS_MOVE) || MIRGetOperand(ref, 0).subreg != subreg)
     return NO_OPERAND;
   bool has_mods = slot_at(opcode, 1)->role == ROLE_MODS0;
   if (has_mods && MIRGetOperand(ref, 1).imm != 0)
@@ -54,17 +55,28 @@ MIROperand moved_value(MIRInstrRef ref) {
   /* A move that also reads M0 and a whole tuple is an indexed one. */
   for (unsigned i = layout_of(opcode)->slot_count; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (op.def || (op.reg != EXEC && op.reg != EXEC_LO))
+    bool is_harmless = op.def ? subreg && op.reg == MIRGetOperand(ref, 0).reg
+                              : op.reg == EXEC || op.reg == EXEC_LO;
+    if (!is_harmless)
       return NO_OPERAND;
   }
   return MIRGetOperand(ref, 1 + has_mods);
+}
+
+MIROperand moved_value(MIRInstrRef ref) {
+  return moved_into(ref, 0);
 }
 
 MIROperand constant_in(const struct function *fn, MIROperand op) {
   if (is_constant(op))
     return op;
   MIRInstrRef def = def_of(fn, op);
-  MIROperand value = def ? moved_value(def) : NO_OPERAND;
+  if (!def)
+    return NO_OPERAND;
+  MIROperand value = op.subreg ? moved_into(def, op.subreg) : NO_OPERAND;
+  if (is_constant(value))
+    return value;
+  value = moved_value(def);
   if (!is_constant(value) || (op.subreg && !is_imm(value)))
     return NO_OPERAND;
   if (!op.subreg)
