@@ -23,7 +23,7 @@ static struct halves new_halves(const struct function *fn, bool subtracts, enum 
 static MIROperand half_of(struct function *fn, MIRInstrRef at, MIROperand term, unsigned half,
                           enum link_form form) {
   if (is_imm(term))
-    return imm_operand(sign_extend((uint64_t)term.imm >> (32 * half), 32));
+    return imm32((uint64_t)term.imm >> (32 * half));
   MIROperand part = part_of(fn, as_source(term), 32 * half, 32);
   if (!is_virtual(part))
     return part;

@@ -19,18 +19,14 @@ static MIROperand flag_of(const struct function *fn, struct link link) {
   return reg_operand(link.form == SCC_LINK ? SCC : fn->vcc);
 }
 
-static bool touches(MIRInstrRef ref, MIROperand reg) {
-  return reads(ref, reg) || writes(ref, reg);
-}
-
 /* The links of a chain are adjacent but for the moves that bring their terms into place. */
 static MIRInstrRef neighbour(const struct function *fn, MIRInstrRef ref,
                              MIRInstrRef (*step)(MIRInstrRef)) {
   const uint16_t *moves = OPCODES(COPY, IMPLICIT_DEF, S_MOV_B32, V_MOV_B32_e32);
   do
     ref = step(ref);
-  while (ref && opcode_in(MIRGetOpcode(ref), moves) && !touches(ref, reg_operand(SCC)) &&
-         !touches(ref, reg_operand(fn->vcc)));
+  while (ref && opcode_in(MIRGetOpcode(ref), moves) && !reads_or_writes(ref, reg_operand(SCC)) &&
+         !reads_or_writes(ref, reg_operand(fn->vcc)));
   return ref;
 }
 
@@ -55,7 +51,7 @@ static bool produces(MIRInstrRef ref, MIROperand flag) {
 /* Whether `flag` holds a value for `reader`: one that nothing else has consumed. */
 static bool awaits(MIRInstrRef reader, MIROperand flag) {
   for (MIRInstrRef ref = MIRGetPreviousInstr(reader); ref; ref = MIRGetPreviousInstr(ref))
-    if (touches(ref, flag))
+    if (reads_or_writes(ref, flag))
       return produces(ref, flag);
   MIRBlockRef block = MIRGetInstrBlock(reader);
   for (unsigned i = 0; i < MIRGetNumLiveIns(block); i++)

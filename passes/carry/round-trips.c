@@ -6,15 +6,6 @@
 #include "passes/driver/liveness.h"
 #include "passes/driver/ssa.h"
 
-#include <string.h>
-
-/* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
-static bool is_optnone(const struct function *fn) {
-  const char *name = "optnone";
-  return LLVMGetEnumAttributeAtIndex(MIRGetIRFunction(fn->ref), LLVMAttributeFunctionIndex,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name))) != NULL;
-}
-
 /* The mask that `in` restricts to the active lanes, or NO_OPERAND. */
 static MIROperand tested_mask(const struct function *fn, const struct instr *in) {
   if (in->opcode != (fn->wave32 ? S_AND_B32 : S_AND_B64) || has_extra_operands(in->ref))
@@ -108,6 +99,7 @@ static bool bring_scc_to(struct function *fn, const struct instr *rule_at, MIRIn
   bool is_there = scc_source_of(fn, test, mask);
   if (!is_there && !(fn->is.ssa && plan_hoists(spread.ref, test, &window)))
     return false;
+  /* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
   if (is_optnone(fn) || !may_rewrite(fn, rule_at))
     return false;
   if (!is_there)

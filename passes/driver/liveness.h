@@ -8,6 +8,9 @@
 /* Whether `ref` reads or writes any part of the register in `op`, virtual or physical. */
 bool reads(MIRInstrRef ref, MIROperand op);
 bool writes(MIRInstrRef ref, MIROperand op);
+static inline bool reads_or_writes(MIRInstrRef ref, MIROperand op) {
+  return reads(ref, op) || writes(ref, op);
+}
 
 /* Whether nothing reads the value that physical register `reg` has after, or before, `ref`. These
  * look a short way ahead, and answer no when in doubt. */

@@ -80,7 +80,7 @@ static bool evaluate_constants(struct function *fn, struct instr *in) {
   enum operation operation = operation_of(in->opcode);
   uint32_t result = has_count_first(in->opcode) ? evaluate(operation, b.imm, a.imm)
                                                 : evaluate(operation, a.imm, b.imm);
-  return reduce_to(fn, in, imm_operand(sign_extend(result, 32)));
+  return reduce_to(fn, in, imm32(result));
 }
 
 /* Finds a source that is this 32-bit constant, and stores the other one. */
@@ -104,7 +104,7 @@ static bool bitwise_identity(struct function *fn, struct instr *in) {
   if (has_constant(fn, in, neutral, &other))
     return reduce_to(fn, in, other);
   return operation != XOR && has_constant(fn, in, ~neutral, &other) &&
-         reduce_to(fn, in, imm_operand(sign_extend(~neutral, 32)));
+         reduce_to(fn, in, imm32(~neutral));
 }
 
 /* v_cndmask_b32 v0, v1, v1, vcc  ->  v0 = COPY v1 */

@@ -81,8 +81,6 @@ bool reads_low_half(const struct instr *in, const struct slot *slot);
 MIROperand low_half(MIROperand value);
 /* Puts the offered value in its operand. */
 void take_offer(const struct function *fn, struct instr *in);
-/* The form of a mac or fmac whose addend need not be its destination, or NO_OPCODE. */
-unsigned three_address_form(unsigned opcode);
 
 /* ---- stack.c ---- */
 

@@ -2,6 +2,7 @@
 
 #include "passes/driver/shared-literal.h"
 #include "passes/fold/fold.h"
+#include "passes/isa/multiply-add.h"
 
 static const struct slot *offered_slot(const struct function *fn, const struct instr *in) {
   return slot_at(in->opcode, offered(fn)->index);
@@ -119,23 +120,6 @@ static bool mac_to_mad(struct function *fn, struct instr *in) {
   /* Only the untied form says at which type the addend is read. */
   in->opcode = three_address_form(in->opcode);
   return in->opcode != NO_OPCODE && substitute(fn, in) && pays(fn, in);
-}
-
-unsigned three_address_form(unsigned opcode) {
-  static const uint16_t forms[][2] = {
-      {V_MAC_F16_e64, V_MAD_F16_e64},
-      {V_MAC_F32_e64, V_MAD_F32_e64},
-      {V_FMAC_F16_e64, V_FMA_F16_gfx9_e64},
-      {V_FMAC_F16_t16_e64, V_FMA_F16_gfx9_t16_e64},
-      {V_FMAC_F16_fake16_e64, V_FMA_F16_gfx9_fake16_e64},
-      {V_FMAC_F32_e64, V_FMA_F32_e64},
-      {V_FMAC_F64_e64, V_FMA_F64_e64},
-      {V_FMAC_LEGACY_F32_e64, V_FMA_LEGACY_F32_e64},
-  };
-  for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
-    if (forms[i][0] == opcode)
-      return forms[i][1];
-  return NO_OPCODE;
 }
 
 /* S_FMAC_F32 %a, %b, %k  ->  S_FMAAK_F32 %a, %b, K */

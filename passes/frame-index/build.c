@@ -21,7 +21,7 @@ static void build_move(struct site *site, MIROperand dst, MIROperand src) {
 }
 
 static MIROperand wave_scaled(struct address address) {
-  return imm_operand(sign_extend((uint64_t)address.offset << address.shift, 32));
+  return imm32((uint64_t)address.offset << address.shift);
 }
 
 /* ---- Scalar. Every scalar add and shift writes SCC. ---- */

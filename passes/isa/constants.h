@@ -14,6 +14,11 @@ static inline bool fits_unsigned(int64_t value, unsigned bits) {
 int64_t sign_extend(uint64_t value, unsigned bits);
 uint32_t reverse_bits(uint32_t value);
 
+/* The 32-bit immediate with these bits, sign-extended. */
+static inline MIROperand imm32(uint32_t bits) {
+  return imm_operand(sign_extend(bits, 32));
+}
+
 /* The width of the register that a slot of this type reads. */
 unsigned type_bits(enum value_type type);
 

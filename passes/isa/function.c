@@ -106,6 +106,10 @@ static bool has_attribute(const struct function *fn, const char *name) {
                                      LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
+bool is_optnone(const struct function *fn) {
+  return has_attribute(fn, "optnone");
+}
+
 bool optimizes_for_size(const struct function *fn) {
   return has_attribute(fn, "optsize") || has_attribute(fn, "minsize");
 }

@@ -41,6 +41,7 @@ static inline bool has_feature(const struct function *fn, enum feature feature) 
 /* Slow at the first call in a pass, so ask only once a rule needs the answer. */
 const struct function_info *function_info(struct function *fn);
 
+bool is_optnone(const struct function *fn);
 /* Whether the function is marked optsize or minsize. */
 bool optimizes_for_size(const struct function *fn);
 

@@ -1,30 +1,16 @@
 /* The VOP2 forms of a multiply-add, which have room for two sources and imply the third. */
+#include "passes/isa/multiply-add.h"
 #include "passes/shrink/shrink.h"
-
-static const struct forms {
-  uint16_t vop3;
-  uint16_t literal_addend, literal_factor, accumulating; /* a * b + K, a * K + c, d += a * b */
-} all_forms[] = {
-    {V_MAD_F32_e64, V_MADAK_F32, V_MADMK_F32, V_MAC_F32_e32},
-    {V_MAD_F16_e64, V_MADAK_F16, V_MADMK_F16, NO_OPCODE},
-    {V_FMA_F32_e64, V_FMAAK_F32, V_FMAMK_F32, V_FMAC_F32_e32},
-    {V_FMA_F64_e64, V_FMAAK_F64, V_FMAMK_F64, V_FMAC_F64_e32},
-    {V_FMA_F16_e64, V_FMAAK_F16, V_FMAMK_F16, NO_OPCODE},
-    {V_FMA_F16_gfx9_e64, V_FMAAK_F16, V_FMAMK_F16, V_FMAC_F16_e32},
-    {V_FMA_F16_gfx9_t16_e64, V_FMAAK_F16_t16, V_FMAMK_F16_t16, V_FMAC_F16_t16_e32},
-    {V_FMA_F16_gfx9_fake16_e64, V_FMAAK_F16_fake16, V_FMAMK_F16_fake16, V_FMAC_F16_fake16_e32},
-};
 
 #define MULTIPLY_ADDS                                                                              \
   V_MAD_F32_e64, V_MAD_F16_e64, V_FMA_F32_e64, V_FMA_F64_e64, V_FMA_F16_e64, V_FMA_F16_gfx9_e64,   \
       V_FMA_F16_gfx9_t16_e64, V_FMA_F16_gfx9_fake16_e64
 
-/* `opcode` is one of MULTIPLY_ADDS. */
-static const struct forms *forms_of(unsigned opcode) {
-  const struct forms *forms = all_forms;
-  while (forms->vop3 != opcode)
-    forms++;
-  return forms;
+/* On gfx9 v_mad_f16 clears the high half of its result, and v_mac_f16 does not. */
+static unsigned accumulating_form(unsigned opcode) {
+  unsigned long_form = multiply_add_forms(opcode).accumulating;
+  return long_form == NO_OPCODE || opcode == V_MAD_F16_e64 ? NO_OPCODE
+                                                           : opcode_info(long_form)->short_form;
 }
 
 static bool has_literal_at(const struct function *fn, const struct instr *in, unsigned n) {
@@ -48,7 +34,7 @@ static bool literal_addend(struct function *fn, struct instr *fma) {
   if (has_modifiers(fma) || !has_literal_at(fn, fma, 2))
     return false;
   put_vgpr_in_src1(fn, fma);
-  fma->opcode = forms_of(fma->opcode)->literal_addend;
+  fma->opcode = multiply_add_forms(fma->opcode).literal_addend;
   return true;
 }
 
@@ -60,7 +46,7 @@ static bool literal_factor(struct function *fn, struct instr *fma) {
     swap_factors(fma);
   if (!has_literal_at(fn, fma, 1))
     return false;
-  fma->opcode = forms_of(fma->opcode)->literal_factor;
+  fma->opcode = multiply_add_forms(fma->opcode).literal_factor;
   return true;
 }
 
@@ -69,7 +55,7 @@ static bool fmac(struct function *fn, struct instr *fma) {
   if (!same_register(fma->dst, fma->src[2]) || has_modifiers(fma))
     return false;
   put_vgpr_in_src1(fn, fma);
-  fma->opcode = forms_of(fma->opcode)->accumulating;
+  fma->opcode = accumulating_form(fma->opcode);
   return true;
 }
 
@@ -102,7 +88,7 @@ static bool hint_fmac(struct function *fn, struct instr *fma) {
   bool could_accumulate =
       fma->opcode == V_PK_FMA_F16
           ? is_plain_packed_fma(fn, fma)
-          : !has_modifiers(fma) && has_opcode(fn, forms_of(fma->opcode)->accumulating);
+          : !has_modifiers(fma) && has_opcode(fn, accumulating_form(fma->opcode));
   MIROperand addend = fma->src[2];
   return could_accumulate && is_virtual(addend) && is_vgpr(fn, addend) && !addend.subreg &&
          (is_vgpr(fn, fma->src[0]) || is_vgpr(fn, fma->src[1])) &&

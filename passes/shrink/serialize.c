@@ -58,7 +58,7 @@ static bool find_span(const struct function *fn, MIRInstrRef def, unsigned mask,
   span->count = 1;
   for (unsigned found = 0; found < span->use_count; found += uses_in(span, ref)) {
     ref = MIRGetNextInstr(ref);
-    if (!ref || span->count == MAX_SPAN || reads(ref, vcc) || writes(ref, vcc))
+    if (!ref || span->count == MAX_SPAN || reads_or_writes(ref, vcc))
       return false;
     span->instrs[span->count++] = ref;
   }
@@ -166,7 +166,7 @@ static MIRInstrRef serialize(struct function *fn, MIRInstrRef def) {
 /* Whether VCC holds a value from `ref` up to the next instruction that touches it, `until`. */
 static bool vcc_is_live(const struct function *fn, MIRInstrRef ref, MIRInstrRef *until) {
   MIROperand vcc = reg_operand(fn->vcc);
-  while (ref && !reads(ref, vcc) && !writes(ref, vcc))
+  while (ref && !reads_or_writes(ref, vcc))
     ref = MIRGetNextInstr(ref);
   *until = ref;
   return ref && !is_dead_before(fn, ref, fn->vcc);

@@ -23,11 +23,6 @@ static inline unsigned null_mask(const struct function *fn) {
   return fn->wave32 ? SGPR_NULL : SGPR_NULL64;
 }
 
-/* The 32-bit immediate with these bits, sign-extended. */
-static inline MIROperand imm32(uint32_t bits) {
-  return imm_operand(sign_extend(bits, 32));
-}
-
 /* Before gfx10, the first use of VCC adds two SGPRs to a function, which can cost a wave. */
 static inline bool vcc_is_affordable(const struct function *fn) {
   return fn->generation >= GFX10 || MIRIsRegisterUsed(fn->ref, VCC);

@@ -18,15 +18,11 @@ static bool read_move(MIRInstrRef ref, struct move *move) {
   return is_reg(move->from);
 }
 
-static bool touches(MIRInstrRef ref, MIROperand op) {
-  return reads(ref, op) || writes(ref, op);
-}
-
 /* The next instruction after `from` that touches `a` or `b`, within `*budget` instructions. */
 static MIRInstrRef next_touch(MIRInstrRef from, MIROperand a, MIROperand b, unsigned *budget) {
   for (MIRInstrRef ref = MIRGetNextInstr(from); ref && *budget; ref = MIRGetNextInstr(ref)) {
     --*budget;
-    if (touches(ref, a) || (is_reg(b) && touches(ref, b)))
+    if (reads_or_writes(ref, a) || (is_reg(b) && reads_or_writes(ref, b)))
       return ref;
   }
   return NULL;
@@ -61,7 +57,7 @@ static bool match_exchange(const struct function *fn, const struct move *save, s
   for (MIRInstrRef ref = MIRGetNextInstr(save->ref); ref != restore->ref;
        ref = MIRGetNextInstr(ref))
     if (writes(ref, t) || writes(ref, reg_operand(fn->exec)) ||
-        (ref != middle->ref && touches(ref, y)))
+        (ref != middle->ref && reads_or_writes(ref, y)))
       return false;
   return true;
 }
