@@ -2,7 +2,7 @@
 #include "passes/driver/ssa.h"
 
 struct rule shared_literal_rules[] = {
-    {"keep-shared-literal", "leave a literal in its SGPR where folding it would grow the code",
+    {"keep-shared-literal", "Leave a literal in its SGPR where folding it would grow the code",
      EXTRA, .opcodes = NULL},
     END_OF_RULES,
 };

@@ -298,19 +298,19 @@ static bool share_agpr_read(struct function *fn, struct instr *phi) {
 }
 
 struct rule agpr_rules[] = {
-    {"sequence-into-agprs", "build a tuple in AGPRs, not in other registers and then copied",
+    {"sequence-into-agprs", "Build a tuple in AGPRs, not in other registers and then copied",
      PARITY, OPCODES(COPY), .wanted = has_agprs, .rewrite = sequence_into_agprs},
-    {"sequence-from-agprs", "give a user a tuple of AGPRs, not of their VGPR copies", PARITY,
+    {"sequence-from-agprs", "Give a user a tuple of AGPRs, not of their VGPR copies", PARITY,
      OPCODES(REG_SEQUENCE), .wanted = memory_takes_agprs, .rewrite = sequence_from_agprs},
-    {"load-into-agprs", "load straight into AGPRs what is only copied to them", PARITY,
+    {"load-into-agprs", "Load straight into AGPRs what is only copied to them", PARITY,
      .traits = MAY_LOAD, .wanted = memory_takes_agprs, .rewrite = load_into_agprs},
-    {"phi-in-agprs", "merge accumulators in AGPRs, not as VGPR copies", PARITY, OPCODES(PHI),
+    {"phi-in-agprs", "Merge accumulators in AGPRs, not as VGPR copies", PARITY, OPCODES(PHI),
      .wanted = has_agprs, .rewrite = phi_in_agprs},
     END_OF_RULES,
 };
 
 struct rule merged_phi_rules[] = {
-    {"share-agpr-read", "read once an AGPR that several phis take, on gfx908", PARITY,
+    {"share-agpr-read", "Read once an AGPR that several phis take, on gfx908", PARITY,
      .on_request = true, .rewrite = share_agpr_read},
     END_OF_RULES,
 };

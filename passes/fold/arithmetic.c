@@ -128,15 +128,15 @@ static bool redundant_high_mask(struct function *fn, struct instr *in) {
 }
 
 struct rule arithmetic_rules[] = {
-    {"evaluate-constants", "compute bitwise operations and shifts of constants", PARITY,
+    {"evaluate-constants", "Compute bitwise operations and shifts of constants", PARITY,
      OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES, NOT_OPCODES, SHL_OPCODES, SHR_OPCODES,
              SAR_OPCODES, S_NAND_B32, S_NOR_B32, S_XNOR_B32, S_ANDN2_B32, S_ORN2_B32),
      .rewrite = evaluate_constants},
-    {"bitwise-identity", "drop an and, or or xor with all zeros or all ones", PARITY,
+    {"bitwise-identity", "Drop an and, or or xor with all zeros or all ones", PARITY,
      OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .rewrite = bitwise_identity},
-    {"select-of-equals", "drop a v_cndmask whose two sources are equal", PARITY,
+    {"select-of-equals", "Drop a v_cndmask whose two sources are equal", PARITY,
      OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .rewrite = select_of_equals},
-    {"redundant-high-mask", "drop a mask of high bits that a 16-bit operation has cleared", PARITY,
+    {"redundant-high-mask", "Drop a mask of high bits that a 16-bit operation has cleared", PARITY,
      OPCODES(BOTH_FORMS(V_AND_B32)), .rewrite = redundant_high_mask},
     END_OF_RULES,
 };

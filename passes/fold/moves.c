@@ -56,11 +56,11 @@ static bool readlane_of_uniform(struct function *fn, struct instr *in) {
 }
 
 struct rule move_rules[] = {
-    {"copy-of-constant", "turn a copy of a constant into a move of it", PARITY, OPCODES(COPY),
+    {"copy-of-constant", "Turn a copy of a constant into a move of it", PARITY, OPCODES(COPY),
      .on_request = true, .edit = copy_of_constant},
-    {"copy-of-copy", "copy from the start of a chain of copies", PARITY, OPCODES(COPY),
+    {"copy-of-copy", "Copy from the start of a chain of copies", PARITY, OPCODES(COPY),
      .on_request = true, .edit = copy_of_copy},
-    {"readlane-of-uniform", "read a constant or an SGPR directly, not from a lane that copies it",
+    {"readlane-of-uniform", "Read a constant or an SGPR directly, not from a lane that copies it",
      PARITY, OPCODES(V_READFIRSTLANE_B32, V_READLANE_B32), .on_request = true,
      .edit = readlane_of_uniform},
     END_OF_RULES,
@@ -102,11 +102,11 @@ static bool unused_move(struct function *fn, struct instr *in) {
 }
 
 struct rule plain_move_rules[] = {
-    {"whole-sgpr-copy", "copy a whole SGPR in place of its low half, so that the copy can fold",
+    {"whole-sgpr-copy", "Copy a whole SGPR in place of its low half, so that the copy can fold",
      PARITY, OPCODES(COPY), .wanted = has_true16, .edit = whole_sgpr_copy},
-    {"repeated-m0", "erase a write to M0 of the value that it holds", PARITY,
+    {"repeated-m0", "Erase a write to M0 of the value that it holds", PARITY,
      OPCODES(COPY, S_MOV_B32), .rewrite = repeated_m0},
-    {"unused-move", "erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
+    {"unused-move", "Erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
      .rewrite = unused_move},
     END_OF_RULES,
 };

@@ -159,14 +159,14 @@ static bool omod_from_doubling(struct function *fn, struct instr *add) {
 #define F16_FORMS(name) name##_F16_e64, name##_F16_t16_e64, name##_F16_fake16_e64
 
 struct rule output_modifier_rules[] = {
-    {"fold-clamp", "clamp a result in the instruction that makes it", PARITY,
+    {"fold-clamp", "Clamp a result in the instruction that makes it", PARITY,
      OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
              V_PK_MAX_NUM_BF16),
      .rewrite = fold_clamp},
-    {"omod-from-multiply", "multiply by 0.5, 2 or 4 with an output modifier", PARITY,
+    {"omod-from-multiply", "Multiply by 0.5, 2 or 4 with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
      .rewrite = omod_from_multiply},
-    {"omod-from-doubling", "add a value to itself with an output modifier", PARITY,
+    {"omod-from-doubling", "Add a value to itself with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_ADD), V_ADD_F32_e64, V_ADD_F64_e64, V_ADD_F64_pseudo_e64),
      .rewrite = omod_from_doubling},
     END_OF_RULES,

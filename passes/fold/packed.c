@@ -74,11 +74,11 @@ static bool packed_repeat(struct function *fn, struct instr *in) {
 }
 
 struct rule packed_rules[] = {
-    {"packed-inline", "reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
+    {"packed-inline", "Reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
      .traits = IS_VOP3P, .on_request = true, .edit = packed_inline},
-    {"packed-negate", "swap a packed add and subtract where the negated constant is inline", PARITY,
+    {"packed-negate", "Swap a packed add and subtract where the negated constant is inline", PARITY,
      OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), .on_request = true, .edit = packed_negate},
-    {"packed-repeat", "give a conversion one inline constant for both halves of its source", PARITY,
+    {"packed-repeat", "Give a conversion one inline constant for both halves of its source", PARITY,
      .traits = IS_PACKED, .on_request = true, .edit = packed_repeat},
     END_OF_RULES,
 };

@@ -32,9 +32,9 @@ static bool stack_scratch_address(struct function *fn, struct instr *in) {
 }
 
 struct rule stack_operand_rules[] = {
-    {"stack-buffer-address", "address a buffer access by its frame index", PARITY,
+    {"stack-buffer-address", "Address a buffer access by its frame index", PARITY,
      .traits = IS_BUFFER, .on_request = true, .edit = stack_buffer_address},
-    {"stack-scratch-address", "address a scratch access by its frame index", PARITY,
+    {"stack-scratch-address", "Address a scratch access by its frame index", PARITY,
      .traits = IS_SCRATCH, .on_request = true, .edit = stack_scratch_address},
     END_OF_RULES,
 };
@@ -97,7 +97,7 @@ static bool stack_sum_to_vector(struct function *fn, struct instr *copy) {
 }
 
 struct rule stack_sum_rules[] = {
-    {"stack-sum-to-vector", "compute a sum of a frame index in the VGPR that it is copied to",
+    {"stack-sum-to-vector", "Compute a sum of a frame index in the VGPR that it is copied to",
      PARITY, .on_request = true, .rewrite = stack_sum_to_vector},
     END_OF_RULES,
 };
