@@ -91,7 +91,7 @@ static bool hint_masks(struct function *fn, struct instr *in) {
 
 /* %0, %unused = v_add_co_u32_e64 %1, %2  ->  %0, null = v_add_co_u32_e64 %1, %2 */
 static bool null_carry_out(struct function *fn, struct instr *in) {
-  if (!is_virtual(in->sdst) || !is_unused(fn, in->sdst.reg))
+  if (!is_virtual(in->sdst) || in->sdst.subreg || !is_unused(fn, in->sdst.reg))
     return false;
   unsigned unused = in->sdst.reg;
   in->sdst.reg = null_mask(fn);
