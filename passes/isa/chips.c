@@ -34,6 +34,15 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
     return !has_feature(fn, FEATURE_gfx90a_insts);
   case V_MOVRELS_B32_e32:
     return has_feature(fn, FEATURE_movrel);
+  case FLAT_STORE_SHORT:
+    return has_feature(fn, FEATURE_flat_address_space);
+  case GLOBAL_STORE_SHORT:
+  case GLOBAL_STORE_SHORT_SADDR:
+    return has_feature(fn, FEATURE_flat_global_insts);
+  case V_FMA_MIXHI_F16:
+    return has_feature(fn, FEATURE_fma_mix_insts);
+  case V_MAD_MIXHI_F16:
+    return has_feature(fn, FEATURE_mad_mix_insts);
   case V_PK_MOV_B32:
     return has_feature(fn, FEATURE_gfx90a_insts);
   case V_SWAP_B32:
@@ -52,6 +61,12 @@ static bool has_required_feature(const struct function *fn, unsigned opcode) {
   case V_SUB_U64_e32:
   case V_SUB_U64_e64:
     return has_feature(fn, FEATURE_add_sub_u64_insts);
+  case S_CEIL_F16:
+  case S_FLOOR_F16:
+  case S_RNDNE_F16:
+  case S_TRUNC_F16:
+  case S_CVT_F32_F16:
+  case S_CVT_HI_F32_F16:
   case S_FMAC_F32:
   case S_FMAAK_F32:
   case S_FMAMK_F32:
