@@ -7,23 +7,22 @@
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The file in which a call of this function would land. The host's LLVM comes before the one that
- * we link, where it has the function. Slow: dladdr reads all of libLLVM's symbols. */
-static const char *provider_of(const char *function) {
+/* LLVMGetVersion came with LLVM 16. The global scope does not hold the LLVM that we link until this
+ * library is open, so it shows whether the host's own has the function. */
+static void check_for_old_llvm(void) {
+  void *host = dlopen(NULL, RTLD_LAZY);
+  void *any_llvm = dlsym(host, "LLVMContextCreate");
   Dl_info info;
-  return dladdr(dlsym(RTLD_DEFAULT, function), &info) ? info.dli_fname : "";
+  if (any_llvm && !dlsym(host, "LLVMGetVersion") && dladdr(any_llvm, &info))
+    refuse("this plugin is for LLVM %d, and the host has an older one, %s", LLVM_VERSION_MAJOR,
+           info.dli_fname);
+  dlclose(host);
 }
 
+/* The host's LLVM comes before the one that we link. */
 static void check_llvm_version(void) {
-  /* LLVMGetVersion came with LLVM 16, so in an older host it is our own LLVM that answers. */
-  LLVMContextRef (*hosts)(void);
-  *(void **)&hosts = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
-  if (hosts != LLVMContextCreate &&
-      strcmp(provider_of("LLVMContextCreate"), provider_of("LLVMGetVersion")) != 0)
-    refuse("this plugin is for LLVM %d, and the host has an older one, %s", LLVM_VERSION_MAJOR,
-           provider_of("LLVMContextCreate"));
+  check_for_old_llvm();
   void (*get_version)(unsigned *, unsigned *, unsigned *);
   *(void **)&get_version = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
   unsigned major, minor, patch;
