@@ -121,15 +121,16 @@ static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
     insert_copy(fn, ref, carry, flag_of(fn, link_at(ref)));
   }
   /* Only these leave a flag that something beyond the chain can read. */
-  MIRInstrRef last[] = {[SCC_LINK] = last_link(fn, ref, SCC_LINK),
-                        [VCC_LINK] = last_link(fn, ref, VCC_LINK)};
+  MIRInstrRef last_scalar = last_link(fn, ref, SCC_LINK);
+  MIRInstrRef last_vector = last_link(fn, ref, VCC_LINK);
   for (bool vector = false; ref;) {
     struct link link = link_at(ref);
     MIRInstrRef next = next_link(fn, ref);
     vector |= link.form == VCC_LINK;
     carry = name_carries(fn, ref, carry, vector);
     MIROperand flag = flag_of(fn, link);
-    if (ref == last[link.form] && produces(ref, flag) && !is_dead_after(fn, ref, flag.reg))
+    if ((ref == last_scalar || ref == last_vector) && produces(ref, flag) &&
+        !is_dead_after(fn, ref, flag.reg))
       insert_copy(fn, ref, flag, carry);
     erase(fn, ref);
     ref = next;

@@ -45,7 +45,8 @@ enum { LOOK_AHEAD = 100 };
 /* A bit for each unit of `reg` that `other` covers. */
 static uint64_t shared_units(unsigned reg, unsigned other) {
   struct register_info a = register_table[reg], b = register_table[other];
-  int first = b.first_unit > a.first_unit ? b.first_unit - a.first_unit : 0;
+  int first = b.first_unit - a.first_unit;
+  first = first > 0 ? first : 0;
   int end = b.first_unit + b.unit_count - a.first_unit;
   end = end < a.unit_count ? end : a.unit_count;
   return first < end ? UINT64_MAX >> (64 - (end - first)) << first : 0;
@@ -91,7 +92,8 @@ static bool is_dead_from(const struct function *fn, MIRBlockRef block, MIRInstrR
           (register_table[reg].unit_count <= 2 || reg == VCC))
         written = units;
     }
-    if (!(units &= ~written))
+    units &= ~written;
+    if (!units)
       return true;
   }
   return !units_live_out(fn, block, reg, units);
