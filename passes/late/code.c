@@ -72,6 +72,8 @@ static void read_step(struct code *code, struct step *step) {
     else if (!op.is_def && !op.is_use)
       read_clobbers(step, MIRGetOperand(step->ref, i));
   }
+  if (is_conditional_move(step->opcode))
+    read_register(step, MIRGetOperand(step->ref, 0).reg, false);
   /* The literal would stay for the wide operand, and an SGPR beside it may overfill the bus. */
   if (has_wide_literal)
     step->literal_operands = 0;
