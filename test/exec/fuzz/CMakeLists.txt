@@ -5,7 +5,8 @@ add_executable(gcn-fuzz
   batch.c boundaries.c compare.c device.c host.c launch.c llc.c main.c options.c
   report.c rules.c target.c
   generator/call.c generator/carry.c generator/control.c generator/float.c generator/generate.c
-  generator/integer.c generator/ir.c generator/memory.c generator/registers.c generator/values.c)
+  generator/integer.c generator/ir.c generator/memory.c generator/nest.c generator/registers.c
+  generator/values.c)
 target_include_directories(gcn-fuzz PRIVATE .)
 target_compile_definitions(gcn-fuzz PRIVATE
   _POSIX_C_SOURCE=200809L

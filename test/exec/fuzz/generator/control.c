@@ -3,10 +3,6 @@
 
 enum { MAX_PHIS = 3 };
 
-static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
-  LLVMAddIncoming(phi, &value, &block, 1);
-}
-
 /* The values that the arms of a branch hand to the block where they join. */
 struct join {
   LLVMBasicBlockRef block;

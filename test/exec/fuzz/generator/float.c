@@ -191,5 +191,8 @@ LLVMValueRef float_compare(struct generator *g) {
   }
   LLVMValueRef b = source(g, type, 50);
   LLVMRealPredicate predicate = LLVMRealOEQ + below(g, LLVMRealUNE - LLVMRealOEQ + 1);
+  /* Avoids select-of-compared-constant.ll. A negated `ueq` becomes `one` too. */
+  if (LLVMIsConstant(b) && (predicate == LLVMRealONE || predicate == LLVMRealUEQ))
+    predicate = predicate == LLVMRealONE ? LLVMRealUNE : LLVMRealOEQ;
   return LLVMBuildFCmp(g->builder, predicate, a, b, "");
 }

@@ -68,6 +68,10 @@ static const struct statement *some_statement(struct generator *g) {
 
 void emit_statements(struct generator *g, unsigned count) {
   g->nesting++;
+  if (g->nest_is_due) {
+    g->nest_is_due = false;
+    emit_nest(g);
+  }
   for (; count > 0 && g->statements_left > 0; count--) {
     g->statements_left--;
     begin_statement(g, chance(g, g->scalar_percent));
@@ -144,6 +148,7 @@ static void choose_character(struct generator *g) {
   g->statements_left = size == 0  ? 40 + below(g, 60)
                        : size < 8 ? 12 + below(g, 16)
                                   : 3 + below(g, 7);
+  g->nest_is_due = size >= 90;
 }
 
 static void init_types(struct generator *g) {
@@ -197,8 +202,8 @@ void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t
   struct function kernel;
   enter_kernel(&g, &kernel);
   struct scope scope = open_scope(&g);
-  /* Most frame-index paths exist only in a callable function. */
-  if (g.theme == THEME_STACK && chance(&g, 55))
+  /* Most frame-index paths exist only in a callable function, and it has fewer spare registers. */
+  if (g.nest_is_due ? chance(&g, 25) : g.theme == THEME_STACK && chance(&g, 55))
     emit_call(&g);
   emit_statements(&g, g.statements_left);
   close_scope(&g, scope);

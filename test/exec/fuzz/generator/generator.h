@@ -71,6 +71,7 @@ struct generator {
   unsigned scalar_percent;
   bool flushes_denormals;
   bool global_isel;
+  bool nest_is_due;      /* The next list of statements opens with a nest. */
   GPtrArray *attributes; /* For the kernel and all that it calls. */
   unsigned statements_left, nesting, symbol_count, output_offset, stack_bytes;
   struct function *function;
@@ -113,6 +114,7 @@ LLVMValueRef intrinsic(struct generator *g, const char *name, LLVMValueRef *argu
 LLVMValueRef pin(struct generator *g, LLVMValueRef value, char register_class);
 LLVMValueRef byte_offset(struct generator *g, LLVMValueRef pointer, unsigned offset);
 LLVMBasicBlockRef new_block(struct generator *g, const char *name);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
 LLVMAttributeRef enum_attribute(struct generator *g, const char *name, uint64_t value);
 
 /* values.c: operands, results and scopes. */
@@ -186,6 +188,9 @@ void emit_branch(struct generator *g);
 void emit_loop(struct generator *g);
 void emit_swap_loop(struct generator *g);
 void emit_untaken_trap(struct generator *g);
+
+/* nest.c */
+void emit_nest(struct generator *g);
 
 /* call.c */
 void emit_call(struct generator *g);

@@ -101,6 +101,10 @@ LLVMBasicBlockRef new_block(struct generator *g, const char *name) {
   return LLVMAppendBasicBlockInContext(g->context, g->function->ir, name);
 }
 
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  LLVMAddIncoming(phi, &value, &block, 1);
+}
+
 LLVMAttributeRef enum_attribute(struct generator *g, const char *name, uint64_t value) {
   unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
   return LLVMCreateEnumAttribute(g->context, kind, value);
