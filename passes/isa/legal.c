@@ -240,6 +240,11 @@ static bool crosses_bus(const struct function *fn, const struct instr *in, MIROp
   return !(in->opcode == V_WRITELANE_B32 && op.reg == M0); /* M0 has its own path there */
 }
 
+/* Such a pseudo expands to several instructions, of which the vector one does not read M0. */
+static bool sets_own_m0(unsigned opcode) {
+  return has_trait(opcode, INDEXES_REGISTERS) && layout_of(opcode)->implicit_defs[0] == M0;
+}
+
 /* The number of different scalar registers that a VALU instruction reads. */
 static unsigned count_scalar_reads(const struct function *fn, const struct instr *in) {
   MIROperand sources[3 + MAX_OTHER_OPERANDS + MAX_IMPLICIT];
@@ -250,7 +255,7 @@ static unsigned count_scalar_reads(const struct function *fn, const struct instr
     if (is_reg(in->others[i]) && !in->others[i].def)
       sources[source_count++] = in->others[i];
   for (const uint16_t *reg = layout_of(in->opcode)->implicit_uses; *reg; reg++)
-    if (*reg == VCC || *reg == M0)
+    if (*reg == VCC || (*reg == M0 && !sets_own_m0(in->opcode)))
       sources[source_count++] = reg_operand(*reg == VCC ? fn->vcc : *reg);
 
   for (unsigned i = 0; i < source_count; i++) {
