@@ -36,14 +36,13 @@ MIRInstrRef insert_copy(struct function *fn, MIRInstrRef at, MIROperand dst, MIR
 
 void set_reg_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst, const MIROperand *parts,
                       const unsigned *subregs, unsigned count) {
-  MIROperand *operands = allocate(1 + 2 * (size_t)count, sizeof *operands);
+  unsigned length = 1 + 2 * count;
+  MIROperand *operands = allocate(length, sizeof *operands);
   operands[0] = dst;
   operands[0].def = true;
-  for (unsigned i = 0; i < count; i++) {
-    operands[1 + 2 * i] = as_source(parts[i]);
-    operands[2 + 2 * i] = imm_operand(subregs[i]);
-  }
-  MIRSetInstr(ref, REG_SEQUENCE, operands, 1 + 2 * count);
+  for (unsigned i = 1; i < length; i++)
+    operands[i] = i % 2 ? as_source(parts[i / 2]) : imm_operand(subregs[i / 2 - 1]);
+  MIRSetInstr(ref, REG_SEQUENCE, operands, length);
   free(operands);
   note_change(fn, NULL);
 }
