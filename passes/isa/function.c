@@ -36,7 +36,7 @@ static unsigned families_of(const struct function *fn) {
 }
 
 struct function open_function(MIRFunctionRef ref) {
-  struct function fn = {.ref = ref, .is = MIRGetProperties(ref)};
+  struct function fn = {.ref = ref, .is = MIRGetProperties(ref), .generation = GFX6};
   fn.generation = generation_of(&fn);
   fn.families = families_of(&fn);
   fn.wave32 =

@@ -30,7 +30,7 @@ uint64_t traits_of_flags(uint64_t target_flags);
 /* A slot with `type` and `takes` filled in. */
 struct slot slot_of_type(int backend_type);
 int backend_name(const char *name);
-void write_operand_names(FILE *names);
+void write_operand_names(FILE *file);
 unsigned families_of(unsigned opcode);
 /* The real opcode in one family: NO_OPCODE if it has none, and -1 if the opcode is expanded. */
 int real_opcode(unsigned opcode, enum family family);

@@ -35,7 +35,8 @@ static int inverse_compare(const char *name) {
 
 static int sequential_image(unsigned opcode) {
   BackendImage image = BackendGetImage(opcode);
-  if (image.encoding < 0 || (image.encoding = sequential_image_encoding(image.encoding)) < 0)
+  image.encoding = sequential_image_encoding(image.encoding);
+  if (image.encoding < 0)
     return -1;
   /* Tuples come in every length up to 12, and then in 16. */
   if (image.address_dwords > 12)
