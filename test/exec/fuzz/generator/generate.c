@@ -113,14 +113,19 @@ static void choose_float_mode(struct generator *g) {
 static void choose_attributes(struct generator *g) {
   /* What the attributor would infer. Otherwise every call passes all the implicit arguments on. */
   static const char *const unused_inputs[] = {
-      "amdgpu-no-dispatch-id",    "amdgpu-no-dispatch-ptr",   "amdgpu-no-implicitarg-ptr",
-      "amdgpu-no-lds-kernel-id",  "amdgpu-no-queue-ptr",      "amdgpu-no-workgroup-id-x",
-      "amdgpu-no-workgroup-id-y", "amdgpu-no-workgroup-id-z", "amdgpu-no-workitem-id-y",
-      "amdgpu-no-workitem-id-z",  "amdgpu-no-cluster-id-x",   "amdgpu-no-cluster-id-y",
-      "amdgpu-no-cluster-id-z"};
-  if (chance(g, 90))
+      "amdgpu-no-dispatch-id",    "amdgpu-no-dispatch-ptr",   "amdgpu-no-lds-kernel-id",
+      "amdgpu-no-workgroup-id-x", "amdgpu-no-workgroup-id-y", "amdgpu-no-workgroup-id-z",
+      "amdgpu-no-workitem-id-y",  "amdgpu-no-workitem-id-z",  "amdgpu-no-cluster-id-x",
+      "amdgpu-no-cluster-id-y",   "amdgpu-no-cluster-id-z"};
+  if (chance(g, 90)) {
     for (size_t i = 0; i < G_N_ELEMENTS(unused_inputs); i++)
       add_attribute(g, unused_inputs[i], "");
+    /* On gfx8 a trap loads the queue's address from the implicit arguments. */
+    if (!g_str_has_prefix(g->target->cpu, "gfx8")) {
+      add_attribute(g, "amdgpu-no-implicitarg-ptr", "");
+      add_attribute(g, "amdgpu-no-queue-ptr", "");
+    }
+  }
   g_ptr_array_add(g->attributes, enum_attribute(g, "nounwind", 0));
   if (chance(g, 25))
     g_ptr_array_add(g->attributes, enum_attribute(g, chance(g, 70) ? "optsize" : "minsize", 0));
