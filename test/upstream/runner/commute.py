@@ -33,6 +33,8 @@ def canonical(line: str, is_mir: bool) -> str:
 
 
 def differs_only_by_commutes(stock: str, ours: str, is_mir: bool) -> bool:
+    if is_mir:
+        stock, ours = map(mir.without_unused_registers, (stock, ours))
     stock_lines, our_lines = stock.split("\n"), ours.split("\n")
     return len(stock_lines) == len(our_lines) and all(
         left == right or canonical(left, is_mir) == canonical(right, is_mir)

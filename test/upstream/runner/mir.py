@@ -1,9 +1,10 @@
-"""Reads one line of MIR, and estimates the bytes that it will become."""
+"""Reads MIR, and estimates the bytes that an instruction will become."""
 
 import re
 from dataclasses import dataclass
 
 _INSTRUCTION = re.compile(r"((?:.*? = )?(?:[a-z][\w-]* )*)([A-Z]\w*)(?: (.*?))?( :: .*)?")
+_DECLARATION = re.compile(r"^  - \{ id: (\d+), class: .*\}\n", re.MULTILINE)
 _INTEGER = re.compile(r"-?\d+")
 _SYMBOL = re.compile(r"%(fixed-)?stack\.|target-flags|@|&")
 _NO_CODE = re.compile(
@@ -45,6 +46,16 @@ def parse(line: str) -> Instruction | None:
     words = operand_text.split(", ") if operand_text else []
     count = sum(not word.startswith(("implicit", "debug-")) for word in words)
     return Instruction(head, opcode, words[:count], [*words[count:], memory])
+
+
+def without_unused_registers(code: str) -> str:
+    """Drops the declarations of virtual registers that nothing in their function names."""
+
+    def prune(function: str) -> str:
+        named = set(re.findall(r"%(\d+)", function))
+        return _DECLARATION.sub(lambda line: line[0] if line[1] in named else "", function)
+
+    return "\n---".join(map(prune, code.split("\n---")))
 
 
 def estimate_size(line: str) -> int:
