@@ -32,21 +32,28 @@ def many_users(size: int) -> str:
 
 
 def carry_chain(size: int) -> str:
-    """One wide add whose limbs are uniform and divergent by turns."""
-    wide = f"i{32 * size}"
-    lanes = f"<{size} x i32>"
-    lines = []
-    for side in "ab":
-        previous = "poison"
-        for i in range(size):
-            seed = "%v0" if i % 8 == 7 else "%s0"
-            lines += [
-                f"%{side}x{i} = mul i32 {seed}, {ord(side) * 1000 + 2 * i + 1}",
-                f"%{side}{i} = insertelement {lanes} {previous}, i32 %{side}x{i}, i32 {i}",
-            ]
-            previous = f"%{side}{i}"
-        lines.append(f"%{side} = bitcast {lanes} {previous} to {wide}")
-    return function([*lines, f"%sum = add {wide} %a, %b", store("%sum", wide)])
+    """One wide add whose limbs are in turn scalar, uniform in VGPRs, and divergent. Each is stored
+    at once, since the register allocator would take minutes over a sum that is live as a whole."""
+    add = "call {i32, i1} @llvm.uadd.with.overflow.i32"
+    lines = [
+        "%c0 = icmp ugt i32 %s0, 7",
+        "%f = uitofp i32 %s0 to float",
+        "%u0 = bitcast float %f to i32",
+    ]
+    for i in range(size):
+        lines += [
+            f"%a{i} = xor i32 %{'suv'[3 * i // size]}0, {1000 + i}",
+            f"%first{i} = {add}(i32 %a{i}, i32 %s0)",
+            f"%t{i} = extractvalue {{i32, i1}} %first{i}, 0",
+            f"%x{i} = extractvalue {{i32, i1}} %first{i}, 1",
+            f"%in{i} = zext i1 %c{i} to i32",
+            f"%second{i} = {add}(i32 %t{i}, i32 %in{i})",
+            f"%sum{i} = extractvalue {{i32, i1}} %second{i}, 0",
+            f"%y{i} = extractvalue {{i32, i1}} %second{i}, 1",
+            f"%c{i + 1} = or i1 %x{i}, %y{i}",
+            store(f"%sum{i}"),
+        ]
+    return function(lines)
 
 
 def many_stack_objects(size: int) -> str:
