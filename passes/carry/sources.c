@@ -96,10 +96,15 @@ MIROperand as_lane_mask(struct function *fn, MIRInstrRef at, MIROperand carry) {
 MIRInstrRef insert_legalized(struct function *fn, MIRInstrRef at, const struct instr *in) {
   bool scalar = has_trait(in->opcode, IS_SALU);
   unsigned terms = in->opcode == V_LSHL_ADD_U64_e64 ? 3 : 2;
-  struct instr legal = *in;
+  struct instr legal;
+  copy_instr(&legal, in);
+  for (unsigned n = 0; n < terms; n++)
+    legal.src[n] = as_source(in->src[n]);
+  if (encodes(fn, &legal))
+    return insert_before(fn, at, &legal);
+
   for (unsigned n = 0; n < terms; n++)
     legal.src[n] = imm_operand(0);
-
   for (unsigned n = 0; n < terms; n++) {
     legal.src[n] = as_source(scalar ? as_scalar(fn, at, in->src[n]) : in->src[n]);
     if (encodes(fn, &legal))

@@ -27,7 +27,8 @@ bool reads(MIRInstrRef ref, MIROperand op) {
 bool writes(MIRInstrRef ref, MIROperand op) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     MIRGlance glance = MIRGlanceAtOperand(ref, i);
-    if (glance.is_use || glance.is_immediate)
+    bool is_other_kind = glance.is_def && ((glance.value ^ op.reg) & MIR_VIRTUAL_REGISTER);
+    if (glance.is_use || glance.is_immediate || is_other_kind)
       continue;
     MIROperand candidate = MIRGetOperand(ref, i);
     if (candidate.def && operands_overlap(candidate, op))

@@ -107,10 +107,16 @@ static bool fire_first_rule(struct function *fn, MIRInstrRef ref) {
   if (!wanted || MIRIsBundled(ref))
     return false;
   struct instr original;
-  read_instr(fn, ref, &original);
-  for (; wanted; wanted &= wanted - 1)
-    if (try_rule(fn, fn->driver->rules[__builtin_ctzll(wanted)], &original))
+  original.ref = NULL;
+  for (; wanted; wanted &= wanted - 1) {
+    struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
+    if (rule->suspects && !rule->suspects(fn, ref))
+      continue;
+    if (!original.ref)
+      read_instr(fn, ref, &original);
+    if (try_rule(fn, rule, &original))
       return true;
+  }
   return false;
 }
 

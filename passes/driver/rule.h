@@ -32,6 +32,9 @@ struct rule {
   uint64_t traits;
   bool on_request; /* only apply_first_rule() offers it anything; then no filter means any opcode */
   bool (*wanted)(const struct function *fn); /* if set: whether it can fire in this function */
+  /* If set: a first condition, cheap enough to ask before the instruction is read. Not for
+   * `on_request` rules. */
+  bool (*suspects)(const struct function *fn, MIRInstrRef ref);
 
   /* At most one of these. With neither, its pass's own code reports the rule with rule_fires(). */
   bool (*edit)(struct function *fn, struct instr *in);

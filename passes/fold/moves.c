@@ -79,10 +79,14 @@ static bool has_true16(const struct function *fn) {
   return has_feature(fn, FEATURE_true16);
 }
 
+static bool m0_is_known(const struct function *fn, MIRInstrRef ref) {
+  (void)ref;
+  return is_present(fold_of(fn)->m0);
+}
+
 /* $m0 = COPY %a;  ...;  $m0 = COPY %a  ->  $m0 = COPY %a;  ... */
 static bool repeated_m0(struct function *fn, struct instr *in) {
-  MIROperand known = fold_of(fn)->m0;
-  if (in->dst.reg != M0 || !is_present(known) || !same_operand(known, moved_value(in->ref)) ||
+  if (in->dst.reg != M0 || !same_operand(fold_of(fn)->m0, moved_value(in->ref)) ||
       !may_rewrite(fn, in))
     return false;
   MIRClearKillFlags(fn->ref, M0);
@@ -90,10 +94,13 @@ static bool repeated_m0(struct function *fn, struct instr *in) {
   return true;
 }
 
+static bool result_is_unused(const struct function *fn, MIRInstrRef ref) {
+  MIROperand result = MIRGetOperand(ref, 0);
+  return is_virtual(result) && is_unused(fn, result.reg);
+}
+
 /* A move that nothing reads would keep its source from looking singly used. */
 static bool unused_move(struct function *fn, struct instr *in) {
-  if (!is_virtual(in->dst) || !is_unused(fn, in->dst.reg))
-    return false;
   MIROperand source = moved_value(in->ref);
   if (!(is_constant(source) || is_unchanging(fn, source)) || !may_rewrite(fn, in))
     return false;
@@ -105,8 +112,8 @@ struct rule plain_move_rules[] = {
     {"whole-sgpr-copy", "Copy a whole SGPR in place of its low half, so that the copy can fold",
      PARITY, OPCODES(COPY), .wanted = has_true16, .edit = whole_sgpr_copy},
     {"repeated-m0", "Erase a write to M0 of the value that it holds", PARITY,
-     OPCODES(COPY, S_MOV_B32), .rewrite = repeated_m0},
+     OPCODES(COPY, S_MOV_B32), .suspects = m0_is_known, .rewrite = repeated_m0},
     {"unused-move", "Erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
-     .rewrite = unused_move},
+     .suspects = result_is_unused, .rewrite = unused_move},
     END_OF_RULES,
 };

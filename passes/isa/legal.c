@@ -72,17 +72,16 @@ static bool is_source_only(unsigned reg) {
   }
 }
 
-static bool register_fits(const struct function *fn, const struct instr *in, unsigned index,
-                          MIROperand op) {
-  int wanted = MIRGetOperandClass(fn->ref, in->opcode, index);
-  /* Without a class, a slot is either anything (COPY) or a field that only takes immediates. */
-  if (wanted == MIRNoClass)
-    return !slot_at(in->opcode, index)->type && !has_trait(in->opcode, IS_SALU | IS_VALU);
-  if (is_agpr(fn, op) && !agpr_fits(fn, in))
-    return false;
-  if (in->opcode == V_ACCVGPR_WRITE_B32_e64 && is_sgpr(fn, op))
+static bool lies_in(const struct function *fn, MIROperand op, int wanted) {
+  return is_virtual(op) ? narrowed_class(fn, op, wanted) != MIRNoClass
+                        : MIRClassContains(fn->ref, wanted, op.reg);
+}
+
+static bool sgpr_fits(const struct function *fn, const struct instr *in, unsigned index,
+                      MIROperand op, int wanted) {
+  if (in->opcode == V_ACCVGPR_WRITE_B32_e64)
     return has_feature(fn, FEATURE_gfx90a_insts);
-  if (has_trait(in->opcode, IS_SDWA) && is_sgpr(fn, op) && !slot_at(in->opcode, index)->is_def &&
+  if (has_trait(in->opcode, IS_SDWA) && !slot_at(in->opcode, index)->is_def &&
       !has_feature(fn, FEATURE_sdwa_scalar))
     return false;
   /* SOPK names the register that it reads in the field of the destination. */
@@ -93,11 +92,21 @@ static bool register_fits(const struct function *fn, const struct instr *in, uns
       (bits_of(fn, in->dst) == 64 || type_bits(source_type(in->opcode, 0)) == 64))
     return false;
   /* A true16 source names an SGPR whole, and reads its low half. */
-  if (class_table[wanted].bits == 16 && is_sgpr(fn, op) && bits_of(fn, op) == 32)
+  if (class_table[wanted].bits == 16 && bits_of(fn, op) == 32)
     return class_table[wanted].banks & BANK_SGPR;
-  if (is_virtual(op))
-    return narrowed_class(fn, op, wanted) != MIRNoClass;
-  return MIRClassContains(fn->ref, wanted, op.reg);
+  return lies_in(fn, op, wanted);
+}
+
+static bool register_fits(const struct function *fn, const struct instr *in, unsigned index,
+                          MIROperand op) {
+  int wanted = MIRGetOperandClass(fn->ref, in->opcode, index);
+  /* Without a class, a slot is either anything (COPY) or a field that only takes immediates. */
+  if (wanted == MIRNoClass)
+    return !slot_at(in->opcode, index)->type && !has_trait(in->opcode, IS_SALU | IS_VALU);
+  unsigned banks = banks_of(fn, op);
+  if (banks == BANK_SGPR)
+    return sgpr_fits(fn, in, index, op, wanted);
+  return (banks != BANK_AGPR || agpr_fits(fn, in)) && lies_in(fn, op, wanted);
 }
 
 bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg) {

@@ -7,7 +7,7 @@ static unsigned short_opcode(const struct instr *in) {
 }
 
 bool shorten(const struct function *fn, struct instr *in) {
-  return has_trait(in->opcode, IS_VOP3) && short_opcode(in) != NO_OPCODE && !has_modifiers(in) &&
+  return has_trait(in->opcode, HAS_SHORT_FORM) && !has_modifiers(in) &&
          encode_as(fn, in, short_opcode(in));
 }
 
@@ -75,15 +75,14 @@ static bool short_cmpx(struct function *fn, struct instr *cmpx) {
 
 /* %1 = v_cmp_lt_i32_e64 %v, %s  ->  %1 = v_cmp_gt_i32_e64 %s, %v */
 static bool commute_for_short_form(struct function *fn, struct instr *in) {
-  return short_opcode(in) != NO_OPCODE && is_present(in->src[1]) && !is_vgpr(fn, in->src[1]) &&
-         commute(fn, in) && has_short_shape(fn, in);
+  return is_present(in->src[1]) && !is_vgpr(fn, in->src[1]) && commute(fn, in) &&
+         has_short_shape(fn, in);
 }
 
 /* %mask = v_cmp_lt_i32_e64 %0, %1: asks for VCC for %mask.
  * It is only a wish, since several masks may be live at once. */
 static bool hint_masks(struct function *fn, struct instr *in) {
-  if (short_opcode(in) == NO_OPCODE || !has_trait(short_opcode(in), VCC_IS_SDST | VCC_IS_SRC2) ||
-      !has_short_shape(fn, in))
+  if (!has_trait(short_opcode(in), VCC_IS_SDST | VCC_IS_SRC2) || !has_short_shape(fn, in))
     return false;
   return hint_vcc(fn, in, has_trait(short_opcode(in), VCC_IS_SDST) ? in->sdst : NO_OPERAND,
                   has_trait(short_opcode(in), VCC_IS_SRC2) ? in->src[2] : NO_OPERAND);
@@ -91,7 +90,8 @@ static bool hint_masks(struct function *fn, struct instr *in) {
 
 /* %0, %unused = v_add_co_u32_e64 %1, %2  ->  %0, null = v_add_co_u32_e64 %1, %2 */
 static bool null_carry_out(struct function *fn, struct instr *in) {
-  if (!is_virtual(in->sdst) || in->sdst.subreg || !is_unused(fn, in->sdst.reg))
+  if (!has_trait(in->opcode, IS_VOP3) || !is_virtual(in->sdst) || in->sdst.subreg ||
+      !is_unused(fn, in->sdst.reg))
     return false;
   unsigned unused = in->sdst.reg;
   in->sdst.reg = null_mask(fn);
@@ -108,15 +108,15 @@ static bool null_saves_registers(const struct function *fn) {
 }
 
 struct rule shrink_vector_rules[] = {
-    {"null-carry-out", "An unused carry-out goes to the null register", PARITY, .traits = IS_VOP3,
-     .wanted = null_saves_registers, .rewrite = null_carry_out},
+    {"null-carry-out", "An unused carry-out goes to the null register", PARITY,
+     .traits = NAMES_SDST, .wanted = null_saves_registers, .rewrite = null_carry_out},
     {"short-form", "VOP3 becomes VOP1, VOP2 or VOPC, commuted if that makes it fit", PARITY,
-     .traits = IS_VOP3, .wanted = short_forms_pay, .rewrite = short_form},
+     .traits = HAS_SHORT_FORM, .wanted = short_forms_pay, .rewrite = short_form},
     {"commute-for-short-form", "Before allocation, a VGPR moves to src1, where VOP2 needs it",
-     PARITY, .traits = IS_VOP3, .wanted = is_unallocated, .edit = commute_for_short_form},
+     PARITY, .traits = HAS_SHORT_FORM, .wanted = is_unallocated, .edit = commute_for_short_form},
     {"hint-vcc", "A mask or carry asks for VCC if that would allow a short form", PARITY,
-     .traits = IS_VOP3, .wanted = is_unallocated, .rewrite = hint_masks},
-    {"short-cmpx", "An integer v_cmpx of registers takes its short form", EXTRA, .traits = IS_VOP3,
-     .wanted = is_allocated, .edit = short_cmpx},
+     .traits = HAS_SHORT_FORM, .wanted = is_unallocated, .rewrite = hint_masks},
+    {"short-cmpx", "An integer v_cmpx of registers takes its short form", EXTRA,
+     .traits = HAS_SHORT_FORM, .wanted = is_allocated, .edit = short_cmpx},
     END_OF_RULES,
 };

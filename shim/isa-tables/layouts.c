@@ -149,6 +149,10 @@ static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode
     shape->slots[i] = slot;
   }
   shape->layout.roles = taken;
+  if (taken >> ROLE_SDST & 1)
+    shape->layout.traits |= NAMES_SDST;
+  if ((traits & IS_VOP3) && op->e32 >= 0)
+    shape->layout.traits |= HAS_SHORT_FORM;
 }
 
 static bool same_shape(const struct shape *a, const struct shape *b) {

@@ -53,6 +53,9 @@ enum { NO_OPCODE = 0xffff };
 #define READS_SCC (1ull << 39)
 #define VCC_IS_SDST (1ull << 40) /* a short form, whose long form names this result */
 #define VCC_IS_SRC2 (1ull << 41) /* a short form, whose long form names this source */
+/* Long forms */
+#define HAS_SHORT_FORM (1ull << 42) /* a VOP3 with a VOP1, VOP2 or VOPC form */
+#define NAMES_SDST (1ull << 43)     /* it has an explicit operand in that role */
 /* The floating-point type of the result, or of each of its elements */
 #define MAKES_F16 (1ull << 48)
 #define MAKES_BF16 (1ull << 49)
