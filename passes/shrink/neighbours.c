@@ -39,19 +39,6 @@ static bool half_mask_to_add(struct function *fn, struct instr *in) {
   return true;
 }
 
-/* s_add_i32 s4, s5, -20  ->  s_sub_i32 s4, s5, 20, with the same signed overflow
- * Inline integers run from -16 to 64. */
-static bool add_to_subtract(struct function *fn, struct instr *add) {
-  uint32_t addend;
-  MIROperand source = beside_literal(fn, add, &addend);
-  if (!is_present(source) || -addend > 64)
-    return false;
-  add->opcode = S_SUB_I32;
-  add->src[0] = source;
-  add->src[1] = imm32(-addend);
-  return true;
-}
-
 static const struct negation {
   uint16_t add, sub;
 } negations[] = {
@@ -80,8 +67,6 @@ struct rule shrink_neighbour_rules[] = {
      OPCODES(S_AND_B32), .wanted = is_allocated, .edit = half_mask_to_pack},
     {"half-mask-to-add", "A vector AND that keeps the low half becomes a 16-bit add of 0", EXTRA,
      OPCODES(V_AND_B32_e32), .wanted = is_allocated, .edit = half_mask_to_add},
-    {"add-to-subtract", "A scalar add of -17 to -64 becomes a subtract of an inline constant",
-     EXTRA, OPCODES(S_ADD_I32), .wanted = is_allocated, .edit = add_to_subtract},
     {"negated-add", "A float add or subtract of a negated source becomes the other, in VOP2", EXTRA,
      OPCODES(V_ADD_F32_e64, V_SUB_F32_e64, V_ADD_F16_e64, V_SUB_F16_e64, V_ADD_F16_t16_e64,
              V_SUB_F16_t16_e64, V_ADD_F16_fake16_e64, V_SUB_F16_fake16_e64),
