@@ -168,14 +168,16 @@ static bool sequence_from_agprs(struct function *fn, struct instr *in) {
 
 /* ---- Loads ---- */
 
-/* Collects `reg` and the VGPRs that it flows through, if every path ends in a copy to AGPRs. */
+/* Collects `reg` and the VGPRs that it flows through, if AGPRs are all that it is needed in. A path
+ * may also end unread, as in the sequence that sequence_into_agprs() leaves behind. */
 static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, unsigned *path) {
   unsigned length = 1;
+  bool reaches_agprs = false;
   path[0] = reg;
   for (unsigned i = 0; i < length; i++) {
     MIRUse uses[MAX_PARTS];
     unsigned count = MIRGetUses(fn->ref, path[i], uses, MAX_PARTS);
-    if (count == 0 || count == MAX_PARTS)
+    if (count == MAX_PARTS)
       return 0;
     for (const MIRUse *use = uses; use < uses + count; use++) {
       if (!opcode_in(MIRGetOpcode(use->instr), OPCODES(COPY, REG_SEQUENCE)))
@@ -184,11 +186,13 @@ static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, u
       if (!is_virtual(dst) || is_sgpr(fn, dst) || length == MAX_PARTS ||
           agpr_class_for(fn, dst) == MIRNoClass)
         return 0;
-      if (!is_agpr(fn, dst) && path[length - 1] != dst.reg)
+      if (is_agpr(fn, dst))
+        reaches_agprs = true;
+      else if (path[length - 1] != dst.reg)
         path[length++] = dst.reg;
     }
   }
-  return length;
+  return reaches_agprs ? length : 0;
 }
 
 /* %v:vreg = GLOBAL_LOAD;  %a:areg = COPY %v  ->  %v:areg = GLOBAL_LOAD;  %a = COPY %v */
