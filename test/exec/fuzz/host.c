@@ -13,7 +13,18 @@ static void replace(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
-/* Replaces a call that only the device understands by what it means for a single lane. */
+/* Plain arithmetic for an unsigned add or subtract with overflow. The x86 backend turns those
+ * intrinsics into chains of flags, and aborts on some that it cannot schedule. */
+static LLVMValueRef spell_out_carry(LLVMValueRef call, LLVMOpcode opcode, LLVMBuilderRef builder) {
+  LLVMValueRef left = LLVMGetOperand(call, 0);
+  LLVMValueRef result = LLVMBuildBinOp(builder, opcode, left, LLVMGetOperand(call, 1), "");
+  LLVMValueRef carry =
+      LLVMBuildICmp(builder, opcode == LLVMAdd ? LLVMIntULT : LLVMIntUGT, result, left, "");
+  LLVMValueRef pair = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(call)), result, 0, "");
+  return LLVMBuildInsertValue(builder, pair, carry, 1, "");
+}
+
+/* Replaces a call that the host cannot take by what it means for a single lane. */
 static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef lane_id,
                        GError **error) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
@@ -29,6 +40,10 @@ static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef l
     replace(call, LLVMBuildLoad2(builder, LLVMTypeOf(call), lane_id, ""));
   } else if (strcmp(name, "llvm.amdgcn.s.setreg") == 0) {
     replace(call, NULL);
+  } else if (g_str_has_prefix(name, "llvm.uadd.with.overflow.")) {
+    replace(call, spell_out_carry(call, LLVMAdd, builder));
+  } else if (g_str_has_prefix(name, "llvm.usub.with.overflow.")) {
+    replace(call, spell_out_carry(call, LLVMSub, builder));
   } else if (LLVMIsAInlineAsm(callee) || g_str_has_prefix(name, "llvm.amdgcn.")) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, "the host cannot run %s",
                 length ? name : "inline assembly that is not the identity");
