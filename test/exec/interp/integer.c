@@ -182,7 +182,8 @@ static struct value compute(const struct alu_part *part, const struct lane_input
   case OP_EXTRACT_PACKED:
     return extract(a, b, value_field(b, 16, 7), width, is_signed);
   case OP_INSERT:
-    return value_or(value_and(a, b), value_and(value_not(a), c));
+    /* The last term changes no value. It defines a bit set in both b and c, whatever the mask. */
+    return value_or(value_or(value_and(a, b), value_and(value_not(a), c)), value_and(b, c));
   case OP_FIELD_MASK:
     width = part->dst.type->bits;
     return shift_left(value_sub(shift_left(known(1), a, width), known(1)), b, width);
