@@ -2,7 +2,7 @@
 #ifndef GCN_PASSES_H
 #define GCN_PASSES_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 extern const struct pass fold_operands_pass;
 extern const struct pass shrink_instructions_pass, shrink_late_pass;

@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS
-  *.c *.cpp "${PROJECT_SOURCE_DIR}/passes/*/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
+  *.c *.cpp "${PROJECT_SOURCE_DIR}/passes/*/*.c"
+  "${PROJECT_SOURCE_DIR}/core/analysis/*.c" "${PROJECT_SOURCE_DIR}/core/isa/*.c"
+  "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
 
 add_library(gcnpasses MODULE ${sources})
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})

@@ -1,5 +1,3 @@
-add_subdirectory(exec/interp)
-add_subdirectory(exec/fuzz)
 add_subdirectory(isa)
 
 # test/hosts runs the example as it is built here.

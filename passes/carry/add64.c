@@ -1,8 +1,8 @@
 /* The 64-bit add and subtract pseudos. Neither kind has a carry-in or a carry-out. */
+#include "core/rewrite/edit.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
-#include "passes/driver/edit.h"
 
 /* The two links of a split operation, the low one first. */
 struct halves {

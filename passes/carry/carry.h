@@ -2,7 +2,7 @@
 #ifndef GCN_CARRY_CARRY_H
 #define GCN_CARRY_CARRY_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 /* gcn-lower-vector-carry */
 extern struct rule mixed_chain_rules[];

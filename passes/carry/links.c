@@ -1,7 +1,7 @@
 #include "passes/carry/links.h"
 
+#include "core/rewrite/edit.h"
 #include "passes/carry/sources.h"
-#include "passes/driver/edit.h"
 
 /* By form, then by whether it subtracts, then by whether it takes a carry. */
 static const uint16_t link_opcodes[LINK_FORMS][2][2] = {

@@ -2,7 +2,7 @@
 #ifndef GCN_CARRY_LINKS_H
 #define GCN_CARRY_LINKS_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 enum link_form {
   SCC_LINK,    /* s_addc_u32: carries are in SCC */

@@ -1,11 +1,11 @@
 /* The selector splits an add of more than 64 bits into a run of links, and picks the scalar or the
  * vector unit for each 64 bits on their own. Where the unit changes, one link leaves its carry in
  * SCC and the next looks for it in VCC, or the other way round. */
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/ssa.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
-#include "passes/driver/ssa.h"
 
 static struct link link_at(MIRInstrRef ref) {
   return ref ? link_of(MIRGetOpcode(ref)) : (struct link){.form = NO_LINK};

@@ -1,10 +1,10 @@
 #include "passes/carry/regions.h"
 
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/ssa.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
-#include "passes/driver/ssa.h"
 
 #include <stdlib.h>
 

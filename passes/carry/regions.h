@@ -7,7 +7,7 @@
 #ifndef GCN_CARRY_REGIONS_H
 #define GCN_CARRY_REGIONS_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 enum remedy {
   USE_VECTOR_UNIT, /* for a pseudo */

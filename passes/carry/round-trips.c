@@ -1,10 +1,10 @@
 /* The selector holds a uniform carry or condition as a lane mask, even where it comes from SCC and
  * its reader wants it there. These rules drop the way back, and with the last reader the mask. */
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/ssa.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/scc.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
-#include "passes/driver/ssa.h"
 
 /* The mask that `in` restricts to the active lanes, or NO_OPERAND. */
 static MIROperand tested_mask(const struct function *fn, const struct instr *in) {

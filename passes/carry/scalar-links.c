@@ -1,10 +1,10 @@
 /* A pseudo names its carries as lane masks, but the scalar unit takes and gives a carry in SCC. */
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/scc.h"
 #include "passes/carry/sources.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
 
 static bool same_lanes_since(const struct function *fn, MIRInstrRef earlier, MIRInstrRef ref) {
   for (unsigned distance = 0; ref && distance < MAX_DISTANCE; distance++) {

@@ -1,7 +1,7 @@
 #include "passes/carry/scc.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
-#include "passes/driver/ssa.h"
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/ssa.h"
 
 enum { MAX_COPIES = 4 };
 

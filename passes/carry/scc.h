@@ -2,7 +2,7 @@
 #ifndef GCN_CARRY_SCC_H
 #define GCN_CARRY_SCC_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 /* How many instructions the rules look back. */
 enum { MAX_DISTANCE = 64 };

@@ -1,6 +1,6 @@
 #include "passes/carry/sources.h"
 
-#include "passes/driver/edit.h"
+#include "core/rewrite/edit.h"
 
 enum { MAX_DWORDS = 32 };
 

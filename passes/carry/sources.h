@@ -3,7 +3,7 @@
 #ifndef GCN_CARRY_SOURCES_H
 #define GCN_CARRY_SOURCES_H
 
-#include "passes/driver/rule.h"
+#include "core/rewrite/rule.h"
 
 /* Whether `op` is a VGPR or an AGPR that holds data, and not a lane mask that awaits its class. */
 bool is_vector_data(const struct function *fn, MIROperand op);

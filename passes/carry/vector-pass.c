@@ -3,12 +3,12 @@
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -run-pass=gcn-lower-vector-carry in.mir
  *
  * The cost that its rules lower is the number of links that cannot get at a term or a carry. */
+#include "core/rewrite/edit.h"
+#include "core/rewrite/ssa.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/regions.h"
 #include "passes/carry/sources.h"
-#include "passes/driver/edit.h"
-#include "passes/driver/ssa.h"
 #include "passes/passes.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef GCN_FOLD_H
 #define GCN_FOLD_H
 
-#include "passes/driver/edit.h"
-#include "passes/driver/ssa.h"
+#include "core/rewrite/edit.h"
+#include "core/rewrite/ssa.h"
 
 /* Naming VCC before register allocation ties the scheduler's hands and takes VCC from the masks
  * that are live there. So it is done only close to a place that shows VCC to be free. */

@@ -3,7 +3,7 @@
  * A copy into a VGPR latches a value in the lanes that are active at that moment. The source goes
  * on changing for the whole wave, so it equals the copy only while EXEC leaves those lanes alone.
  */
-#include "passes/driver/liveness.h"
+#include "core/rewrite/liveness.h"
 #include "passes/fold/fold.h"
 
 /* Past this many instructions, reading the source keeps it live for longer than it is worth. */

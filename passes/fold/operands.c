@@ -1,8 +1,8 @@
 /* Putting an offered value into an ALU or memory operand, in the first form that takes it. */
 
-#include "passes/driver/shared-literal.h"
+#include "core/isa/multiply-add.h"
+#include "core/rewrite/shared-literal.h"
 #include "passes/fold/fold.h"
-#include "passes/isa/multiply-add.h"
 
 static const struct slot *offered_slot(const struct function *fn, const struct instr *in) {
   return slot_at(in->opcode, offered(fn)->index);

@@ -1,7 +1,7 @@
 /* Clamps and multiplications by 0.5, 2 or 4, done for free by the instruction that makes the value.
  * The hardware applies omod first and clamp second. */
+#include "core/isa/multiply-add.h"
 #include "passes/fold/fold.h"
-#include "passes/isa/multiply-add.h"
 
 #define RESULT_TYPE (MAKES_F16 | MAKES_BF16 | MAKES_F32 | MAKES_F64)
 #define CLAMP_KIND (CLAMPS_FLOAT | CLAMPS_INTEGER | CLAMPS_LOW | CLAMPS_HIGH)

@@ -6,8 +6,8 @@
  * link. At each instruction it offers every known operand to the operand rules, once, and then the
  * whole instruction to the other rules. Each of those leaves fewer instructions, a move in place of
  * arithmetic, or fewer values in VGPRs. */
-#include "passes/driver/liveness.h"
-#include "passes/driver/shared-literal.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/shared-literal.h"
 #include "passes/fold/fold.h"
 #include "passes/passes.h"
 #include "shim/host.h"

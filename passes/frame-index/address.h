@@ -2,7 +2,7 @@
 #ifndef GCN_FRAME_INDEX_ADDRESS_H
 #define GCN_FRAME_INDEX_ADDRESS_H
 
-#include "passes/isa/legal.h"
+#include "core/isa/legal.h"
 
 /* The value (base >> shift) + offset. Without a base register it is a constant.
  *

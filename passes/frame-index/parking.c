@@ -11,7 +11,7 @@
  * objects and reverses the fixed ones. It holds a fixed object's offset, and any other's rank among
  * the live objects of its kind. prologepilog adds objects only at the end. */
 #include "passes/frame-index/parking.h"
-#include "passes/driver/edit.h"
+#include "core/rewrite/edit.h"
 #include "passes/passes.h"
 #include "shim/frame.h"
 #include "shim/host.h"

@@ -3,8 +3,8 @@
 #ifndef GCN_FRAME_INDEX_SITE_H
 #define GCN_FRAME_INDEX_SITE_H
 
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
 #include "passes/frame-index/parking.h"
 
 /* A live register that holds an address for the length of one instruction. */

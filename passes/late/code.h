@@ -3,7 +3,7 @@
 #ifndef GCN_LATE_CODE_H
 #define GCN_LATE_CODE_H
 
-#include "passes/driver/edit.h"
+#include "core/rewrite/edit.h"
 #include "passes/late/places.h"
 
 #include <limits.h>

@@ -3,7 +3,7 @@
 #ifndef GCN_LATE_PLACES_H
 #define GCN_LATE_PLACES_H
 
-#include "passes/isa/operand.h"
+#include "core/isa/operand.h"
 
 enum {
   SGPR_PLACES = 106, /* sn is place n */

@@ -1,6 +1,6 @@
 /* Literals into short forms. Before gfx10 VOP3 takes no literal, so a constant that waited in a
  * register can be folded only once its user has shrunk. */
-#include "passes/driver/shared-literal.h"
+#include "core/rewrite/shared-literal.h"
 #include "passes/shrink/shrink.h"
 
 enum { LITERAL_INTO_SHORT_FORM };

@@ -1,5 +1,5 @@
 /* The VOP2 forms of a multiply-add, which have room for two sources and imply the third. */
-#include "passes/isa/multiply-add.h"
+#include "core/isa/multiply-add.h"
 #include "passes/shrink/shrink.h"
 
 #define MULTIPLY_ADDS                                                                              \

@@ -2,9 +2,9 @@
 #ifndef GCN_SHRINK_SHRINK_H
 #define GCN_SHRINK_SHRINK_H
 
-#include "passes/driver/edit.h"
-#include "passes/driver/liveness.h"
-#include "passes/driver/ssa.h"
+#include "core/rewrite/edit.h"
+#include "core/rewrite/liveness.h"
+#include "core/rewrite/ssa.h"
 #include "passes/passes.h"
 
 extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],

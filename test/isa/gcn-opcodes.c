@@ -3,8 +3,8 @@
  *   V_ADD_U32_e64 v_add_nc_u32 yes V_ADD_U32_e32 ...
  *
  * That is its name, its mnemonic, has_opcode's answer, and the opcodes that the tables lead to. */
-#include "passes/isa/function.h"
-#include "shim/isa-tables/generator.h"
+#include "core/isa/function.h"
+#include "core/isa/tables/generator.h"
 #include "test/isa/chip.h"
 
 #include <string.h>

@@ -68,7 +68,7 @@ def main() -> int:
             elif not claimed and name in present and forms[mnemonic] == 1:
                 wrong[name, "forbids"].append(cpu)
     for (name, verb), where in sorted(wrong.items()):
-        print(f"passes/isa/chips.c wrongly {verb} {name} on {' '.join(where)}")
+        print(f"core/isa/chips.c wrongly {verb} {name} on {' '.join(where)}")
     print(f"{checked} opcodes checked on {len(cpus)} CPUs, {len(wrong)} wrong")
     return bool(wrong)
 

@@ -1,0 +1,58 @@
+/* The function that a pass works on, and the facts about its subtarget. */
+#ifndef GCN_ISA_FUNCTION_H
+#define GCN_ISA_FUNCTION_H
+
+#include "core/isa/opcodes.h"
+#include "shim/registers.h"
+
+enum generation { GFX6 = 6, GFX7, GFX8, GFX9, GFX10, GFX11, GFX12 };
+
+/* What only the backend's machineFunctionInfo knows. */
+struct function_info {
+  bool is_entry; /* a kernel or a shader, whose frame starts at offset 0 */
+  bool ieee_mode, no_signed_zeros;
+  bool f32_denormal_results, f64_f16_denormal_results;
+  unsigned scratch_resource, frame_pointer, stack_pointer;
+  int emergency_slot; /* the frame index that prologepilog keeps for one register, or -1 */
+  unsigned occupancy; /* waves per SIMD that the scheduler aimed for */
+};
+
+struct function {
+  MIRFunctionRef ref;
+  MIRProperties is; /* fn->is.ssa, fn->is.no_virtual_registers */
+  enum generation generation;
+  unsigned families; /* a bit for each encoding family that this chip draws on */
+  bool wave32;
+  unsigned vcc, exec; /* VCC_LO and EXEC_LO in wave32 */
+
+  struct function_info info; /* read it through function_info() */
+  bool has_info;
+
+  struct driver *driver; /* see core/rewrite/rule.h */
+  void *state;           /* the running pass's own */
+};
+
+struct function open_function(MIRFunctionRef ref);
+
+static inline bool has_feature(const struct function *fn, enum feature feature) {
+  return MIRHasFeature(fn->ref, feature);
+}
+
+/* Slow at the first call in a pass, so ask only once a rule needs the answer. */
+const struct function_info *function_info(struct function *fn);
+
+bool is_optnone(const struct function *fn);
+/* Whether the function is marked optsize or minsize. */
+bool optimizes_for_size(const struct function *fn);
+
+/* Whether stack accesses are flat-scratch ones, with per-lane addresses in the stack and frame
+ * pointers. Otherwise they are buffer accesses, and those pointers are scaled by the wave size. */
+bool uses_flat_scratch(const struct function *fn);
+
+/* Whether this chip executes the opcode. */
+bool has_opcode(const struct function *fn, unsigned opcode);
+
+/* Whether a 16-bit operation clears the high half of its destination. */
+bool zeroes_high_half(const struct function *fn, unsigned opcode);
+
+#endif

@@ -1,0 +1,90 @@
+/* A plain copy of one instruction, the same for every encoding of an operation.
+ *
+ * Sources are numbered in the order of the arithmetic, and a short form's implicit VCC is spelled
+ * out. So changing `opcode` is all that it takes to try another encoding:
+ *
+ *   v_addc_u32_e32 v0, vcc, v1, v2, vcc   dst v0, sdst vcc, src {v1, v2, vcc}
+ *   v_cmp_lt_f32_e64 s[0:1], v1, v2       sdst s[0:1], src {v1, v2}
+ *   v_fmamk_f32 v0, v1, K, v2             dst v0, src {v1, K, v2}
+ *   s_addk_i32 s0, K                      dst s0, src {s0, K}
+ *   s_cmpk_lt_i32 s0, K                   src {s0, K}
+ *   s_bitset1_b32 s0, N                   dst s0, src {N, s0}
+ *
+ * Of a variadic instruction (PHI, REG_SEQUENCE, inline assembly), only `dst` is copied. */
+#ifndef GCN_ISA_INSTR_H
+#define GCN_ISA_INSTR_H
+
+#include "core/isa/operand.h"
+
+/* Source modifiers. In packed instructions, MOD_ABS negates the high half. */
+enum { MOD_NEG = 1, MOD_ABS = 2, MOD_OP_SEL = 4, MOD_OP_SEL_HI = 8 };
+/* The bit of NAME_cpol that scales a vector address by the size of the access. */
+enum { CPOL_SCALE_OFFSET = 1 << 11 };
+enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 };
+
+struct instr {
+  MIRInstrRef ref; /* the instruction that this was read from; NULL for a new one */
+  unsigned opcode;
+  union {
+    struct {
+      MIROperand dst;
+      MIROperand sdst; /* a carry-out or a compare's mask; else a second result */
+      MIROperand src[3];
+    };
+    MIROperand by_role[ROLE_MODS0];
+  };
+  union {
+    struct {
+      unsigned mods[3];
+      unsigned clamp, omod;
+    };
+    unsigned modifiers[ROLE_OTHER - ROLE_MODS0];
+  };
+  bool scc_dead; /* for a new SCC result, the dead flag that it gets */
+
+  /* All other explicit operands. Reach them through named_operand(). */
+  unsigned other_count;
+  uint8_t other_names[MAX_OTHER_OPERANDS];
+  MIROperand others[MAX_OTHER_OPERANDS];
+};
+
+void read_instr(const struct function *fn, MIRInstrRef ref, struct instr *in);
+/* As `*to = *from`, but quicker: it skips the unused part of `others`. */
+void copy_instr(struct instr *to, const struct instr *from);
+
+/* Makes `in` a different operation with the same result: keeps `ref` and `dst`, drops the rest. */
+void become(struct instr *in, unsigned opcode, MIROperand src0, MIROperand src1);
+
+/* An operand without a field of its own, such as NAME_vaddr, or NULL. */
+MIROperand *named_operand(struct instr *in, enum operand_name name);
+/* Sets or adds such an operand. NO_OPERAND removes it. */
+void set_named_operand(struct instr *in, enum operand_name name, MIROperand op);
+
+MIROperand other_operand_at(const struct instr *in, unsigned index);
+/* Explicit operand `index` of `in->opcode`. A modifier that `in` does not have reads as 0. */
+static inline MIROperand operand_at(const struct instr *in, unsigned index) {
+  enum role role = slot_at(in->opcode, index)->role;
+  if (role < ROLE_MODS0)
+    return in->by_role[role];
+  return is_modifier(role) ? imm_operand((int)in->modifiers[role - ROLE_MODS0])
+                           : other_operand_at(in, index);
+}
+void set_operand_at(struct instr *in, unsigned index, MIROperand op);
+
+static inline bool has_modifiers(const struct instr *in) {
+  return in->mods[0] || in->mods[1] || in->mods[2] || in->clamp || in->omod;
+}
+
+/* Swaps src0 and src1, with their modifiers, and reverses the opcode (v_sub to v_subrev). Returns
+ * false, changing nothing, where the operation has no such form. */
+bool commute(const struct function *fn, struct instr *in);
+
+/* Whether the instruction has operands beyond those of its opcode, such as the implicit def of a
+ * whole tuple. Writing an instruction keeps them. */
+bool has_extra_operands(MIRInstrRef ref);
+
+/* Makes `in->ref` what `in` says, and narrows virtual registers to the classes of their slots.
+ * Passes call this through core/rewrite/edit.h. */
+void write_instr(const struct function *fn, const struct instr *in);
+
+#endif

@@ -1,0 +1,33 @@
+/* The one place that says whether an instruction can be encoded on a subtarget, and at what size.
+ */
+#ifndef GCN_ISA_LEGAL_H
+#define GCN_ISA_LEGAL_H
+
+#include "core/isa/constants.h"
+#include "core/isa/instr.h"
+
+/* Whether the chip has the opcode, the opcode has a place for all that `in` says, each operand fits
+ * its slot, and the literals and constant-bus reads are within their limits. A virtual register
+ * fits if its class can be narrowed to the slot's. A frame index counts as a literal. */
+bool encodes(const struct function *fn, const struct instr *in);
+
+/* A short cut for encodes(): whether an instruction that encodes still does with SGPR or VGPR `reg`
+ * as untied source `index`. What that replaces, in every place where it stands, must be a literal
+ * or a register of the same bank, so that the constant bus gets no more to carry. */
+bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg);
+
+/* Returns whether `in` encodes as `opcode`, if need be commuted. `in` changes only on success. */
+bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
+
+/* The size in bytes of an ALU instruction, with its literal. */
+unsigned instr_size(const struct function *fn, const struct instr *in);
+
+/* Whether the offset field of a flat-scratch access, or of a buffer access, can hold `offset`. */
+bool scratch_offset_fits(const struct function *fn, int64_t offset);
+bool buffer_offset_fits(const struct function *fn, int64_t offset);
+
+/* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
+ * encodes whatever the frame index's slot takes. */
+bool is_frame_offset_add(const struct instr *in);
+
+#endif

@@ -1,0 +1,98 @@
+/* The opcode enumeration, the opcode table and the relations between opcodes. */
+#include "core/isa/tables/generator.h"
+
+#include <string.h>
+
+static unsigned or_none(int opcode) {
+  return opcode < 0 ? NO_OPCODE : opcode;
+}
+
+static int commuted(unsigned opcode, const BackendOpcode *op) {
+  if (!op->commutable)
+    return -1;
+  return op->reversed >= 0 ? op->reversed : op->original >= 0 ? op->original : (int)opcode;
+}
+
+/* V_CMP_LT_F32_e64 to V_CMP_NLT_F32_e64, and V_CMP_LT_I32_e64 to V_CMP_GE_I32_e64. */
+static int inverse_compare(const char *name) {
+  static const char *const integer[][2] = {
+      {"LT", "GE"}, {"LE", "GT"}, {"EQ", "NE"}, {"EQ", "LG"}, {NULL, NULL}};
+  static const char *const floating[][2] = {{"LT", "NLT"}, {"LE", "NLE"}, {"GT", "NGT"},
+                                            {"GE", "NGE"}, {"EQ", "NEQ"}, {"LG", "NLG"},
+                                            {"O", "U"},    {NULL, NULL}};
+  char unit, condition[8], rest[64], inverse[96];
+  if (sscanf(name, "%c_CMP_%7[A-Z]_%63s", &unit, condition, rest) != 3)
+    return -1;
+  for (const char *const(*pair)[2] = rest[0] == 'F' ? floating : integer; **pair; pair++) {
+    for (unsigned side = 0; side < 2; side++) {
+      snprintf(inverse, sizeof inverse, "%c_CMP_%s_%s", unit, (*pair)[!side], rest);
+      if (strcmp(condition, (*pair)[side]) == 0 && find_opcode(inverse) >= 0)
+        return find_opcode(inverse);
+    }
+  }
+  return -1;
+}
+
+static int sequential_image(unsigned opcode) {
+  BackendImage image = BackendGetImage(opcode);
+  image.encoding = sequential_image_encoding(image.encoding);
+  if (image.encoding < 0)
+    return -1;
+  /* Tuples come in every length up to 12, and then in 16. */
+  if (image.address_dwords > 12)
+    image.address_dwords = 16;
+  return BackendFindImage(image);
+}
+
+static int related(unsigned opcode, enum relation relation) {
+  BackendOpcode op = BackendGetOpcode(opcode);
+  switch (relation) {
+  case TO_LONG_FORM:
+    return op.e64;
+  case TO_INVERSE_COMPARE:
+    return op.pseudo ? inverse_compare(op.name) : -1;
+  case TO_UNTIED_MFMA:
+    return op.untied_mfma;
+  case TO_SEQUENTIAL_IMAGE:
+    return sequential_image(opcode);
+  case SCRATCH_VADDR_TO_SADDR:
+    return op.scratch_ss_from_sv;
+  case SCRATCH_SADDR_TO_VADDR:
+    return op.scratch_sv_from_ss;
+  case SCRATCH_DROP_SADDR:
+    return op.scratch_st_from_ss >= 0 ? op.scratch_st_from_ss : op.scratch_sv_from_svs;
+  }
+  return -1;
+}
+
+static void write_relations(struct output out) {
+  unsigned count = 0;
+  fputs("const struct relation_entry relation_table[] = {\n", out.tables);
+  for (enum relation relation = 0; relation <= SCRATCH_DROP_SADDR; relation++) {
+    for (unsigned from = 0; from < BackendGetNumOpcodes(); from++) {
+      int to = related(from, relation);
+      if (to < 0 || to == (int)from)
+        continue;
+      fprintf(out.tables, "{%u,%u,%d},\n", relation, from, to);
+      count++;
+    }
+  }
+  fputs("};\n", out.tables);
+  fprintf(out.names, "enum { RELATION_COUNT = %u };\n", count);
+}
+
+void write_opcodes(struct output out) {
+  fputs("enum {\n", out.names);
+  fputs("const struct opcode_info opcode_table[] = {\n", out.tables);
+  for (unsigned opcode = 0; opcode < BackendGetNumOpcodes(); opcode++) {
+    BackendOpcode op = BackendGetOpcode(opcode);
+    /* Machine passes see pseudos: a real opcode is chosen only when code is emitted. */
+    if (op.pseudo)
+      fprintf(out.names, "  %s = %u,\n", op.name, opcode);
+    fprintf(out.tables, "{%u,%u,%u,%u},\n", intern_layout(opcode), families_of(opcode),
+            or_none(op.e32 >= 0 ? op.e32 : op.sopk), or_none(commuted(opcode, &op)));
+  }
+  fprintf(out.names, "  OPCODE_COUNT = %u\n};\n", BackendGetNumOpcodes());
+  fputs("};\n", out.tables);
+  write_relations(out);
+}

@@ -1,0 +1,188 @@
+/* The shape of the generated ISA tables: the contract between the generator and core/isa. */
+#ifndef GCN_ISA_TABLES_SCHEMA_H
+#define GCN_ISA_TABLES_SCHEMA_H
+
+#include <stdint.h>
+
+enum { NO_OPCODE = 0xffff };
+
+/* Encodings */
+#define IS_SALU (1ull << 0)
+#define IS_VALU (1ull << 1)
+#define IS_SOPC (1ull << 2)
+#define IS_SOPK (1ull << 3)
+#define IS_VOP1 (1ull << 4)
+#define IS_VOP2 (1ull << 5)
+#define IS_VOPC (1ull << 6)
+#define IS_VOP3 (1ull << 7) /* VOP3P too */
+#define IS_VOP3P (1ull << 8)
+#define IS_SDWA (1ull << 9)
+#define IS_DPP (1ull << 10)
+#define IS_BUFFER (1ull << 11) /* MUBUF */
+#define IS_IMAGE (1ull << 12)
+#define IS_FLAT (1ull << 13) /* global and scratch too */
+#define IS_SCRATCH (1ull << 14)
+#define IS_LDS (1ull << 15)
+/* Kinds of arithmetic */
+#define IS_PACKED (1ull << 16)
+#define IS_MFMA (1ull << 17) /* and the AGPR moves */
+#define IS_WMMA (1ull << 18)
+#define IS_SWMMAC (1ull << 19)
+#define IS_DOT (1ull << 20)
+#define IS_TRANSCENDENTAL (1ull << 21)
+#define IS_TRUE16 (1ull << 22)
+/* What the clamp bit saturates */
+#define CLAMPS_FLOAT (1ull << 23)
+#define CLAMPS_INTEGER (1ull << 24)
+#define CLAMPS_LOW (1ull << 25)
+#define CLAMPS_HIGH (1ull << 26)
+/* Behaviour */
+#define IS_COMMUTABLE (1ull << 27)
+#define IS_VARIADIC (1ull << 28)
+#define IS_META (1ull << 29) /* emits no code */
+#define IS_CALL (1ull << 30)
+#define IS_RETURN (1ull << 31)
+#define IS_TERMINATOR (1ull << 32)
+#define IS_CONVERGENT (1ull << 33)
+#define MAY_LOAD (1ull << 34)
+#define MAY_STORE (1ull << 35)
+#define MAY_RAISE (1ull << 36) /* a floating-point exception */
+#define HAS_SIDE_EFFECTS (1ull << 37)
+/* Implicit operands */
+#define WRITES_SCC (1ull << 38)
+#define READS_SCC (1ull << 39)
+#define VCC_IS_SDST (1ull << 40) /* a short form, whose long form names this result */
+#define VCC_IS_SRC2 (1ull << 41) /* a short form, whose long form names this source */
+/* Long forms */
+#define HAS_SHORT_FORM (1ull << 42) /* a VOP3 with a VOP1, VOP2 or VOPC form */
+#define NAMES_SDST (1ull << 43)     /* it has an explicit operand in that role */
+/* The floating-point type of the result, or of each of its elements */
+#define MAKES_F16 (1ull << 48)
+#define MAKES_BF16 (1ull << 49)
+#define MAKES_F32 (1ull << 50)
+#define MAKES_F64 (1ull << 51)
+/* A plain move: one source, copied unchanged unless a modifier says otherwise */
+#define IS_MOVE (1ull << 52)
+/* A pseudo that picks a register of a tuple by a run-time index */
+#define INDEXES_REGISTERS (1ull << 53)
+
+/* Where an explicit operand goes in a `struct instr`. */
+enum role {
+  ROLE_DST,
+  ROLE_SDST,
+  ROLE_SRC0,
+  ROLE_SRC1,
+  ROLE_SRC2,
+  ROLE_MODS0,
+  ROLE_MODS1,
+  ROLE_MODS2,
+  ROLE_CLAMP,
+  ROLE_OMOD,
+  ROLE_OTHER
+};
+
+/* How the hardware reads a constant in a slot. */
+enum value_type {
+  TYPE_NONE,
+  TYPE_I16,
+  TYPE_F16,
+  TYPE_BF16,
+  TYPE_I32,
+  TYPE_F32,
+  TYPE_I64,
+  TYPE_F64,
+  TYPE_V2I16,
+  TYPE_V2F16,
+  TYPE_V2BF16,
+  TYPE_V2B32,
+  TYPE_SIMM16, /* the field of a SOPK instruction, sign-extended */
+  TYPE_UIMM16  /* the same, zero-extended */
+};
+
+enum { TAKES_INLINE = 1, TAKES_LITERAL = 2 };
+
+struct slot {
+  uint8_t role;  /* enum role */
+  uint8_t name;  /* enum operand_name */
+  uint8_t type;  /* enum value_type */
+  uint8_t takes; /* TAKES_*; its register class says which registers it takes */
+  uint8_t is_def;
+  int8_t tied_to; /* the index of the def that shares its register, or -1 */
+};
+
+enum { MAX_IMPLICIT = 6 };
+
+struct layout {
+  uint64_t traits;
+  uint16_t first_slot;
+  uint16_t roles; /* a bit for each role that one of its slots has */
+  uint8_t slot_count;
+  uint8_t size; /* in bytes, without a literal */
+  uint16_t implicit_defs[MAX_IMPLICIT + 1], implicit_uses[MAX_IMPLICIT + 1]; /* ended by 0 */
+};
+
+/* The groups of chips that share an encoding. */
+enum family {
+  FAMILY_GFX6,
+  FAMILY_GFX8,
+  FAMILY_GFX9,
+  FAMILY_GFX90A,
+  FAMILY_GFX940,
+  FAMILY_GFX10,
+  FAMILY_GFX11,
+  FAMILY_GFX12,
+  FAMILY_GFX1250,
+  FAMILY_COUNT
+};
+
+struct opcode_info {
+  uint16_t layout;
+  uint16_t families;   /* a bit for each family that encodes it; all, if it is expanded later */
+  uint16_t short_form; /* VOP3 to VOP1, VOP2 or VOPC; SOPC to SOPK; else NO_OPCODE */
+  uint16_t commuted;   /* the opcode for swapped src0 and src1, or NO_OPCODE */
+};
+
+/* Links between opcodes that few of them have. */
+enum relation {
+  TO_LONG_FORM,        /* VOP1, VOP2 or VOPC to VOP3 */
+  TO_INVERSE_COMPARE,  /* true exactly where this one is false, NaNs included */
+  TO_UNTIED_MFMA,      /* the accumulator need not be the destination */
+  TO_SEQUENTIAL_IMAGE, /* the addresses are one tuple, not NSA */
+  SCRATCH_VADDR_TO_SADDR,
+  SCRATCH_SADDR_TO_VADDR,
+  SCRATCH_DROP_SADDR, /* from saddr alone to no address, or from both to vaddr alone */
+};
+
+struct relation_entry {
+  uint16_t relation, from, to;
+};
+
+enum bank { BANK_SGPR = 1, BANK_VGPR = 2, BANK_AGPR = 4 };
+
+/* A physical register covers a run of 16-bit units, and two overlap when their runs do. */
+struct register_info {
+  uint16_t first_unit;
+  uint8_t unit_count;
+  uint8_t bank; /* enum bank; all special registers count as SGPRs */
+};
+
+struct class_info {
+  uint16_t bits;
+  uint8_t banks;
+  /* The plain class of this width in each bank, or -1. [1] is the even-aligned one. */
+  int16_t vgprs[2], agprs[2];
+};
+
+struct subreg_info {
+  uint16_t offset, bits;
+};
+
+extern const struct opcode_info opcode_table[];
+extern const struct layout opcode_layouts[];
+extern const struct slot layout_slots[];
+extern const struct relation_entry relation_table[]; /* sorted by relation, then from */
+extern const struct register_info register_table[];
+extern const struct class_info class_table[];
+extern const struct subreg_info subreg_table[];
+
+#endif

@@ -1,0 +1,193 @@
+#include "core/rewrite/rule.h"
+#include "shim/host.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_RULES = 64, OPCODE_BUCKETS = 256 };
+
+struct driver {
+  struct rule *rules[MAX_RULES]; /* those that are enabled */
+  unsigned rule_count;
+  /* A bit for each rule that wants one of these traits, or an opcode of this bucket. */
+  struct {
+    uint64_t traits, rules;
+  } by_traits[MAX_RULES];
+  unsigned trait_sets;
+  uint64_t by_opcode[OPCODE_BUCKETS];
+
+  struct rule *running;
+  MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
+  bool current_erased;
+  bool remarks, changed;
+};
+
+/* ---- Switching, the limit, counting and remarks ---- */
+
+static unsigned long rewrite_limit = ULONG_MAX;
+static atomic_ulong rewrite_count;
+
+void limit_rewrites(unsigned long limit) {
+  rewrite_limit = limit;
+}
+
+static bool within_limit(const struct function *fn, const struct rule *rule, MIRInstrRef at) {
+  if (rewrite_limit == ULONG_MAX)
+    return true;
+  unsigned long number = ++rewrite_count;
+  if (number == rewrite_limit) {
+    size_t length;
+    const char *name = LLVMGetValueName2(MIRGetIRFunction(fn->ref), &length);
+    char *text = MIRPrintInstr(at);
+    fprintf(stderr, "gcn-rule-limit: rewrite %lu is %s, in %.*s, at %s\n", number, rule->name,
+            (int)length, name, text);
+    LLVMDisposeMessage(text);
+  }
+  return number <= rewrite_limit;
+}
+
+bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) {
+  if (rule->group != REQUIRED && (rule->disabled || !within_limit(fn, rule, at)))
+    return false;
+  rule->fired++;
+  if (fn->driver->remarks) {
+    char message[256];
+    snprintf(message, sizeof message, "%s: %s", rule->name, rule->meaning);
+    MIREmitRemark(at, "gcn", rule->name, message);
+  }
+  fn->driver->changed = true;
+  return true;
+}
+
+bool may_rewrite(struct function *fn, const struct instr *in) {
+  return rule_fires(fn, fn->driver->running, in->ref);
+}
+
+void note_change(struct function *fn, MIRInstrRef erased) {
+  struct driver *driver = fn->driver;
+  driver->changed = true;
+  if (erased && erased == driver->current) {
+    driver->current = MIRGetNextInstr(erased);
+    driver->current_erased = true;
+  }
+}
+
+/* ---- Offering instructions to rules ---- */
+
+static bool wants_opcode(const struct rule *rule, unsigned opcode) {
+  return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
+}
+
+static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
+  uint64_t wanted = 0;
+  for (unsigned i = 0; i < driver->trait_sets; i++)
+    if (has_trait(opcode, driver->by_traits[i].traits))
+      wanted |= driver->by_traits[i].rules;
+  for (uint64_t maybe = driver->by_opcode[opcode % OPCODE_BUCKETS]; maybe; maybe &= maybe - 1)
+    if (opcode_in(opcode, driver->rules[__builtin_ctzll(maybe)]->opcodes))
+      wanted |= maybe & -maybe;
+  return wanted;
+}
+
+static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
+  struct instr in;
+  copy_instr(&in, original);
+  fn->driver->running = rule;
+  if (rule->rewrite)
+    return rule->rewrite(fn, &in);
+  if (!rule->edit(fn, &in) || !encodes(fn, &in) || !may_rewrite(fn, &in))
+    return false;
+  write_instr(fn, &in);
+  return true;
+}
+
+static bool fire_first_rule(struct function *fn, MIRInstrRef ref) {
+  uint64_t wanted = rules_for(fn->driver, MIRGetOpcode(ref));
+  if (!wanted || MIRIsBundled(ref))
+    return false;
+  struct instr original;
+  original.ref = NULL;
+  for (; wanted; wanted &= wanted - 1) {
+    struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
+    if (rule->suspects && !rule->suspects(fn, ref))
+      continue;
+    if (!original.ref)
+      read_instr(fn, ref, &original);
+    if (try_rule(fn, rule, &original))
+      return true;
+  }
+  return false;
+}
+
+MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
+  struct driver *driver = fn->driver;
+  driver->current = ref;
+  driver->current_erased = false;
+  while (!driver->current_erased && fire_first_rule(fn, ref))
+    continue;
+  MIRInstrRef next = driver->current_erased ? driver->current : MIRGetNextInstr(ref);
+  driver->current = NULL;
+  return next;
+}
+
+bool was_erased(const struct function *fn) {
+  return fn->driver->current_erased;
+}
+
+bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in) {
+  for (struct rule *rule = table; rule->name; rule++)
+    if (!rule->disabled && (!(rule->opcodes || rule->traits) || wants_opcode(rule, in->opcode)) &&
+        try_rule(fn, rule, in))
+      return true;
+  return false;
+}
+
+void apply_rules(struct function *fn) {
+  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block))
+    for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;)
+      ref = apply_rules_at(fn, ref);
+}
+
+static void enlist(struct driver *driver, struct rule *rule) {
+  uint64_t bit = UINT64_C(1) << driver->rule_count;
+  driver->rules[driver->rule_count++] = rule;
+  for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++)
+    driver->by_opcode[*opcode % OPCODE_BUCKETS] |= bit;
+  if (!rule->traits)
+    return;
+  unsigned set = 0;
+  while (set < driver->trait_sets && driver->by_traits[set].traits != rule->traits)
+    set++;
+  driver->trait_sets += set == driver->trait_sets;
+  driver->by_traits[set].traits = rule->traits;
+  driver->by_traits[set].rules |= bit;
+}
+
+static void enlist_rules(const struct function *fn, const struct pass *pass) {
+  struct driver *driver = fn->driver;
+  for (struct rule *const *table = pass->rules; *table; table++) {
+    for (struct rule *rule = *table; rule->name; rule++) {
+      if (rule->disabled || rule->on_request || !(rule->opcodes || rule->traits) ||
+          (rule->wanted && !rule->wanted(fn)))
+        continue;
+      if (driver->rule_count == MAX_RULES) {
+        fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
+        abort();
+      }
+      enlist(driver, rule);
+    }
+  }
+}
+
+bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
+  struct function fn = open_function(ref);
+  /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
+  if (fn.is.failed_isel)
+    return false;
+  struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn")};
+  fn.driver = &driver;
+  enlist_rules(&fn, pass);
+  pass->run(&fn);
+  return driver.changed;
+}
