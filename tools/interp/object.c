@@ -8,15 +8,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct target targets[] = {
-    {"gfx803", 0x2a, 8, false, false},   {"gfx900", 0x2c, 9, false, false},
-    {"gfx906", 0x2f, 9, false, false},   {"gfx908", 0x30, 9, false, false},
-    {"gfx90a", 0x3f, 9, false, true},    {"gfx942", 0x4c, 9, true, true},
-    {"gfx1010", 0x33, 10, false, false}, {"gfx1030", 0x36, 10, false, false},
-    {"gfx1100", 0x41, 11, true, true},   {"gfx1150", 0x43, 11, true, true},
-    {"gfx1200", 0x48, 12, true, true},
-};
-
 enum relocation_type {
   ABS32_LO = 1,
   ABS32_HI,
@@ -216,17 +207,11 @@ static bool apply_relocations(const struct loader *loader) {
 }
 
 static bool choose_target(const struct loader *loader, const char *cpu) {
-  g_autoptr(GString) names = g_string_new(NULL);
-  for (const struct target *target = targets; target < targets + G_N_ELEMENTS(targets); target++) {
-    g_string_append_printf(names, " %s", target->cpu);
-    if (target->elf_number != loader->elf_number)
-      continue;
-    loader->object->target = target;
-    return !cpu || strcmp(cpu, target->cpu) == 0 ||
-           set_error(loader->error, "the object is for %s, not for %s", target->cpu, cpu);
-  }
-  return set_error(loader->error, "the interpreter does not model the object's CPU; it knows%s",
-                   names->str);
+  const struct target *target = loader->object->target = find_target(loader->elf_number);
+  if (!target)
+    return set_error(loader->error, "the interpreter models gfx8 to gfx12, not the object's CPU");
+  return !cpu || strcmp(cpu, target->cpu) == 0 ||
+         set_error(loader->error, "the object is for %s, not for %s", target->cpu, cpu);
 }
 
 struct gcn_object *gcn_object_load(const void *bytes, size_t size, const char *cpu, char **error) {

@@ -3,6 +3,7 @@
 #define GCN_INTERP_OBJECT_H
 
 #include "interp.h"
+#include "target.h"
 
 #include <glib.h>
 
@@ -17,14 +18,6 @@
 #define CONSTANTS_ADDRESS UINT64_C(0x400000000000)
 #define VARIABLES_ADDRESS UINT64_C(0x400040000000)
 #define RETURN_ADDRESS UINT64_C(0x500000000000)
-
-struct target {
-  const char *cpu;
-  uint8_t elf_number; /* The low byte of the ELF header's flags. */
-  unsigned generation;
-  bool has_architected_scratch; /* The hardware sets FLAT_SCRATCH, and no buffer scratch is used. */
-  bool packs_workitem_ids;
-};
 
 struct symbol {
   uint64_t address;
