@@ -65,7 +65,9 @@ static bool run_waves(struct machine *machine, struct decoder *decoder, struct w
     for (struct wave *wave = machine->waves; wave < machine->waves + machine->wave_count; wave++) {
       if (wave->status == WAVE_AT_BARRIER)
         wave->status = WAVE_RUNNING;
-      while (wave->status == WAVE_RUNNING && wave->pc != RETURN_ADDRESS) {
+      while (wave->status == WAVE_RUNNING) {
+        if (wave->pc >= RETURN_ADDRESS && leave_code(wave))
+          continue;
         machine->instr_address = wave->pc;
         machine->instr = decode(decoder, wave->pc, &machine->fault);
         if (!machine->instr)
@@ -73,6 +75,8 @@ static bool run_waves(struct machine *machine, struct decoder *decoder, struct w
         if (++steps > machine->max_steps)
           fault(wave, "still running after %" PRIu64 " instructions", machine->max_steps);
         wave->pc += machine->instr->size;
+        if (machine->observer && machine->observer->step)
+          machine->observer->step(wave, machine->instr);
         if (snapshot)
           execute_traced(wave, snapshot);
         else

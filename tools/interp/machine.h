@@ -3,6 +3,7 @@
 #define GCN_INTERP_MACHINE_H
 
 #include "evaluate.h"
+#include "global.h"
 #include "object.h"
 
 #include <setjmp.h>
@@ -45,6 +46,7 @@ struct machine {
   GPtrArray *allocations;
   uint64_t max_steps;
   FILE *trace;
+  struct observer *observer; /* May be NULL. */
   /* Where the run is, and the way out of it. */
   const struct instr *instr;
   uint64_t instr_address;

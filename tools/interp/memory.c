@@ -110,27 +110,27 @@ static _Noreturn void out_of_bounds(struct wave *wave, const struct place *place
     fault(wave, "lane %u accesses private address %" PRId64 ", outside its %zu bytes of scratch",
           place->lane, (int64_t)(address - wave->scratch.address) / (4 * wave->size) * 4,
           wave->scratch.size / wave->size);
-  fault(wave, "lane %u accesses 0x%" PRIx64 ", outside %s", place->lane, address,
-        place->memory == IN_LDS ? "LDS" : "every buffer");
+  fault(wave, "lane %u accesses 0x%" PRIx64 ", outside LDS", place->lane, address);
 }
 
+/* NULL for global memory, and beyond a buffer descriptor's range. */
 static const struct region *find_region(struct wave *wave, const struct place *place) {
-  const GArray *regions = wave->machine->regions;
+  if (place->memory == IN_GLOBAL || place->memory == OUT_OF_RANGE)
+    return NULL;
   uint64_t address = byte_address(place, 0);
   if (place->memory == IN_SCRATCH && holds(&wave->scratch, address))
     return &wave->scratch;
   if (place->memory == IN_LDS && holds(&wave->machine->lds, address))
     return &wave->machine->lds;
-  for (unsigned i = 0; place->memory == IN_GLOBAL && i < regions->len; i++)
-    if (holds(&g_array_index(regions, struct region, i), address))
-      return &g_array_index(regions, struct region, i);
   out_of_bounds(wave, place, 0);
 }
 
 /* The compiler widens aligned loads, so one may run past the end of its region. It reads poison
  * there. */
-static struct value load(const struct region *region, const struct place *place, unsigned first,
-                         unsigned bytes) {
+static struct value load(struct wave *wave, const struct region *region, const struct place *place,
+                         unsigned first, unsigned bytes) {
+  if (place->memory == IN_GLOBAL)
+    return global_load(wave, place->lane, place->address + first, bytes);
   struct value value = known(0);
   for (unsigned i = 0; region && i < bytes; i++) {
     uint64_t at = byte_address(place, first + i) - region->address;
@@ -143,13 +143,9 @@ static struct value load(const struct region *region, const struct place *place,
 
 static void store(struct wave *wave, const struct region *region, const struct place *place,
                   unsigned first, unsigned bytes, struct value value) {
-  if (!region)
-    return;
-  if (region->is_read_only)
-    fault(wave, "lane %u writes to read-only memory", place->lane);
-  if (!region->defined && (value.poison & low_mask(8 * bytes)))
-    fault(wave, "poison reaches global memory from lane %u", place->lane);
-  for (unsigned i = 0; i < bytes; i++) {
+  if (place->memory == IN_GLOBAL)
+    global_store(wave, place->lane, place->address + first, bytes, value);
+  for (unsigned i = 0; region && i < bytes; i++) {
     uint64_t at = byte_address(place, first + i) - region->address;
     if (at >= region->size)
       out_of_bounds(wave, place, first + i);
@@ -165,7 +161,7 @@ static void load_registers(struct wave *wave, const struct access *access, unsig
   for (unsigned i = 0; i < dwords && access->dst.kind != OPERAND_ABSENT; i++) {
     struct dword *dst = register_dword(wave, &access->dst, element * dwords + i, place->lane);
     struct value value =
-        value_extend(load(region, place, 4 * i, bytes), 8 * bytes, access->is_signed);
+        value_extend(load(wave, region, place, 4 * i, bytes), 8 * bytes, access->is_signed);
     *dst =
         narrow(access->is_d16 ? value_insert(widen(*dst), value, access->half_offset, 16) : value);
   }
@@ -183,7 +179,7 @@ static void store_registers(struct wave *wave, const struct access *access, unsi
 static void update_atomically(struct wave *wave, const struct access *access,
                               const struct region *region, const struct place *place) {
   const struct alu_part *update = &access->update;
-  struct value old = load(region, place, 0, access->bytes);
+  struct value old = load(wave, region, place, 0, access->bytes);
   struct lane_inputs inputs = {.src = {old, read_operand(wave, &access->data[0], place->lane),
                                        read_operand(wave, &access->data[1], place->lane)},
                                .generation = wave->machine->generation,
@@ -197,6 +193,18 @@ static void update_atomically(struct wave *wave, const struct access *access,
   write_operand(wave, &access->dst, place->lane, old);
 }
 
+static void report_place(struct wave *wave, const struct access *access,
+                         const struct place *place) {
+  bool is_store = access->kind != ACCESS_LOAD;
+  if (place->memory == IN_SCRATCH)
+    report_access(wave, place->lane, MEMORY_SCRATCH,
+                  (place->address - wave->scratch.address) / wave->size + place->offset,
+                  access->bytes, is_store);
+  else if (place->memory != OUT_OF_RANGE)
+    report_access(wave, place->lane, place->memory == IN_LDS ? MEMORY_LDS : MEMORY_GLOBAL,
+                  place->address, access->bytes, is_store);
+}
+
 void execute_access(struct wave *wave, const struct instr *instr) {
   const struct access *access = &instr->access;
   for (uint64_t lanes = access->space == SPACE_SCALAR ? 1 : active_lanes(wave); lanes;) {
@@ -208,8 +216,8 @@ void execute_access(struct wave *wave, const struct instr *instr) {
       places[i] = locate(wave, access, i, lane);
     for (unsigned i = 0; i < count; i++) {
       /* Beyond a buffer descriptor's range, loads give 0 and stores are dropped. */
-      const struct region *region =
-          places[i].memory == OUT_OF_RANGE ? NULL : find_region(wave, &places[i]);
+      const struct region *region = find_region(wave, &places[i]);
+      report_place(wave, access, &places[i]);
       if (access->kind == ACCESS_LOAD)
         load_registers(wave, access, i, region, &places[i]);
       else if (access->kind == ACCESS_STORE)
