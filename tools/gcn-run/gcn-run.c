@@ -3,7 +3,7 @@
  *   llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj add.ll -o - |
  *     gcn-run --threads=4 --set v0=lane --set v1=10 --print v0
  */
-#include "machine.h"
+#include "launch.h"
 #include "notation.h"
 #include "syntax.h"
 
@@ -323,25 +323,39 @@ static bool choose_function(struct job *job) {
   return true;
 }
 
+static bool pass_on_stack(struct job *job) {
+  align_arguments(job->arguments, 4);
+  struct wave *wave = job->machine->waves;
+  if (DEFAULT_STACK_POINTER + job->arguments->len > wave->scratch.size / wave->size)
+    return set_error(&job->error, "the arguments do not fit on the stack");
+  for (unsigned at = 0; at < job->arguments->len; at += 4) {
+    struct dword dword = {0};
+    memcpy(&dword.bits, job->arguments->data + at, 4);
+    for (unsigned lane = 0; lane < wave->size; lane++)
+      write_private(wave, lane, DEFAULT_STACK_POINTER + at, dword);
+  }
+  return true;
+}
+
 static bool launch(struct job *job) {
   const struct options *options = &job->options;
-  struct gcn_launch launch = {
-      .kernel = options->function,
-      .workgroup_size = options->threads,
+  struct launch launch = {
+      .name = options->function,
+      .grid = single_group(options->threads),
       .buffers = (const struct gcn_buffer *)job->buffers->data,
       .buffer_count = job->buffers->len,
       .max_steps = options->max_steps,
+      .wave_size = options->wave_size,
+      .flat_scratch = options->flat_scratch,
+      .stack_pointer = DEFAULT_STACK_POINTER,
   };
-  if (is_kernel(job->object, options->function)) {
-    launch.kernarg = job->arguments->data;
-    launch.kernarg_size = job->arguments->len;
-    job->machine = launch_kernel(job->object, &launch, &job->error);
-  } else {
-    align_arguments(job->arguments, 4);
-    struct call_options call = {options->wave_size, options->flat_scratch,
-                                (const uint32_t *)job->arguments->data, job->arguments->len / 4};
-    job->machine = launch_function(job->object, &launch, &call, &job->error);
+  if (!is_kernel(job->object, options->function)) {
+    job->machine = launch_function(job->object, &launch, &job->error);
+    return job->machine && pass_on_stack(job);
   }
+  launch.kernarg = job->arguments->data;
+  launch.kernarg_size = job->arguments->len;
+  job->machine = launch_kernel(job->object, &launch, &job->error);
   return job->machine;
 }
 

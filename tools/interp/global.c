@@ -83,8 +83,16 @@ void report_output(struct wave *wave, unsigned lane, const char *channel, uint64
 }
 
 bool leave_code(struct wave *wave) {
-  if (wave->pc != RETURN_ADDRESS)
+  if (wave->pc == RETURN_ADDRESS) {
+    wave->status = WAVE_FINISHED;
+    return true;
+  }
+  const char *name = g_hash_table_lookup(wave->machine->object->undefined, &wave->pc);
+  if (!name)
     return false;
-  wave->status = WAVE_FINISHED;
+  const struct observer *observer = wave->machine->observer;
+  if (!observer || !observer->call)
+    fault(wave, "the object does not define the function '%s'", name);
+  observer->call(wave, name);
   return true;
 }

@@ -12,7 +12,7 @@
 /* A loaded object. It caches decoded instructions, so only one thread may use it at a time. */
 struct gcn_object;
 
-/* Loads a relocatable amdhsa object, as `llc -filetype=obj` writes it for `cpu` ("gfx1030").
+/* Loads a relocatable or linked object for `cpu` ("gfx1030").
  * A NULL `cpu` accepts whichever the object names. The bytes are copied. Returns NULL on failure.
  */
 struct gcn_object *gcn_object_load(const void *bytes, size_t size, const char *cpu, char **error);

@@ -108,10 +108,3 @@ bool machine_run(struct machine *machine, char **error) {
   g_autofree char *place = describe_code_address(machine->object, machine->instr_address);
   return set_error(error, "%s: %s", place, machine->fault);
 }
-
-bool gcn_run_kernel(struct gcn_object *object, const struct gcn_launch *launch, char **error) {
-  struct machine *machine = launch_kernel(object, launch, error);
-  bool finished = machine && machine_run(machine, error);
-  machine_free(machine);
-  return finished;
-}

@@ -54,24 +54,6 @@ struct machine {
   char *fault;
 };
 
-/* launch.c */
-
-/* What a callable function gets from its caller, and a kernel from its descriptor. */
-struct call_options {
-  unsigned wave_size; /* 0 for the CPU's default. */
-  bool flat_scratch;
-  const uint32_t *stack_arguments;
-  size_t stack_argument_count;
-};
-
-bool is_kernel(const struct gcn_object *object, const char *name);
-/* Both return NULL on failure. */
-struct machine *launch_kernel(struct gcn_object *object, const struct gcn_launch *launch,
-                              char **error);
-struct machine *launch_function(struct gcn_object *object, const struct gcn_launch *launch,
-                                const struct call_options *options, char **error);
-void machine_free(struct machine *machine);
-
 /* machine.c */
 
 bool machine_run(struct machine *machine, char **error);
