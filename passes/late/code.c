@@ -77,8 +77,9 @@ static void read_step(struct code *code, struct step *step) {
   /* The literal would stay for the wide operand, and an SGPR beside it may overfill the bus. */
   if (has_wide_literal)
     step->literal_operands = 0;
-  /* EXEC is reserved, so assembly that sets it seldom lists it as a clobber. */
-  if (step->opcode == INLINEASM)
+  /* EXEC is reserved, so assembly that sets it seldom lists it as a clobber. A callee may
+   * kill lanes. */
+  if (step->opcode == INLINEASM || has_trait(step->opcode, IS_CALL))
     add_place(&step->writes, EXEC_PLACE);
   read_move(code, step);
 }
@@ -171,6 +172,7 @@ static bool read_block(struct code *code, unsigned index) {
       add_places(&code->blocks[block->nest_first].nest_writes, &step->writes);
   }
   block->end = code->step_count;
+  block->branch_test = find_branch_test(code, block);
   return true;
 }
 

@@ -55,6 +55,7 @@ struct block {
   struct places nest_writes; /* in the nest's first block; everything, if it is irreducible */
 
   struct places live_in;
+  const struct step *branch_test; /* the scalar step that makes the VCC for its branch, or NULL */
 };
 
 struct code {
@@ -123,6 +124,7 @@ static inline bool leaves_scc_unread(const struct step *step) {
 /* Fills in the step's description of a move, if it is one. */
 void read_move(const struct code *code, struct step *step);
 
+struct step *find_branch_test(const struct code *code, const struct block *block);
 /* Whether the move sets the mask of its block's branch, or half of it. LLVM later folds the branch
  * if the last move that names the mask has 0 or -1, even one that only writes the other half. */
 bool decides_branch(const struct code *code, const struct step *move);

@@ -203,8 +203,10 @@ static void note_reads(struct tracer *tracer, const struct step *step,
   }
 }
 
-/* v_cmpx clears the bits of inactive lanes. */
+/* v_cmpx clears the bits of inactive lanes, and a callee wakes none. */
 static bool narrows_exec(unsigned opcode) {
+  if (has_trait(opcode, IS_CALL))
+    return true;
   for (const uint16_t *reg = layout_of(opcode)->implicit_defs; *reg; reg++)
     if (*reg == EXEC)
       return has_trait(opcode, IS_VALU);

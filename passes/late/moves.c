@@ -90,12 +90,18 @@ void read_move(const struct code *code, struct step *step) {
   add_run(&step->writes, to);
 }
 
-bool decides_branch(const struct code *code, const struct step *move) {
-  const struct step *end = end_of_block(code, move);
-  if (is_vgpr_place(move->move_to))
-    return false;
-  for (const struct step *step = end - 1; step > move && end - step < 8; step--)
+struct step *find_branch_test(const struct code *code, const struct block *block) {
+  bool is_tested = false;
+  for (unsigned i = block->end; i-- > block->first;) {
+    struct step *step = &code->steps[i];
     if (has_place(&step->writes, VCC_PLACE))
-      return has_place(&step->reads, move->move_to) && has_trait(step->opcode, IS_SALU);
-  return false;
+      return is_tested && has_trait(step->opcode, IS_SALU) ? step : NULL;
+    is_tested |= step->opcode == S_CBRANCH_VCCZ || step->opcode == S_CBRANCH_VCCNZ;
+  }
+  return NULL;
+}
+
+bool decides_branch(const struct code *code, const struct step *move) {
+  const struct step *test = code->blocks[move->block].branch_test;
+  return test && test > move && has_place(&test->reads, move->move_to);
 }

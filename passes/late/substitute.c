@@ -41,7 +41,8 @@ static bool as_accumulation(const struct code *code, const struct step *step, un
 
 bool can_replace_literal(const struct code *code, const struct step *step, unsigned holder) {
   struct instr in;
-  if (!step->literal_operands || !has_trait(step->opcode, IS_SALU | IS_VALU))
+  if (!step->literal_operands || !has_trait(step->opcode, IS_SALU | IS_VALU) ||
+      step == code->blocks[step->block].branch_test)
     return false;
   return has_literal_factor(step) ? as_accumulation(code, step, holder, &in)
                                   : takes_holder(code, step, step->literal_operands, holder);
