@@ -1,4 +1,4 @@
-/* The passes that plugin/pipeline.c places. */
+/* The passes that plugin/placements.c places. */
 #ifndef GCN_PASSES_H
 #define GCN_PASSES_H
 

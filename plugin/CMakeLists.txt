@@ -3,9 +3,10 @@ file(GLOB sources CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/core/analysis/*.c" "${PROJECT_SOURCE_DIR}/core/isa/*.c"
   "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
 
-add_library(gcnpasses MODULE ${sources})
+add_library(gcnpasses SHARED ${sources})
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
 target_compile_definitions(gcnpasses PRIVATE GCN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(host-checks.c options.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_compile_options(gcnpasses PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 target_link_options(gcnpasses PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")

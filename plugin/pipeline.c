@@ -1,59 +1,20 @@
-/* The passes and their places in llc's pipeline. */
-#include "plugin/plugin.h"
+#include "plugin/pipeline.h"
+#include "core/isa/opt-out.h"
+#include "plugin/messages.h"
+#include "plugin/options.h"
+#include "plugin/placements.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const struct placement {
-  const struct pass *pass;
-  enum alternative alternative;
-  const char *after;    /* it runs after every instance of this stock pass */
-  const char *at_O0;    /* or after this one, at -O0 */
-  const char *prepares; /* the stock pass that comes next and that it belongs with */
-  bool replaces;        /* the pass in `after` does not run */
-} placements[] = {
-    {&lower_vector_carry_pass, CARRY, .after = "amdgpu-isel", .prepares = "si-fix-sgpr-copies"},
-    {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
-    {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
-
-    {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
-
-    {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
-    {&shrink_late_pass, SHRINK, .after = "gcn-create-vopd"},
-
-    {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
-     .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},
-    {&lower_frame_index_pass, FRAME_INDEX, .after = "prologepilog"},
-};
-
-static const struct placement *const placements_end =
-    placements + sizeof placements / sizeof *placements;
+/* ---- Registering ---- */
 
 static bool is_first_of_its_pass(const struct placement *place) {
   return place == placements || place[-1].pass != place->pass;
 }
 
-/* ---- Rules ---- */
-
-static bool listed_earlier(const struct placement *place, const struct rule *table) {
-  for (const struct placement *earlier = placements; earlier < place; earlier++)
-    for (struct rule *const *other = earlier->pass->rules; *other; other++)
-      if (*other == table)
-        return true;
-  return false;
-}
-
-void for_each_rule(void (*visit)(struct rule *rule, const struct pass *pass, void *context),
-                   void *context) {
-  for (const struct placement *place = placements; place < placements_end; place++)
-    for (struct rule *const *table = place->pass->rules; *table; table++)
-      if (!listed_earlier(place, *table))
-        for (struct rule *rule = *table; rule->name; rule++)
-          visit(rule, place->pass, context);
-}
-
-/* ---- Registering ---- */
-
 static bool run(const void *pass, MIRFunctionRef function) {
+  settle_options();
   if (MIRGetNumOpcodes(function) == OPCODE_COUNT && MIRGetNumRegisters(function) == REGISTER_COUNT)
     return run_pass(pass, function);
   MIREmitError(function, "gcnpasses has no tables for this target: it works on amdgcn, in the "
@@ -67,7 +28,7 @@ static void finish(const void *pass) {
 }
 
 void register_passes(void) {
-  for (const struct placement *place = placements; place < placements_end; place++) {
+  for (const struct placement *place = placements; place->pass; place++) {
     const struct pass *pass = place->pass;
     if (is_first_of_its_pass(place))
       MIRRegisterPass((MIRPass){.name = pass->name,
@@ -111,7 +72,7 @@ static void check_start(const struct placement *place, const char *anchor) {
 }
 
 static bool is_replaced(const char *name, size_t length) {
-  for (const struct placement *place = placements; place < placements_end; place++)
+  for (const struct placement *place = placements; place->pass; place++)
     if (place->replaces && strlen(place->after) == length &&
         memcmp(place->after, name, length) == 0)
       return is_on(place->alternative);
@@ -132,15 +93,36 @@ static void place_pass(MIRPipelineRef pipeline, const struct placement *place, c
   MIRInsertPassAfter(pipeline, anchor, place->pass->name);
 }
 
+/* The mark is an entry of llvm.ident, which the printer of assembly and objects puts in .comment.
+ */
+static void add_mark(LLVMModuleRef module) {
+  char *text = NULL;
+  append(&text, "gcnpasses %s", GCN_VERSION);
+  append_options(&text);
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMMetadataRef string = LLVMMDStringInContext2(context, text, strlen(text));
+  LLVMAddNamedMetadataOperand(
+      module, "llvm.ident",
+      LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &string, 1)));
+  free(text);
+}
+
+static void start_module(LLVMModuleRef module) {
+  read_opt_out_annotations(module);
+  if (wants_mark())
+    add_mark(module);
+}
+
 void place_passes(MIRPipelineRef pipeline) {
+  settle_options();
   bool amdgcn = strcmp(MIRGetPipelineArch(pipeline), "amdgcn") == 0;
-  for (const struct placement *place = placements; place < placements_end; place++) {
+  for (const struct placement *place = placements; place->pass; place++) {
     const char *anchor =
         place->at_O0 && !MIRPipelineOptimizes(pipeline) ? place->at_O0 : place->after;
     check_start(place, anchor);
     if (amdgcn && is_on(place->alternative))
       place_pass(pipeline, place, anchor);
   }
-  if (amdgcn && is_on(FOLD | SHRINK))
-    MIRRefusePasses(pipeline, is_replaced);
+  if (amdgcn && (is_on(ALL_ALTERNATIVES) || wants_mark()))
+    MIRWatchModules(pipeline, start_module, is_on(FOLD | SHRINK) ? is_replaced : NULL);
 }

@@ -11,6 +11,7 @@
 #include <llvm/PassInfo.h>
 #include <llvm/PassRegistry.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
 
 #include <deque>
@@ -67,19 +68,23 @@ template <size_t... Index> PassInfo::NormalCtor_t constructor(std::index_sequenc
 
 // Stands in front of the context's gate for as long as one module is being compiled.
 class Gate : public ImmutablePass, OptPassGate {
+  void (*Start)(LLVMModuleRef);
   bool (*Refuses)(const char *, size_t);
   OptPassGate *Previous = nullptr;
 
 public:
   static char ID;
-  explicit Gate(bool (*Refuses)(const char *, size_t)) : ImmutablePass(ID), Refuses(Refuses) {}
+  Gate(void (*Start)(LLVMModuleRef), bool (*Refuses)(const char *, size_t))
+      : ImmutablePass(ID), Start(Start), Refuses(Refuses) {}
 
   StringRef getPassName() const override { return "GCN gate for replaced passes"; }
 
   bool doInitialization(Module &M) override {
     Previous = &M.getContext().getOptPassGate();
-    M.getContext().setOptPassGate(*this);
-    return false;
+    if (Refuses)
+      M.getContext().setOptPassGate(*this);
+    Start(wrap(&M));
+    return true;
   }
 
   bool doFinalization(Module &M) override {
@@ -95,6 +100,20 @@ public:
   }
 };
 char Gate::ID;
+
+class TextOption : public cl::opt<std::string> {
+  void (*Set)(const char *);
+
+  bool handleOccurrence(unsigned, StringRef, StringRef Value) override {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it ends where its argument does.
+    Set(Value.empty() ? "" : Value.data());
+    return false;
+  }
+
+public:
+  TextOption(StringRef Name, StringRef ValueName, StringRef Help, void (*Set)(const char *))
+      : opt(Name, cl::value_desc(ValueName), cl::desc(Help)), Set(Set) {}
+};
 
 const PassInfo &passNamed(StringRef Name) {
   const PassInfo *Info = PassRegistry::getPassRegistry()->getPassInfo(Name);
@@ -146,17 +165,17 @@ void MIRInsertPassFirst(MIRPipelineRef P, const char *Pass) {
   P->Manager.add(passNamed(Pass).createPass());
 }
 
-void MIRRefusePasses(MIRPipelineRef P, bool (*Refuses)(const char *Name, size_t Length)) {
-  P->Manager.add(new Gate(Refuses));
+void MIRWatchModules(MIRPipelineRef P, void (*Start)(LLVMModuleRef M),
+                     bool (*Refuses)(const char *Name, size_t Length)) {
+  P->Manager.add(new Gate(Start, Refuses));
 }
 
 // ---- Options ----
 
 void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
                   void (*Set)(const char *Value)) {
-  static std::deque<cl::opt<std::string>> Options;
-  Options.emplace_back(StringRef(Name), cl::value_desc(ValueName), cl::desc(Help))
-      .setCallback([Set](const std::string &Value) { Set(Value.c_str()); });
+  static std::deque<TextOption> Options;
+  Options.emplace_back(Name, ValueName, Help, Set);
 }
 
 void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value)) {
@@ -166,6 +185,11 @@ void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value)) {
 
 MIROptionRef MIRFindOption(const char *Name) {
   return reinterpret_cast<MIROptionRef>(cl::getRegisteredOptions().lookup(Name));
+}
+
+const char *MIRGetOptionName(MIROptionRef Option) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): these names are string literals.
+  return reinterpret_cast<cl::Option *>(Option)->ArgStr.data();
 }
 
 const char *MIRGetOptionText(MIROptionRef Option) {
@@ -192,4 +216,8 @@ void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const ch
 void MIREmitError(MIRFunctionRef F, const char *Message) {
   const Function &IR = unwrap(F)->getFunction();
   IR.getContext().diagnose(DiagnosticInfoUnsupported(IR, Message));
+}
+
+void MIRRemoveUnfinishedFiles(void) {
+  sys::RunInterruptHandlers();
 }

@@ -32,12 +32,14 @@ bool MIRPipelineOptimizes(MIRPipelineRef P);
 void MIRInsertPassAfter(MIRPipelineRef P, const char *Anchor, const char *Pass);
 /* Runs Pass before all others, whatever -start-before or -start-after say. */
 void MIRInsertPassFirst(MIRPipelineRef P, const char *Pass);
-/* Skips the optional passes for whose name Refuses returns true. */
-void MIRRefusePasses(MIRPipelineRef P, bool (*Refuses)(const char *Name, size_t Length));
+/* Calls Start before any pass sees a module, and skips the optional passes for whose name Refuses,
+ * which may be NULL, returns true. */
+void MIRWatchModules(MIRPipelineRef P, void (*Start)(LLVMModuleRef M),
+                     bool (*Refuses)(const char *Name, size_t Length));
 
 /* ---- Command-line options ---- */
 
-/* Set is called at each occurrence. */
+/* Set is called at each occurrence. A text is the end of the host's own argument, not a copy. */
 void MIRAddOption(const char *Name, const char *ValueName, const char *Help,
                   void (*Set)(const char *Value));
 void MIRAddFlag(const char *Name, const char *Help, void (*Set)(bool Value));
@@ -47,6 +49,8 @@ typedef struct MIROpaqueOption *MIROptionRef;
 /* One of the host's own options, or NULL. It stays readable after LLVM has shut down, when it can
  * no longer be looked up. */
 MIROptionRef MIRFindOption(const char *Name);
+/* The name's string, which lies in the library that added the option. */
+const char *MIRGetOptionName(MIROptionRef Option);
 /* The value of an option, which must be of this type; "" or false for NULL. */
 const char *MIRGetOptionText(MIROptionRef Option);
 bool MIRGetOptionFlag(MIROptionRef Option);
@@ -57,6 +61,8 @@ bool MIRWantsRemarks(MIRFunctionRef F, const char *Group);
 void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message);
 /* Reports an error in F through the host's handler, which may return. */
 void MIREmitError(MIRFunctionRef F, const char *Message);
+/* Removes the output files that the host has opened and not finished. */
+void MIRRemoveUnfinishedFiles(void);
 
 LLVM_C_EXTERN_C_END
 

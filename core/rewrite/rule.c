@@ -1,4 +1,5 @@
 #include "core/rewrite/rule.h"
+#include "core/isa/opt-out.h"
 #include "shim/host.h"
 
 #include <limits.h>
@@ -48,7 +49,8 @@ static bool within_limit(const struct function *fn, const struct rule *rule, MIR
 }
 
 bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) {
-  if (rule->group != REQUIRED && (rule->disabled || !within_limit(fn, rule, at)))
+  if (rule->group != REQUIRED &&
+      (rule->disabled || opts_out(fn->ref) || !within_limit(fn, rule, at)))
     return false;
   rule->fired++;
   if (fn->driver->remarks) {

@@ -1,0 +1,12 @@
+/* Putting the passes into the host's code generator. */
+#ifndef GCN_PLUGIN_PIPELINE_H
+#define GCN_PLUGIN_PIPELINE_H
+
+#include "shim/host.h"
+
+/* Makes their names known to -run-pass and its kin. */
+void register_passes(void);
+/* Inserts those that the options ask for. */
+void place_passes(MIRPipelineRef pipeline);
+
+#endif

@@ -1,0 +1,35 @@
+#include "plugin/placements.h"
+
+const struct placement placements[] = {
+    {&lower_vector_carry_pass, CARRY, .after = "amdgpu-isel", .prepares = "si-fix-sgpr-copies"},
+    {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
+    {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
+
+    {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
+
+    {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
+    {&shrink_late_pass, LATE, .after = "gcn-create-vopd"},
+
+    {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
+     .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},
+    {&lower_frame_index_pass, FRAME_INDEX, .after = "prologepilog"},
+
+    {.pass = NULL},
+};
+
+static bool listed_earlier(const struct placement *place, const struct rule *table) {
+  for (const struct placement *earlier = placements; earlier < place; earlier++)
+    for (struct rule *const *other = earlier->pass->rules; *other; other++)
+      if (*other == table)
+        return true;
+  return false;
+}
+
+void for_each_rule(void (*visit)(struct rule *rule, const struct pass *pass, void *context),
+                   void *context) {
+  for (const struct placement *place = placements; place->pass; place++)
+    for (struct rule *const *table = place->pass->rules; *table; table++)
+      if (!listed_earlier(place, *table))
+        for (struct rule *rule = *table; rule->name; rule++)
+          visit(rule, place->pass, context);
+}
