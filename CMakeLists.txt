@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.20)
 project(gcnpasses VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Alternative AMDGPU machine passes for stock LLVM")
+set(GCN_LICENSE "Apache-2.0 WITH LLVM-exception")
 
-if(NOT CMAKE_BUILD_TYPE)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" GCN_IS_TOP_LEVEL)
+if(NOT GCN_IS_TOP_LEVEL)
+  add_compile_options($<$<CONFIG:>:-O2>)
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(GCN_WERROR "Treat warnings as errors" OFF)
@@ -21,6 +25,13 @@ include(cmake/FindPinnedLLVM.cmake)
 
 add_subdirectory(core/isa/tables)
 add_subdirectory(plugin)
+include(cmake/Switches.cmake)
+
+# A project that adds this one, as FetchContent does, gets the plugin alone.
+if(NOT GCN_IS_TOP_LEVEL)
+  return()
+endif()
+
 add_subdirectory(tools/interp)
 add_subdirectory(tools/gcn-run)
 add_subdirectory(tools/gcn-fuzz)

@@ -1,6 +1,8 @@
 # What `cmake --install` adds to the programs, and the Debian package that `cpack` makes.
 
 install(DIRECTORY docs/ examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
+install(SCRIPT cmake/InstallPages.cmake CODE "mend_links([[${CMAKE_INSTALL_DOCDIR}]])")
 
 # The loader finds a library in /usr/local/lib by its bare name only once its cache lists it.
 # Staged installs and private prefixes leave the cache alone.
@@ -23,7 +25,8 @@ set(CPACK_PACKAGE_CONTACT "The gcnpasses authors")
 set(CPACK_PACKAGE_DESCRIPTION "\
 A plugin for llc, clang and lld ${LLVM_MAJOR} that replaces operand folding,
 instruction shrinking, frame-index lowering and carry lowering, and gcn-ab,
-which compares the code from two compiler configurations.")
+which compares the code from two compiler configurations.
+Licence: ${GCN_LICENSE}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -3,7 +3,10 @@ file(GLOB sources CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/core/analysis/*.c" "${PROJECT_SOURCE_DIR}/core/isa/*.c"
   "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
 
+# A host opens it, and a user's library of rules links it.
 add_library(gcnpasses SHARED ${sources})
+add_library(gcnpasses::gcnpasses ALIAS gcnpasses)
+target_link_options(gcnpasses INTERFACE "LINKER:--no-undefined")
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
 target_compile_definitions(gcnpasses PRIVATE GCN_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(host-checks.c options.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
@@ -12,9 +15,13 @@ target_link_options(gcnpasses PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
 set_target_properties(gcnpasses PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
+# clang.cfg names the file, so it must not move into a folder for each configuration.
+set_target_properties(gcnpasses PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>" DEBUG_POSTFIX "")
 
 # Most of the shim's functions are a few instructions, which only link-time optimisation can inline.
-option(GCN_LTO "Build the plugin with link-time optimisation" ON)
+# It needs C and C++ compilers of one family, which another project may not have chosen.
+option(GCN_LTO "Build the plugin with link-time optimisation" ${GCN_IS_TOP_LEVEL})
 set_target_properties(gcnpasses PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${GCN_LTO})
 
 option(GCN_SANITIZE "Build the plugin with ASan and UBSan" OFF)
@@ -24,4 +31,4 @@ if(GCN_SANITIZE)
   target_link_options(gcnpasses PRIVATE -fsanitize=address,undefined)
 endif()
 
-install(TARGETS gcnpasses LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS gcnpasses EXPORT gcnpassesTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

@@ -1,0 +1,3 @@
+#define EXPORT kernel
+#define GLOBAL global
+#include "twins.inc"

@@ -1,0 +1,5 @@
+#define EXPORT __global__
+#define GLOBAL
+extern "C" {
+#include "twins.inc"
+}
