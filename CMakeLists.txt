@@ -33,6 +33,7 @@ if(NOT GCN_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(tools/interp)
+add_subdirectory(tools/compare)
 add_subdirectory(tools/gcn-run)
 add_subdirectory(tools/gcn-fuzz)
 add_subdirectory(tools/gcn-ab)

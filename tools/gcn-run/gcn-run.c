@@ -3,6 +3,7 @@
  *   llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj add.ll -o - |
  *     gcn-run --threads=4 --set v0=lane --set v1=10 --print v0
  */
+#include "compare-command.h"
 #include "launch.h"
 #include "notation.h"
 #include "syntax.h"
@@ -277,8 +278,10 @@ static bool parse_options(struct job *job, char **argv) {
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-  g_option_context_set_summary(context, "Executes a kernel or function of an AMDGPU object, which "
-                                        "comes from standard input by default.");
+  g_option_context_set_summary(
+      context, "Executes a kernel or function of an AMDGPU object, which "
+               "comes from standard input by default.\n"
+               "To run two objects against each other, see gcn-run --compare --help.");
   g_option_context_add_main_entries(context, entries, NULL);
   g_auto(GStrv) words = g_strdupv(argv);
   g_autoptr(GError) failure = NULL;
@@ -374,6 +377,8 @@ static int run(struct job *job, char **argv) {
 
 int main(G_GNUC_UNUSED int argc, char **argv) {
   setlocale(LC_CTYPE, "");
+  if (g_strv_contains((const char *const *)argv, "--compare"))
+    return compare_command(argv);
   /* Static, so that what it holds stays reachable to the end and leak checkers stay quiet. */
   static struct job job = {.options.threads = 1};
   job.buffers = g_array_new(false, false, sizeof(struct gcn_buffer));

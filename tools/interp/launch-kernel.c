@@ -101,6 +101,13 @@ bool is_kernel(const struct gcn_object *object, const char *name) {
   return find_descriptor(object, name);
 }
 
+unsigned workitem_axes(const struct gcn_object *object, const char *kernel) {
+  struct kernel_descriptor descriptor;
+  uint64_t offset = find_descriptor(object, kernel)->address - CONSTANTS_ADDRESS;
+  memcpy(&descriptor, object->constants->data + offset, sizeof descriptor);
+  return MIN(field(descriptor.rsrc2, 11, 2) + 1, AXES);
+}
+
 static bool read_descriptor(const struct gcn_object *object, const struct launch *launch,
                             struct kernel_descriptor *descriptor, uint64_t *entry, char **error) {
   const struct symbol *symbol = find_descriptor(object, launch->name);

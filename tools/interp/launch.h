@@ -50,6 +50,8 @@ struct grid single_group(unsigned work_items);
 unsigned work_items(const struct grid *grid);
 
 bool is_kernel(const struct gcn_object *object, const char *name);
+/* How many of the three work-item IDs a kernel asks for. */
+unsigned workitem_axes(const struct gcn_object *object, const char *kernel);
 
 /* Each returns NULL on failure. The caller passes a function's or a shader's arguments. */
 struct machine *launch_kernel(struct gcn_object *object, const struct launch *launch, char **error);

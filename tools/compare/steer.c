@@ -1,0 +1,179 @@
+#include "steer.h"
+
+#include "inputs.h"
+
+struct steering {
+  const struct trail *trail;
+  GRand *random;
+  struct draw draw;
+};
+
+static unsigned below(const struct steering *steering, unsigned limit) {
+  return g_rand_int(steering->random) % limit;
+}
+
+static uint64_t any_bits(const struct steering *steering) {
+  return scramble(g_rand_int(steering->random), 0);
+}
+
+/* A number below `limit`, of which each power of two is equally likely. */
+static unsigned mostly_small(const struct steering *steering, unsigned limit) {
+  return below(steering, MIN(limit, 1U << below(steering, g_bit_storage(limit) + 1)));
+}
+
+/* Choosing an input */
+
+/* Finds the position of `value` among the bytes of a read, or returns -1. */
+static int position_in(const struct read *read, uint32_t value, unsigned bits) {
+  for (unsigned shift = 0; shift < 32; shift += bits)
+    if ((read->value >> shift & low_mask(bits)) == value)
+      return (int)shift;
+  return -1;
+}
+
+/* One of the arguments and the latest reads that hold `value` in a field of `bits` bits, or one of
+ * any value if `bits` is 0. */
+static const struct read *choose_input(const struct steering *steering,
+                                       const struct compare *compare, uint32_t value,
+                                       unsigned bits) {
+  enum { MAX_CANDIDATES = 64 };
+  const struct read *candidates[2][MAX_CANDIDATES];
+  unsigned counts[2] = {0, 0};
+  const GArray *lists[2] = {steering->trail->arguments, steering->trail->reads};
+  for (unsigned list = 0; list < 2; list++) {
+    for (unsigned i = list ? compare->reads : lists[0]->len;
+         i-- && counts[list] < MAX_CANDIDATES;) {
+      const struct read *read = &g_array_index(lists[list], struct read, i);
+      /* What scalar code reads counts as the first work-item's. */
+      bool is_own = read->item == compare->item || read->item == 0;
+      if (is_own && (!bits || position_in(read, value, bits) >= 0))
+        candidates[list][counts[list]++] = read;
+    }
+  }
+  if (counts[0] && (!counts[1] || below(steering, 2)))
+    return candidates[0][below(steering, counts[0])];
+  return counts[1] ? candidates[1][mostly_small(steering, counts[1])] : NULL;
+}
+
+/* Changes */
+
+static uint64_t near(const struct steering *steering, uint64_t value) {
+  static const int8_t steps[] = {0, 0, 0, 1, 1, -1, -1, 2, 8, -4, 64};
+  return value + steps[below(steering, G_N_ELEMENTS(steps))];
+}
+
+static uint64_t float_near(const struct steering *steering, uint64_t value, unsigned bits) {
+  static const double factors[] = {1, 1, 1.001, 0.999, 2, 0.5, -1};
+  double number = float_from_bits(value, bits);
+  double factor = factors[below(steering, G_N_ELEMENTS(factors))];
+  return float_to_bits(number == 0 ? factor - 1 : number * factor, bits);
+}
+
+static bool replace_operand(struct steering *steering, const struct compare *compare) {
+  unsigned first = below(steering, 2);
+  for (unsigned i = 0; i < 2; i++) {
+    uint64_t own = compare->operands[first ^ i], other = compare->operands[first ^ i ^ 1];
+    uint64_t wanted =
+        compare->is_float ? float_near(steering, other, compare->bits) : near(steering, other);
+    if (steering->trail->was_cut_off && below(steering, 2))
+      wanted = 1 + below(steering, 3);
+    unsigned bits = MIN(compare->bits, 32);
+    if (!compare->is_float && (own | other) <= UINT8_MAX && below(steering, 4) == 0)
+      bits = 8;
+    /* A double is known by its high half. */
+    unsigned skipped = compare->is_float && compare->bits == 64 ? 32 : 0;
+    const struct read *read = choose_input(steering, compare, own >> skipped, bits);
+    if (!read && (own | other) <= UINT8_MAX)
+      read = choose_input(steering, compare, own, bits = 8);
+    if (!read)
+      continue;
+    uint64_t address = read->address - skipped / 8;
+    struct value value = value_insert(known(read->value), known(wanted),
+                                      position_in(read, own >> skipped, bits), bits);
+    change_input(&steering->draw, address, value.bits);
+    if (compare->bits == 64 && (skipped || own >> 32 != wanted >> 32))
+      change_input(&steering->draw, address + 4, wanted >> 32);
+    return true;
+  }
+  return false;
+}
+
+static void move_by_distance(struct steering *steering, const struct compare *compare,
+                             const struct read *read) {
+  uint32_t distance = near(steering, compare->operands[0] - compare->operands[1]);
+  distance = below(steering, 2) ? distance : -distance;
+  distance <<= below(steering, 4) ? 0 : below(steering, 4) << (below(steering, 2) ? 3 : 0);
+  change_input(&steering->draw, read->address, read->value + distance);
+}
+
+static void redraw(struct steering *steering, const struct compare *compare,
+                   const struct read *read) {
+  enum style style = compare->is_float    ? STYLE_FLOATS + below(steering, 4)
+                     : below(steering, 2) ? below(steering, 2)
+                                          : below(steering, STYLE_COUNT);
+  uint64_t hash = any_bits(steering);
+  change_input(&steering->draw, read->address,
+               below(steering, 8) ? styled_number(style, 32, hash, hash)
+                                  : read->value ^ 1U << mostly_small(steering, 32));
+}
+
+static void change_setting(struct steering *steering, const struct read *read) {
+  struct draw *draw = &steering->draw;
+  unsigned choice = below(steering, 8);
+  if (choice < 4 && read && region_of(read->address) != region_of(ARGUMENT_INPUTS))
+    change_input(draw, style_address(read->address),
+                 choice == 0 ? STYLE_ONES : below(steering, STYLE_COUNT));
+  else if (choice == 4)
+    change_input(draw, setting_address(SETTING_SHAPE), mostly_small(steering, SHAPE_COUNT));
+  else if (choice == 5)
+    change_input(draw, setting_address(SETTING_GROUP), below(steering, 2) ? any_bits(steering) : 0);
+  else if (choice == 6)
+    change_input(draw, setting_address(SETTING_INTEGERS), below(steering, STYLE_BITS));
+  else
+    change_input(draw, setting_address(SETTING_FLOATS), STYLE_FLOATS + below(steering, 4));
+}
+
+/* The condition is mostly one of the latest compares, but a uniform one may be hoisted far. */
+static const struct compare *choose_compare(const struct steering *steering,
+                                            const struct turning *turning) {
+  const struct compare *recent = &turning->recent[mostly_small(steering, RECENT_COMPARES)];
+  if (turning->compares && below(steering, 5) == 0)
+    return &g_array_index(steering->trail->compares, struct compare,
+                          below(steering, turning->compares));
+  return recent->bits ? recent : &turning->recent[0];
+}
+
+static void change_once(struct steering *steering, const struct turning *turning) {
+  struct compare compare = *choose_compare(steering, turning);
+  if (!compare.bits)
+    compare.reads = steering->trail->reads->len;
+  unsigned choice = below(steering, 10);
+  if (choice < 6 && compare.bits && replace_operand(steering, &compare))
+    return;
+  const struct read *read = choose_input(steering, &compare, 0, 0);
+  choice = below(steering, 10);
+  if (!read || choice < 3)
+    change_setting(steering, read);
+  else if (choice < 6 && !compare.is_float)
+    move_by_distance(steering, &compare, read);
+  else
+    redraw(steering, &compare, read);
+}
+
+/* A loop may be long by design, and one work-item gets through it soonest. */
+static void wait_longer(struct draw *draw) {
+  uint64_t patience = setting_address(SETTING_PATIENCE);
+  change_input(draw, patience, input_or(draw, patience, 0) + 2);
+  change_input(draw, setting_address(SETTING_SHAPE), SHAPE_ONE_ITEM);
+}
+
+struct draw steer(const struct trail *trail, const struct turning *turning, GRand *random) {
+  struct steering steering = {trail, random, draw_copy(&trail->draw)};
+  if (trail->was_cut_off && below(&steering, 8) == 0) {
+    wait_longer(&steering.draw);
+    return steering.draw;
+  }
+  for (unsigned left = 1 + mostly_small(&steering, 4); left > 0; left--)
+    change_once(&steering, turning);
+  return steering.draw;
+}
