@@ -5,6 +5,7 @@ const struct placement placements[] = {
     {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
 
+    {&repair_high_halves_pass, FOLD, .after = "finalize-isel"},
     {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},

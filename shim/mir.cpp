@@ -30,6 +30,11 @@ MIRProperties MIRGetProperties(MIRFunctionRef F) {
   return {P.hasIsSSA(), P.hasNoVRegs(), P.hasTracksLiveness(), P.hasFailedISel()};
 }
 
+const char *MIRGetCPU(MIRFunctionRef F) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it views a std::string.
+  return unwrap(F)->getSubtarget().getCPU().data();
+}
+
 bool MIRHasFeature(MIRFunctionRef F, unsigned Feature) {
   return unwrap(F)->getSubtarget().hasFeature(Feature);
 }

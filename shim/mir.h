@@ -25,6 +25,7 @@ typedef struct {
 
 LLVMValueRef MIRGetIRFunction(MIRFunctionRef F);
 MIRProperties MIRGetProperties(MIRFunctionRef F);
+const char *MIRGetCPU(MIRFunctionRef F);
 bool MIRHasFeature(MIRFunctionRef F, unsigned Feature);
 unsigned MIRGetNumOpcodes(MIRFunctionRef F);
 /* The target's machineFunctionInfo as YAML, defaults included. Slow. */

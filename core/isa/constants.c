@@ -1,30 +1,10 @@
 #include "core/isa/constants.h"
 
-int64_t sign_extend(uint64_t value, unsigned bits) {
-  uint64_t sign = UINT64_C(1) << (bits - 1);
-  return (int64_t)(((value & (sign | (sign - 1))) ^ sign) - sign);
-}
-
 uint32_t reverse_bits(uint32_t value) {
-  uint32_t reversed = 0;
-  for (unsigned bit = 0; bit < 32; bit++)
-    reversed |= (value >> bit & 1) << (31 - bit);
-  return reversed;
-}
-
-unsigned type_bits(enum value_type type) {
-  switch (type) {
-  case TYPE_I16:
-  case TYPE_F16:
-  case TYPE_BF16:
-    return 16;
-  case TYPE_I64:
-  case TYPE_F64:
-  case TYPE_V2B32:
-    return 64;
-  default:
-    return 32;
-  }
+  value = (value & 0x55555555) << 1 | (value >> 1 & 0x55555555);
+  value = (value & 0x33333333) << 2 | (value >> 2 & 0x33333333);
+  value = (value & 0x0f0f0f0f) << 4 | (value >> 4 & 0x0f0f0f0f);
+  return __builtin_bswap32(value);
 }
 
 struct float_format {
@@ -38,17 +18,13 @@ static const struct float_format f32 = {32, 0x3f000000, 0x800000, 0x3e22f983};
 static const struct float_format f64 = {64, 0x3fe0000000000000, 0x10000000000000,
                                         0x3fc45f306dc9c882};
 
-static bool is_inline_integer(int64_t value) {
-  return value >= -16 && value <= 64;
-}
-
 /* 0.5, 1, 2 and 4 with either sign, and from gfx8 on 1/(2 pi). */
 static bool is_inline_float(const struct function *fn, uint64_t bits,
                             const struct float_format *format) {
   uint64_t magnitude = bits & ~(UINT64_C(1) << (format->bits - 1));
-  for (unsigned doublings = 0; doublings < 4; doublings++)
-    if (magnitude == format->half + doublings * format->exponent_step)
-      return true;
+  uint64_t above_half = magnitude - format->half;
+  if (above_half <= 3 * format->exponent_step && !(above_half & (format->exponent_step - 1)))
+    return true;
   return bits == format->inverse_two_pi && has_feature(fn, FEATURE_inv_2pi_inline_imm);
 }
 

@@ -21,7 +21,7 @@ struct function {
   MIRFunctionRef ref;
   MIRProperties is; /* fn->is.ssa, fn->is.no_virtual_registers */
   enum generation generation;
-  unsigned families; /* a bit for each encoding family that this chip draws on */
+  unsigned cpu; /* its number in the tables */
   bool wave32;
   unsigned vcc, exec; /* VCC_LO and EXEC_LO in wave32 */
 
@@ -38,7 +38,8 @@ static inline bool has_feature(const struct function *fn, enum feature feature) 
   return MIRHasFeature(fn->ref, feature);
 }
 
-/* Slow at the first call in a pass, so ask only once a rule needs the answer. */
+/* Slow at the first call in a pass, so ask only once a rule needs the answer. If LLVM does not
+ * give one of the fields, the compile ends with an error. */
 const struct function_info *function_info(struct function *fn);
 
 bool is_optnone(const struct function *fn);
@@ -49,7 +50,8 @@ bool optimizes_for_size(const struct function *fn);
  * pointers. Otherwise they are buffer accesses, and those pointers are scaled by the wave size. */
 bool uses_flat_scratch(const struct function *fn);
 
-/* Whether this chip executes the opcode. */
+/* Whether LLVM assembles the opcode for this chip, or expands it for every chip. The answer is no
+ * for what only instruction selection makes, such as images and control-flow pseudos. */
 bool has_opcode(const struct function *fn, unsigned opcode);
 
 /* Whether a 16-bit operation clears the high half of its destination. */

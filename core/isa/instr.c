@@ -109,7 +109,7 @@ static int other_at(const struct instr *in, unsigned index) {
 
 MIROperand other_operand_at(const struct instr *in, unsigned index) {
   int i = other_at(in, index);
-  return i < 0 ? imm_operand(0) : in->others[i];
+  return i < 0 ? default_operand(slot_at(in->opcode, index)->name) : in->others[i];
 }
 
 void set_operand_at(struct instr *in, unsigned index, MIROperand op) {

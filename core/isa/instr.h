@@ -16,8 +16,6 @@
 
 #include "core/isa/operand.h"
 
-/* Source modifiers. In packed instructions, MOD_ABS negates the high half. */
-enum { MOD_NEG = 1, MOD_ABS = 2, MOD_OP_SEL = 4, MOD_OP_SEL_HI = 8 };
 /* The bit of NAME_cpol that scales a vector address by the size of the access. */
 enum { CPOL_SCALE_OFFSET = 1 << 11 };
 enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 };
@@ -60,8 +58,14 @@ MIROperand *named_operand(struct instr *in, enum operand_name name);
 /* Sets or adds such an operand. NO_OPERAND removes it. */
 void set_named_operand(struct instr *in, enum operand_name name, MIROperand op);
 
+/* What such an operand is where `in` does not have it: SDWA takes whole dwords, all else is 0. */
+static inline MIROperand default_operand(unsigned name) {
+  bool selects = name == NAME_dst_sel || name == NAME_src0_sel || name == NAME_src1_sel;
+  return imm_operand(selects ? SDWA_DWORD : 0);
+}
+
 MIROperand other_operand_at(const struct instr *in, unsigned index);
-/* Explicit operand `index` of `in->opcode`. A modifier that `in` does not have reads as 0. */
+/* Explicit operand `index` of `in->opcode`. One that `in` does not have reads as its default. */
 static inline MIROperand operand_at(const struct instr *in, unsigned index) {
   enum role role = slot_at(in->opcode, index)->role;
   if (role < ROLE_MODS0)

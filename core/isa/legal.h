@@ -3,12 +3,12 @@
 #ifndef GCN_ISA_LEGAL_H
 #define GCN_ISA_LEGAL_H
 
-#include "core/isa/constants.h"
-#include "core/isa/instr.h"
+#include "core/isa/sources.h"
 
-/* Whether the chip has the opcode, the opcode has a place for all that `in` says, each operand fits
- * its slot, and the literals and constant-bus reads are within their limits. A virtual register
- * fits if its class can be narrowed to the slot's. A frame index counts as a literal. */
+/* Whether the chip has the opcode, the opcode has a place for all that `in` says, each operand and
+ * modifier fits its slot, each constant reads as a register with its bits would, and the literals
+ * and constant-bus reads are within their limits. A virtual register fits if its class can be
+ * narrowed to the slot's. A frame index counts as a literal. */
 bool encodes(const struct function *fn, const struct instr *in);
 
 /* A short cut for encodes(): whether an instruction that encodes still does with SGPR or VGPR `reg`

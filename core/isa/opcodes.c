@@ -2,23 +2,11 @@
 
 #include <stdlib.h>
 
-int index_of_role(unsigned opcode, enum role role) {
-  for (int i = 0; i < layout_of(opcode)->slot_count; i++)
-    if (slot_at(opcode, i)->role == role)
-      return i;
-  return -1;
-}
-
 int index_of_name(unsigned opcode, enum operand_name name) {
   for (int i = 0; i < layout_of(opcode)->slot_count; i++)
     if (slot_at(opcode, i)->name == name)
       return i;
   return -1;
-}
-
-enum value_type source_type(unsigned opcode, unsigned n) {
-  int index = index_of_role(opcode, ROLE_SRC0 + n);
-  return index < 0 ? TYPE_NONE : slot_at(opcode, index)->type;
 }
 
 bool opcode_in(unsigned opcode, const uint16_t *list) {

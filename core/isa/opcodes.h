@@ -32,11 +32,16 @@ static inline bool is_modifier(enum role role) {
 }
 
 /* The index of the operand with this role or name, or -1. */
-int index_of_role(unsigned opcode, enum role role);
+static inline int index_of_role(unsigned opcode, enum role role) {
+  return layout_of(opcode)->index_of[role];
+}
 int index_of_name(unsigned opcode, enum operand_name name);
 
 /* The type at which source `n` is read, or TYPE_NONE. */
-enum value_type source_type(unsigned opcode, unsigned n);
+static inline enum value_type source_type(unsigned opcode, unsigned n) {
+  int index = index_of_role(opcode, ROLE_SRC0 + n);
+  return index < 0 ? TYPE_NONE : slot_at(opcode, index)->type;
+}
 
 /* Whether `opcode` is in a list that ends with NO_OPCODE. */
 bool opcode_in(unsigned opcode, const uint16_t *list);

@@ -69,6 +69,11 @@ static inline bool is_agpr(const struct function *fn, MIROperand op) {
 /* The width of a register operand, after its subregister index. */
 unsigned bits_of(const struct function *fn, MIROperand op);
 
+/* Whether a virtual register operand is the high 16 bits of a dword. */
+static inline bool is_high_half(MIROperand op) {
+  return is_reg(op) && subreg_table[op.subreg].offset % 32;
+}
+
 /* The subregister index for these bits, or 0 if there is none. */
 unsigned subreg_at(unsigned offset, unsigned bits);
 /* These bits of a register operand, virtual or physical, or NO_OPERAND. */

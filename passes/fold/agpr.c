@@ -214,12 +214,21 @@ static bool load_into_agprs(struct function *fn, struct instr *load) {
 
 /* ---- Phis ---- */
 
+/* Remembers its answer, so that a block of many phis is walked once. */
+static MIRInstrRef last_phi(const struct function *fn, MIRInstrRef phi) {
+  MIRInstrRef *last = &fold_of(fn)->last_phis[MIRGetBlockNumber(MIRGetInstrBlock(phi))];
+  for (; !*last; phi = MIRGetNextInstr(phi))
+    if (!MIRGetNextInstr(phi) || MIRGetOpcode(MIRGetNextInstr(phi)) != PHI)
+      *last = phi;
+  return *last;
+}
+
 static MIROperand insert_move_after(struct function *fn, MIRInstrRef at, unsigned opcode,
                                     int reg_class, MIROperand source, MIRInstrRef *inserted) {
   struct instr move = {
       .opcode = opcode, .dst = new_register(fn, reg_class), .src = {as_source(source)}};
   extend_life(fn, source);
-  *inserted = insert_after(fn, at, &move);
+  *inserted = insert_after(fn, MIRGetOpcode(at) == PHI ? last_phi(fn, at) : at, &move);
   return move.dst;
 }
 
@@ -260,7 +269,8 @@ static bool phi_in_agprs(struct function *fn, struct instr *phi) {
     MIRSetOperand(phi->ref, i, incoming_as_agprs(fn, MIRGetOperand(phi->ref, i), agprs));
   MIROperand merged = new_register(fn, agprs);
   MIRSetOperand(phi->ref, 0, merged);
-  insert_after(fn, phi->ref, &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
+  insert_after(fn, last_phi(fn, phi->ref),
+               &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
   return true;
 }
 

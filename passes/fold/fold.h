@@ -32,6 +32,7 @@ struct fold {
   unsigned note_count;
   unsigned position, exec_writes; /* of the instruction being visited */
   MIROperand m0;                  /* what M0 is known to hold in this block */
+  MIRInstrRef *last_phis;         /* by block number, once needed */
   bool saw_stack_sum;
   MIROperand bypassed; /* a register whose copy has just been folded away */
   MIRCyclesRef cycles; /* these two are computed on first need */
@@ -75,10 +76,6 @@ bool copy_still_holds(const struct function *fn, const struct offer *offer, MIRI
 
 /* ---- operands.c ---- */
 
-/* Whether `slot` reads only the low 16 bits of a register. */
-bool reads_low_half(const struct instr *in, const struct slot *slot);
-/* An immediate without the bits above 16, which could get it encoded as an inline f32. */
-MIROperand low_half(MIROperand value);
 /* Puts the offered value in its operand. */
 void take_offer(const struct function *fn, struct instr *in);
 
@@ -91,6 +88,7 @@ bool is_stack_sum(const struct function *fn, MIRInstrRef ref);
 extern struct rule packed_rules[], move_rules[], stack_operand_rules[], operand_rules[];
 /* Rules that look at a whole instruction, after its operands have folded. */
 extern struct rule arithmetic_rules[], output_modifier_rules[], agpr_rules[], plain_move_rules[];
+extern struct rule high_half_rules[];
 /* A rule for the phis of a block that is done. */
 extern struct rule merged_phi_rules[];
 /* A rule for the copies that are left when all else has folded. */

@@ -10,56 +10,16 @@ static const struct slot *offered_slot(const struct function *fn, const struct i
 
 void take_offer(const struct function *fn, struct instr *in) {
   MIROperand value = offered(fn)->value;
-  bool is_narrow = type_bits(offered_slot(fn, in)->type) == 16;
+  bool is_narrow = reads_low_half(in, offered_slot(fn, in));
   set_operand_at(in, offered(fn)->index, is_narrow ? low_half(value) : value);
+  /* v_div_scale needs its first source to stay equal to another. */
+  for (unsigned n = 0; n < 3; n++)
+    if ((in->opcode == V_DIV_SCALE_F32_e64 || in->opcode == V_DIV_SCALE_F64_e64) &&
+        same_register(in->src[n], offered(fn)->holder))
+      in->src[n] = value;
 }
 
-static unsigned mods_of(const struct instr *in, const struct slot *slot) {
-  return slot->role <= ROLE_SRC2 ? in->mods[slot->role - ROLE_SRC0] : 0;
-}
-
-bool reads_low_half(const struct instr *in, const struct slot *slot) {
-  /* v_fma_mix reads an f32 unless told otherwise. */
-  bool is_mix = has_trait(in->opcode, IS_VOP3P) && !has_trait(in->opcode, IS_WMMA | IS_SWMMAC);
-  return type_bits(slot->type) == 16 && !has_trait(in->opcode, IS_SDWA) &&
-         !(mods_of(in, slot) & MOD_OP_SEL) && (!is_mix || (mods_of(in, slot) & MOD_OP_SEL_HI));
-}
-
-MIROperand low_half(MIROperand value) {
-  return is_imm(value) && !fits_unsigned(value.imm, 16) ? imm_operand(sign_extend(value.imm, 16))
-                                                        : value;
-}
-
-/* Whether the slot reads an immediate as it would read a register that holds it. */
-static bool reads_immediate_alike(const struct function *fn, const struct instr *in,
-                                  const struct slot *slot, int64_t imm) {
-  /* A constant for a pair of dwords is one dword. gfx12 repeats it, and earlier chips put 0 above
-   * it, or the sign of an inline integer. */
-  if (slot->type == TYPE_V2B32) {
-    bool shows_sign = imm >= (uint32_t)-16 && (mods_of(in, slot) & (MOD_OP_SEL | MOD_OP_SEL_HI));
-    return imm == 0 || imm == -1 ||
-           (fn->generation < GFX12 && fits_unsigned(imm, 32) && !shows_sign);
-  }
-  if (repeats_inline_half(in->opcode, slot))
-    return !is_inline_value(fn, imm, slot->type) || (uint16_t)imm == (uint16_t)(imm >> 16);
-  /* A 16-bit constant has no high half to select. */
-  return type_bits(slot->type) != 16 || imm == 0 || reads_low_half(in, slot);
-}
-
-/* Takes the offer, if that keeps the meaning. */
 static bool substitute(const struct function *fn, struct instr *in) {
-  const struct slot *slot = offered_slot(fn, in);
-  MIROperand value = offered(fn)->value;
-  /* These expand to code that needs their index in a register. */
-  if (is_constant(value) && has_trait(in->opcode, INDEXES_REGISTERS) &&
-      class_table[MIRGetOperandClass(fn->ref, in->opcode, offered(fn)->index)].banks == BANK_SGPR)
-    return false;
-  if (is_imm(value) && !reads_immediate_alike(fn, in, slot, value.imm))
-    return false;
-  /* An address is patched in later, at its full width. */
-  if (is_constant(value) && !is_imm(value) &&
-      (type_bits(slot->type) != bits_of(fn, offered(fn)->holder) || slot->type >= TYPE_V2I16))
-    return false;
   take_offer(fn, in);
   return in->opcode != COPY;
 }

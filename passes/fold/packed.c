@@ -6,16 +6,13 @@ struct halves {
   uint16_t low, high;
 };
 
-/* The source that is on offer, if op_sel works on it; else -1. */
+/* The source that is on offer, if it is a pair that no inline constant gives as it is; else -1. */
 static int packed_source(const struct function *fn, const struct instr *in) {
   const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
-  bool dot_ignores_op_sel = fn->generation == GFX11 || has_feature(fn, FEATURE_gfx940_insts);
-  if (has_trait(in->opcode, IS_MFMA | IS_WMMA | IS_SWMMAC) ||
-      (has_trait(in->opcode, IS_DOT) && dot_ignores_op_sel))
+  if (!is_16_bit_pair(slot->type) || slot->role > ROLE_SRC2)
     return -1;
-  bool is_literal_now =
-      is_16_bit_pair(slot->type) && is_literal(fn, offered(fn)->value, slot->type);
-  return is_literal_now ? slot->role - ROLE_SRC0 : -1;
+  MIROperand plain = inline_pair(fn, in->opcode, slot->role - ROLE_SRC0, offered(fn)->value.imm);
+  return is_present(plain) && !plain.subreg ? -1 : slot->role - ROLE_SRC0;
 }
 
 static struct halves select_halves(uint32_t dword, unsigned mods) {
@@ -36,9 +33,9 @@ static bool deliver_inline(const struct function *fn, struct instr *in, unsigned
   const unsigned selections[] = {MOD_OP_SEL_HI, 0, 0, MOD_OP_SEL | MOD_OP_SEL_HI, MOD_OP_SEL};
   for (size_t i = 0; i < sizeof dwords / sizeof *dwords; i++) {
     struct halves got = select_halves(dwords[i], selections[i]);
-    if (got.low == wanted.low && got.high == wanted.high &&
-        is_inline_value(fn, dwords[i], source_type(in->opcode, n))) {
-      in->src[n] = imm_operand(dwords[i]);
+    MIROperand constant = inline_pair(fn, in->opcode, n, dwords[i]);
+    if (got.low == wanted.low && got.high == wanted.high && is_present(constant)) {
+      in->src[n] = constant;
       in->mods[n] = (in->mods[n] & ~(MOD_OP_SEL | MOD_OP_SEL_HI)) | selections[i];
       return true;
     }
@@ -64,12 +61,10 @@ static bool packed_negate(struct function *fn, struct instr *in) {
 
 /* v_cvt_scalef32_pk_fp8_f16 v0, 0x44004400, v1  ->  v_cvt_scalef32_pk_fp8_f16 v0, 4.0, v1 */
 static bool packed_repeat(struct function *fn, struct instr *in) {
-  const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
-  struct halves value = select_halves(offered(fn)->value.imm, MOD_OP_SEL_HI);
-  if (!repeats_inline_half(in->opcode, slot) || value.low != value.high ||
-      !is_inline_value(fn, value.low, slot->type))
+  int n = has_trait(in->opcode, IS_VOP3P) ? -1 : packed_source(fn, in);
+  if (n < 0)
     return false;
-  set_operand_at(in, offered(fn)->index, imm_operand(value.low));
+  in->src[n] = inline_pair(fn, in->opcode, n, offered(fn)->value.imm);
   return true;
 }
 

@@ -119,6 +119,7 @@ static void fold_operands(struct function *fn) {
   }
   struct fold fold = {.note_count = MIRGetNumVirtualRegisters(fn->ref)};
   fold.notes = allocate(fold.note_count, sizeof *fold.notes);
+  fold.last_phis = allocate(MIRGetNumBlockIDs(fn->ref), sizeof *fold.last_phis);
   fn->state = &fold;
 
   MIRBlockRef *blocks = allocate(MIRGetNumBlockIDs(fn->ref), sizeof *blocks);
@@ -130,6 +131,7 @@ static void fold_operands(struct function *fn) {
 
   free(blocks);
   free(fold.notes);
+  free(fold.last_phis);
   free(fold.exits_divergently);
   MIRDisposeCycles(fold.cycles);
   fn->state = NULL;
@@ -138,10 +140,10 @@ static void fold_operands(struct function *fn) {
 const struct pass fold_operands_pass = {
     .name = "gcn-fold-operands",
     .title = "GCN Fold Operands",
-    .rules = (struct rule *const[]){packed_rules, move_rules, stack_operand_rules, operand_rules,
-                                    shared_literal_rules, arithmetic_rules, output_modifier_rules,
-                                    plain_move_rules, agpr_rules, merged_phi_rules, stack_sum_rules,
-                                    NULL},
+    .rules = (struct rule *const[]){high_half_rules, packed_rules, move_rules, stack_operand_rules,
+                                    operand_rules, shared_literal_rules, arithmetic_rules,
+                                    output_modifier_rules, plain_move_rules, agpr_rules,
+                                    merged_phi_rules, stack_sum_rules, NULL},
     .run = fold_operands,
     .optional = true,
 };

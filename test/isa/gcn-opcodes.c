@@ -1,53 +1,70 @@
-/* gcn-opcodes CPU: prints a line for each pseudo opcode that the CPU's encoding families have:
+/* gcn-opcodes CPU [FEATURE]: prints has_opcode's answer for each pseudo opcode that the CPU's
+ * encoding families have, and a sample of its assembly. FEATURE is taken away first.
  *
- *   V_ADD_U32_e64 v_add_nc_u32 yes V_ADD_U32_e32 ...
+ *   V_ADD_U32_e64 yes v_add_nc_u32_e64 v0, v1, v2
  *
- * That is its name, its mnemonic, has_opcode's answer, and the opcodes that the tables lead to. */
+ * gcn-opcodes --cpus OPCODE...: prints a line for each opcode, with the CPUs that have it. */
 #include "core/isa/function.h"
 #include "core/isa/tables/generator.h"
-#include "test/isa/chip.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* A later family of a chip overrides an earlier one. */
-static int encoding_on(const struct function *fn, unsigned opcode) {
-  int real = NO_OPCODE;
-  for (int family = FAMILY_COUNT - 1; family >= 0 && real == NO_OPCODE; family--)
-    if (fn->families >> family & 1)
-      real = real_opcode(opcode, family);
-  return real;
+struct MIROpaqueFunction {
+  const char *name;
+  BackendCPURef cpu;
+};
+
+const char *MIRGetCPU(MIRFunctionRef F) {
+  return F->name;
 }
 
-static void print_successor(unsigned opcode) {
-  if (opcode != NO_OPCODE)
-    printf(" %s", BackendGetOpcode(opcode).name);
+bool MIRHasFeature(MIRFunctionRef F, unsigned Feature) {
+  return BackendHasFeature(F->cpu, Feature);
 }
 
-static void print_opcode(const struct function *fn, unsigned opcode) {
-  int real = encoding_on(fn, opcode);
-  const char *mnemonic = real < 0 || real == NO_OPCODE ? NULL : ChipGetMnemonic(fn->ref, real);
-  if (!mnemonic)
-    return;
-  printf("%s %.*s %s", BackendGetOpcode(opcode).name, (int)strcspn(mnemonic, " \t"), mnemonic,
-         has_opcode(fn, opcode) ? "yes" : "no");
-  print_successor(opcode_info(opcode)->short_form);
-  print_successor(opcode_info(opcode)->commuted);
-  for (size_t i = 0; i < RELATION_COUNT; i++)
-    if (relation_table[i].from == opcode)
-      print_successor(relation_table[i].to);
+MIRProperties MIRGetProperties(MIRFunctionRef F) {
+  (void)F;
+  return (MIRProperties){0};
+}
+
+static void print_cpus(unsigned opcode) {
+  for (const struct cpu_name *cpu = cpu_names; cpu < cpu_names + CPU_NAME_COUNT; cpu++) {
+    struct MIROpaqueFunction chip = {cpu->name, BackendCreateCPU(cpu->name)};
+    struct function fn = open_function(&chip);
+    if (has_opcode(&fn, opcode))
+      printf("%s ", cpu->name);
+  }
   putchar('\n');
 }
 
-int main(int argc, char **argv) {
-  if (argc != 2) {
-    fputs("usage: gcn-opcodes CPU\n", stderr);
-    return 2;
+static void print_opcodes(const char *cpu, const char *removed_feature) {
+  struct MIROpaqueFunction chip = {cpu, BackendCreateCPU(cpu)};
+  if (removed_feature)
+    BackendSetFeature(chip.cpu, feature_named(removed_feature), false);
+  struct function fn = open_function(&chip);
+  for (unsigned opcode = 0; opcode < pseudo_count(); opcode++) {
+    int real = real_opcode(chip.cpu, emitted_opcode(opcode));
+    if (real < 0 && has_opcode(&fn, opcode) && !is_on_every_cpu(opcode))
+      fail("%s has no encoding on %s", BackendGetOpcode(opcode).name, chip.name);
+    if (real < 0)
+      continue;
+    BackendInstr sample = sample_of(chip.cpu, real);
+    char *line = BackendPrint(chip.cpu, &sample);
+    printf("%s %s %s\n", BackendGetOpcode(opcode).name, has_opcode(&fn, opcode) ? "yes" : "no",
+           line);
+    free(line);
   }
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2)
+    fail("usage: gcn-opcodes CPU [FEATURE], or gcn-opcodes --cpus OPCODE...");
   examine_witnesses();
-  struct function fn = open_function(ChipCreate(argv[1]));
-  for (unsigned opcode = 0; opcode < OPCODE_COUNT; opcode++)
-    if (BackendGetOpcode(opcode).pseudo)
-      print_opcode(&fn, opcode);
-  ChipDispose(fn.ref);
+  if (strcmp(argv[1], "--cpus") != 0)
+    print_opcodes(argv[1], argv[2]);
+  else
+    for (int i = 2; i < argc; i++)
+      print_cpus(opcode_named(argv[i]));
   return 0;
 }

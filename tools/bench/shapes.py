@@ -84,10 +84,21 @@ def copy_chain(size: int) -> str:
     return "\n".join([*head, *first, *copies, f"    S_ENDPGM 0, implicit %{size}", "...", ""])
 
 
+def agpr_phis(size: int) -> str:
+    """Machine IR: one block of phis, each of a VGPR copy of an AGPR."""
+    head = ["--- |", '  define void @f() "target-cpu"="gfx90a" { ret void }', "...", "---"]
+    head += ["name: f", "tracksRegLiveness: true", "body: |", "  bb.0:", "    liveins: $agpr0"]
+    copies = [f"    %a{i}:agpr_32 = COPY $agpr0\n    %v{i}:vgpr_32 = COPY %a{i}" for i in range(size)]
+    phis = [f"    %p{i}:vgpr_32 = PHI %v{i}, %bb.0" for i in range(size)]
+    users = [f"    S_NOP 0, implicit %p{i}" for i in range(size)]
+    return "\n".join([*head, *copies, "  bb.1:", *phis, *users, "    S_ENDPGM 0", "...", ""])
+
+
 SHAPES: dict[str, Callable[[int], str]] = {
     "a long block": long_block,
     "a constant with many users": many_users,
     "a long copy chain": copy_chain,
+    "many phis of AGPRs": agpr_phis,
     "a long carry chain": carry_chain,
     "many stack objects": many_stack_objects,
     "many blocks": many_blocks,

@@ -1,14 +1,11 @@
 // Forwards to the backend's static libraries. Their headers are not installed, so the table
 // functions are declared here: a changed signature in another LLVM release fails the link.
 #include "core/isa/tables/backend.h"
-
-#include <llvm/MC/MCInstrInfo.h>
-#include <llvm/MC/MCRegisterInfo.h>
-#include <llvm/MC/MCSubtargetInfo.h>
-#include <llvm/MC/TargetRegistry.h>
+#include "core/isa/tables/target.h"
 
 extern "C" void LLVMInitializeAMDGPUTargetInfo();
 extern "C" void LLVMInitializeAMDGPUTargetMC();
+extern "C" void LLVMInitializeAMDGPUAsmParser();
 
 namespace llvm::AMDGPU {
 enum class OpName : uint8_t;
@@ -16,6 +13,10 @@ struct MIMGInfo {
   uint16_t Opcode, BaseOpcode;
   uint8_t Encoding, DataDwords, AddressDwords, AddressOperands;
 };
+struct True16D16Info {
+  unsigned T16Op, HiOp, LoOp;
+};
+const True16D16Info *getT16D16Helper(unsigned Opcode);
 OpName getOperandIdxName(uint16_t Opcode, int16_t Index);
 int getMCOpcode(uint16_t Opcode, unsigned Family);
 int getVOPe32(uint16_t Opcode);
@@ -35,34 +36,26 @@ int getMIMGOpcode(unsigned Base, unsigned Encoding, unsigned DataDwords, unsigne
 
 using namespace llvm;
 
-namespace {
-struct Backend {
-  std::unique_ptr<MCInstrInfo> Instrs;
-  std::unique_ptr<MCRegisterInfo> Registers;
-  std::unique_ptr<MCSubtargetInfo> Subtarget;
-
-  Backend() {
+const Backend &backend() {
+  static const Backend Instance = [] {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
-    const Triple GCN("amdgcn");
+    LLVMInitializeAMDGPUAsmParser();
+    Backend B;
     std::string Error;
-    const Target &T = *TargetRegistry::lookupTarget(GCN, Error);
-    Instrs.reset(T.createMCInstrInfo());
-    Registers.reset(T.createMCRegInfo(GCN));
-    Subtarget.reset(T.createMCSubtargetInfo(GCN, "", ""));
-  }
-};
-
-const Backend &backend() {
-  static const Backend Instance;
+    B.Info = TargetRegistry::lookupTarget(B.GCN, Error);
+    B.Instrs.reset(B.Info->createMCInstrInfo());
+    B.Registers.reset(B.Info->createMCRegInfo(B.GCN));
+    B.Subtarget.reset(B.Info->createMCSubtargetInfo(B.GCN, "", ""));
+    return B;
+  }();
   return Instance;
 }
 
 // The tables say "none" with either of two values.
-int opcode(int Value) {
+static int opcode(int Value) {
   return Value == UINT16_MAX ? -1 : Value;
 }
-} // namespace
 
 unsigned BackendGetNumOpcodes() {
   return backend().Instrs->getNumOpcodes();
@@ -89,6 +82,8 @@ BackendOpcode BackendGetOpcode(unsigned Opcode) {
   Op.may_store = Desc.mayStore();
   Op.may_raise = Desc.mayRaiseFPException();
   Op.side_effects = Desc.hasUnmodeledSideEffects();
+  Op.move_immediate = Desc.isMoveImmediate();
+  Op.custom_inserter = Desc.usesCustomInsertionHook();
   Op.true16 = AMDGPU::isTrue16Inst(Opcode);
   Op.implicit_defs = Desc.implicit_defs().data();
   Op.implicit_def_count = Desc.implicit_defs().size();
@@ -104,13 +99,16 @@ BackendOpcode BackendGetOpcode(unsigned Opcode) {
   Op.scratch_sv_from_ss = opcode(AMDGPU::getFlatScratchInstSVfromSS(Opcode));
   Op.scratch_st_from_ss = opcode(AMDGPU::getFlatScratchInstSTfromSS(Opcode));
   Op.scratch_sv_from_svs = opcode(AMDGPU::getFlatScratchInstSVfromSVS(Opcode));
+  const AMDGPU::True16D16Info *Halves = AMDGPU::getT16D16Helper(Opcode);
+  Op.for_low_half = Halves ? int(Halves->LoOp) : -1;
   return Op;
 }
 
 BackendOperand BackendGetOperand(unsigned Opcode, unsigned Index) {
   const MCInstrDesc &Desc = backend().Instrs->get(Opcode);
   return {int(AMDGPU::getOperandIdxName(Opcode, Index)), Desc.operands()[Index].OperandType,
-          Desc.getOperandConstraint(Index, MCOI::TIED_TO)};
+          Desc.getOperandConstraint(Index, MCOI::TIED_TO),
+          Desc.getOperandConstraint(Index, MCOI::EARLY_CLOBBER) != -1};
 }
 
 int BackendGetEncoding(unsigned Opcode, unsigned Column) {

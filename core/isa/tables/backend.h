@@ -15,15 +15,17 @@ typedef struct {
   uint64_t target_flags;
   unsigned size, operand_count, def_count;
   bool pseudo, commutable, variadic, meta, call, is_return, terminator, convergent;
-  bool may_load, may_store, may_raise, side_effects, true16;
+  bool may_load, may_store, may_raise, side_effects, true16, move_immediate, custom_inserter;
   const uint16_t *implicit_defs, *implicit_uses;
   unsigned implicit_def_count, implicit_use_count;
   int e32, e64, sopk, reversed, original, untied_mfma;
+  int for_low_half; /* what a true16 pseudo becomes if it gets the low half of a VGPR */
   int scratch_ss_from_sv, scratch_sv_from_ss, scratch_st_from_ss, scratch_sv_from_svs;
 } BackendOpcode;
 
 typedef struct {
   int name, type, tied_to; /* in the backend's private numbering */
+  bool early_clobber;
 } BackendOperand;
 
 typedef struct {

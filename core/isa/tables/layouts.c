@@ -91,7 +91,10 @@ static uint64_t traits_of(const BackendOpcode *op) {
          (op->is_return ? IS_RETURN : 0) | (op->terminator ? IS_TERMINATOR : 0) |
          (is_convergent(op) ? IS_CONVERGENT : 0) | (op->may_load ? MAY_LOAD : 0) |
          (op->may_store ? MAY_STORE : 0) | (op->may_raise ? MAY_RAISE : 0) |
-         (op->side_effects ? HAS_SIDE_EFFECTS : 0);
+         (op->side_effects ? HAS_SIDE_EFFECTS : 0) | (op->move_immediate ? IS_MOVE_IMMEDIATE : 0) |
+         (op->custom_inserter ? USES_CUSTOM_INSERTER : 0) |
+         (op->may_load && strstr(op->name, "_D16") && !strstr(op->name, "_D16_XY") ? LOADS_HALF
+                                                                                   : 0);
 }
 
 static bool named(const struct slot *slot, const char *name) {
@@ -136,6 +139,7 @@ static enum role next_role(const struct slot *slot, const BackendOpcode *op, uin
 static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode *op) {
   uint64_t traits = shape->layout.traits;
   unsigned taken = 0;
+  memset(shape->layout.index_of, -1, sizeof shape->layout.index_of);
   for (unsigned i = 0; i < shape->layout.slot_count; i++) {
     BackendOperand operand = BackendGetOperand(opcode, i);
     struct slot slot = slot_of_type(operand.type);
@@ -146,6 +150,13 @@ static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode
     taken |= 1u << slot.role;
     if ((traits & IS_SOPK) && named(&slot, "simm16") && slot.role != ROLE_OTHER)
       slot.type = strstr(op->name, "_U32") ? TYPE_UIMM16 : TYPE_SIMM16;
+    if (slot.role >= ROLE_MODS0 && slot.role <= ROLE_MODS2)
+      shape->layout.source_mods[slot.role - ROLE_MODS0] =
+          encoded_modifiers(opcode, slot.role - ROLE_MODS0);
+    if (operand.early_clobber)
+      shape->layout.traits |= CLOBBERS_EARLY;
+    if (slot.role != ROLE_OTHER)
+      shape->layout.index_of[slot.role] = (int8_t)i;
     shape->slots[i] = slot;
   }
   shape->layout.roles = taken;
@@ -160,6 +171,7 @@ static bool same_shape(const struct shape *a, const struct shape *b) {
   return x->traits == y->traits && x->slot_count == y->slot_count && x->size == y->size &&
          memcmp(x->implicit_defs, y->implicit_defs, sizeof x->implicit_defs) == 0 &&
          memcmp(x->implicit_uses, y->implicit_uses, sizeof x->implicit_uses) == 0 &&
+         memcmp(x->source_mods, y->source_mods, sizeof x->source_mods) == 0 &&
          memcmp(a->slots, b->slots, sizeof a->slots) == 0;
 }
 
@@ -196,6 +208,11 @@ void write_layouts(struct output out) {
     const struct layout *layout = &shape->layout;
     fprintf(out.tables, "{%#llx,%u,%u,%u,%u", (unsigned long long)layout->traits, first_slot,
             layout->roles, layout->slot_count, layout->size);
+    fprintf(out.tables, ",{%u,%u,%u},{", layout->source_mods[0], layout->source_mods[1],
+            layout->source_mods[2]);
+    for (enum role role = 0; role < ROLE_OTHER; role++)
+      fprintf(out.tables, "%d,", layout->index_of[role]);
+    fputc('}', out.tables);
     write_register_list(out.tables, layout->implicit_defs);
     write_register_list(out.tables, layout->implicit_uses);
     fputs("},\n", out.tables);

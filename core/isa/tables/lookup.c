@@ -1,4 +1,4 @@
-/* Finding opcodes and registers by name. */
+/* Finding opcodes, registers and features by name. */
 #include "core/isa/tables/generator.h"
 
 #include <stdarg.h>
@@ -39,6 +39,14 @@ int find_opcode(const char *name) {
   return found ? found->opcode : -1;
 }
 
+unsigned pseudo_count(void) {
+  static unsigned count;
+  if (!count)
+    while (BackendGetOpcode(count).pseudo)
+      count++;
+  return count;
+}
+
 unsigned opcode_named(const char *name) {
   int opcode = find_opcode(name);
   if (opcode < 0)
@@ -51,4 +59,13 @@ unsigned register_named(const char *name) {
     if (strcmp(BackendGetRegister(reg).name, name) == 0)
       return reg;
   fail("this LLVM has no register %s", name);
+}
+
+unsigned feature_named(const char *name) {
+  unsigned bit;
+  const char *other;
+  for (unsigned n = 0; (other = BackendGetFeature(n, &bit)); n++)
+    if (strcmp(other, name) == 0)
+      return bit;
+  fail("this LLVM has no feature %s", name);
 }

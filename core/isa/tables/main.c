@@ -29,7 +29,9 @@ int main(int argc, char **argv) {
   struct output out = {create(argv[1]), create(argv[2])};
   fputs("#pragma once\n", out.names);
   fputs("#include \"core/isa/tables/schema.h\"\n", out.tables);
+  write_cpus(out);
   write_opcodes(out);
+  write_availabilities(out);
   write_layouts(out);
   write_registers(out);
   write_operand_names(out.names);

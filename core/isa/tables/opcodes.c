@@ -89,7 +89,7 @@ void write_opcodes(struct output out) {
     /* Machine passes see pseudos: a real opcode is chosen only when code is emitted. */
     if (op.pseudo)
       fprintf(out.names, "  %s = %u,\n", op.name, opcode);
-    fprintf(out.tables, "{%u,%u,%u,%u},\n", intern_layout(opcode), families_of(opcode),
+    fprintf(out.tables, "{%u,%u,%u,%u},\n", intern_layout(opcode), intern_availability(opcode),
             or_none(op.e32 >= 0 ? op.e32 : op.sopk), or_none(commuted(opcode, &op)));
   }
   fprintf(out.names, "  OPCODE_COUNT = %u\n};\n", BackendGetNumOpcodes());

@@ -22,6 +22,7 @@ enum { NO_OPCODE = 0xffff };
 #define IS_IMAGE (1ull << 12)
 #define IS_FLAT (1ull << 13) /* global and scratch too */
 #define IS_SCRATCH (1ull << 14)
+#define IS_GLOBAL (1ull << 46)
 #define IS_LDS (1ull << 15)
 /* Kinds of arithmetic */
 #define IS_PACKED (1ull << 16)
@@ -56,6 +57,13 @@ enum { NO_OPCODE = 0xffff };
 /* Long forms */
 #define HAS_SHORT_FORM (1ull << 42) /* a VOP3 with a VOP1, VOP2 or VOPC form */
 #define NAMES_SDST (1ull << 43)     /* it has an explicit operand in that role */
+/* Results */
+#define CLOBBERS_EARLY (1ull << 44) /* the destination may share no register with a source */
+#define LOADS_HALF (1ull << 45)     /* a d16 load, which fills one half of a VGPR */
+/* What LLVM's own passes go by */
+#define USES_DP_ROUNDING (1ull << 54) /* it needs the f16 and f64 rounding mode set */
+#define IS_MOVE_IMMEDIATE (1ull << 55)
+#define USES_CUSTOM_INSERTER (1ull << 56) /* finalize-isel expands it */
 /* The floating-point type of the result, or of each of its elements */
 #define MAKES_F16 (1ull << 48)
 #define MAKES_BF16 (1ull << 49)
@@ -80,6 +88,14 @@ enum role {
   ROLE_OMOD,
   ROLE_OTHER
 };
+
+/* Source modifiers. In packed instructions, MOD_ABS negates the high half. Outside VOP3P,
+ * MOD_OP_SEL_HI of src0 selects the half of the destination. Only SDWA has MOD_SEXT. */
+enum { MOD_NEG = 1, MOD_ABS = 2, MOD_OP_SEL = 4, MOD_OP_SEL_HI = 8, MOD_SEXT = 16 };
+
+/* The part of a register that SDWA reads or writes, and what becomes of the rest of a result. */
+enum { SDWA_BYTE_0, SDWA_WORD_0 = 4, SDWA_WORD_1, SDWA_DWORD };
+enum { SDWA_UNUSED_PAD, SDWA_UNUSED_SEXT, SDWA_UNUSED_PRESERVE };
 
 /* How the hardware reads a constant in a slot. */
 enum value_type {
@@ -117,27 +133,29 @@ struct layout {
   uint16_t first_slot;
   uint16_t roles; /* a bit for each role that one of its slots has */
   uint8_t slot_count;
-  uint8_t size; /* in bytes, without a literal */
+  uint8_t size;                /* in bytes, without a literal */
+  uint8_t source_mods[3];      /* the modifier bits that the encoding has for each source */
+  int8_t index_of[ROLE_OTHER]; /* the operand with each role, or -1 */
   uint16_t implicit_defs[MAX_IMPLICIT + 1], implicit_uses[MAX_IMPLICIT + 1]; /* ended by 0 */
 };
 
-/* The groups of chips that share an encoding. */
-enum family {
-  FAMILY_GFX6,
-  FAMILY_GFX8,
-  FAMILY_GFX9,
-  FAMILY_GFX90A,
-  FAMILY_GFX940,
-  FAMILY_GFX10,
-  FAMILY_GFX11,
-  FAMILY_GFX12,
-  FAMILY_GFX1250,
-  FAMILY_COUNT
+/* CPUs are numbered from 0. Those that differ only in name share a number. */
+struct cpu_name {
+  char name[23];
+  uint8_t number;
+};
+
+enum { MAX_NEEDED_FEATURES = 3 };
+
+/* The CPUs that have an opcode, and the features without which they do not. */
+struct availability {
+  uint64_t cpus; /* a bit for each number */
+  uint16_t feature_count, features[MAX_NEEDED_FEATURES];
 };
 
 struct opcode_info {
   uint16_t layout;
-  uint16_t families;   /* a bit for each family that encodes it; all, if it is expanded later */
+  uint16_t availability;
   uint16_t short_form; /* VOP3 to VOP1, VOP2 or VOPC; SOPC to SOPK; else NO_OPCODE */
   uint16_t commuted;   /* the opcode for swapped src0 and src1, or NO_OPCODE */
 };
@@ -177,6 +195,8 @@ struct subreg_info {
   uint16_t offset, bits;
 };
 
+extern const struct cpu_name cpu_names[]; /* sorted by name */
+extern const struct availability availability_table[];
 extern const struct opcode_info opcode_table[];
 extern const struct layout opcode_layouts[];
 extern const struct slot layout_slots[];

@@ -27,6 +27,7 @@ static struct {
     {IS_IMAGE, {"IMAGE_LOAD_V1_V1"}, {"BUFFER_LOAD_DWORD_OFFEN"}, 0},
     {IS_FLAT, {"SCRATCH_LOAD_DWORD", "GLOBAL_LOAD_DWORD"}, {"BUFFER_LOAD_DWORD_OFFEN"}, 0},
     {IS_SCRATCH, {"SCRATCH_LOAD_DWORD"}, {"GLOBAL_LOAD_DWORD"}, 0},
+    {IS_GLOBAL, {"GLOBAL_LOAD_DWORD"}, {"FLAT_LOAD_DWORD"}, 0},
     {IS_LDS, {"DS_READ_B32"}, {"FLAT_LOAD_DWORD", "S_ADDK_I32"}, 0},
     {IS_PACKED,
      {"V_PK_ADD_F32", "V_DOT2_F16_F16_e64"},
@@ -37,6 +38,7 @@ static struct {
     {IS_SWMMAC, {"V_SWMMAC_F32_16X16X32_F16_w32_twoaddr"}, {"V_PK_FMA_F16"}, 0},
     {IS_DOT, {"V_DOT2C_F32_F16_e64"}, {"V_ADD_F32_e64"}, 0},
     {IS_TRANSCENDENTAL, {"V_EXP_F32_e32"}, {"V_MOV_B32_e32"}, 0},
+    {USES_DP_ROUNDING, {"V_ADD_F16_e32", "V_PK_FMA_F16"}, {"V_ADD_F32_e32", "V_PK_MAX_F16"}, 0},
     {CLAMPS_FLOAT, {"V_ADD_F32_e64"}, {"V_ADDC_U32_e64"}, 0},
     {CLAMPS_INTEGER, {"V_ADDC_U32_e64"}, {"V_ADD_F32_e64"}, 0},
     {CLAMPS_LOW, {"V_ADD_F32_e64", "V_ADDC_U32_e64"}, {"V_CNDMASK_B32_e64"}, 0},
@@ -166,6 +168,12 @@ static struct {
     {"saddr", "SCRATCH_LOAD_DWORD_SADDR", 1, 0},
     {"data0", "DS_WRITE2_B32", 1, 0},
     {"data1", "DS_WRITE2_B32", 2, 0},
+    {"dst_sel", "V_ADD_F32_sdwa", 7, 0},
+    {"dst_unused", "V_ADD_F32_sdwa", 8, 0},
+    {"src0_sel", "V_ADD_F32_sdwa", 9, 0},
+    {"src1_sel", "V_ADD_F32_sdwa", 10, 0},
+    {"dpp_ctrl", "V_MOV_B32_dpp", 3, 0},
+    {"bitop3", "V_BITOP3_B32_e64", 4, 0},
     {"vaddr0", "IMAGE_LOAD_V1_V2_nsa_gfx10", 1, 0},
 };
 
@@ -185,6 +193,14 @@ int backend_name(const char *name) {
   fail("the operand name %s has no witness", name);
 }
 
+int modified_source(int name) {
+  static const char *const modifiers[] = {"src0_modifiers", "src1_modifiers", "src2_modifiers"};
+  for (int n = 0; n < 3; n++)
+    if (name == backend_name(modifiers[n]))
+      return n;
+  return -1;
+}
+
 void write_operand_names(FILE *file) {
   fputs("enum operand_name {\n", file);
   for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -192,56 +208,7 @@ void write_operand_names(FILE *file) {
   fputs("};\n", file);
 }
 
-/* ---- Encoding families: the column of the encoding table that leads to `real` ---- */
-
-static struct {
-  enum family family;
-  const char *pseudo, *real;
-  unsigned column;
-} families[] = {
-    {FAMILY_GFX6, "S_MOV_B32", "S_MOV_B32_gfx6_gfx7", 0},
-    {FAMILY_GFX8, "S_MOV_B32", "S_MOV_B32_vi", 0},
-    {FAMILY_GFX8, "V_MOV_B32_sdwa", "V_MOV_B32_sdwa_vi", 0},
-    {FAMILY_GFX9, "V_ADD_U32_e32", "V_ADD_U32_e32_gfx9", 0},
-    {FAMILY_GFX9, "V_MOV_B32_sdwa", "V_MOV_B32_sdwa_gfx9", 0},
-    {FAMILY_GFX90A, "V_FMAC_F64_e32", "V_FMAC_F64_e32_gfx90a", 0},
-    {FAMILY_GFX940, "V_FMAAK_F32", "V_FMAAK_F32_gfx940", 0},
-    {FAMILY_GFX10, "S_MOV_B32", "S_MOV_B32_gfx10", 0},
-    {FAMILY_GFX10, "V_MOV_B32_sdwa", "V_MOV_B32_sdwa_gfx10", 0},
-    {FAMILY_GFX11, "S_MOV_B32", "S_MOV_B32_gfx11", 0},
-    {FAMILY_GFX12, "S_MOV_B32", "S_MOV_B32_gfx12", 0},
-    {FAMILY_GFX1250, "V_FMAAK_F64", "V_FMAAK_F64_gfx1250", 0},
-};
-
-static void examine_families(void) {
-  for (size_t i = 0; i < COUNT_OF(families); i++) {
-    unsigned pseudo = opcode_named(families[i].pseudo), matches = 0;
-    for (unsigned column = 0; BackendGetEncoding(pseudo, column) != -1; column++) {
-      if (BackendGetEncoding(pseudo, column) == (int)opcode_named(families[i].real)) {
-        families[i].column = column;
-        matches++;
-      }
-    }
-    if (matches != 1)
-      fail("%u encoding families lead to %s", matches, families[i].real);
-  }
-}
-
-int real_opcode(unsigned opcode, enum family family) {
-  int real = NO_OPCODE;
-  for (size_t i = 0; i < COUNT_OF(families) && real == NO_OPCODE; i++)
-    if (families[i].family == family)
-      real = BackendGetEncoding(opcode, families[i].column);
-  return real;
-}
-
-unsigned families_of(unsigned opcode) {
-  unsigned set = 0;
-  for (enum family family = 0; family < FAMILY_COUNT; family++)
-    if (real_opcode(opcode, family) != NO_OPCODE)
-      set |= 1u << family;
-  return set;
-}
+/* ---- Image encodings ---- */
 
 int sequential_image_encoding(int encoding) {
   static const char *const pairs[][2] = {

@@ -1,75 +1,70 @@
-"""check_opcodes.py PASSES: compares has_opcode with the assembler, on every CPU.
+"""check_opcodes.py: compares has_opcode with llvm-mc, for every opcode on every CPU.
 
-A rule can introduce an opcode that a source file under PASSES names, or one that the ISA tables
-lead to from an opcode of the chip. The assembler is given bare mnemonics: it complains of missing
-operands only if the chip has the instruction. So forms that differ only in their operands, such as
-the addressing modes of a scratch access, are not told apart.
+Each opcode that has_opcode allows must assemble. For the other direction llvm-mc gets the bare
+mnemonic, so that a poor sample cannot hide an opcode: it complains of missing operands only if the
+CPU has the instruction, and then has_opcode must allow one of its forms.
 """
 
 import re
 import subprocess
 import sys
-from collections import Counter, defaultdict
-from pathlib import Path
-from typing import NamedTuple
+
+REFUSAL = "invalid instruction|.*not supported|instruction requires"
+MODES = ["", "+real-true16", "+wavefrontsize64", "+real-true16,+wavefrontsize64"]
+# Features that users take away with -mattr, each on a CPU that has it.
+REMOVALS = [
+    ("gfx906", "dl-insts"),
+    ("gfx1010", "mad-mac-f32-insts"),
+    ("gfx942", "packed-fp32-ops"),
+]
+# llvm-mc knows these mnemonics on CPUs where they are another opcode's alias, or where no operands
+# suit them. The samples of the rest assemble to other bits, or not at all, and no rule makes them.
+EXCUSED = re.compile(
+    r"v_mfma_f32_32x32x4bf16$|global_load_tr_b\d+$|v_\w+_f64_dpp$|v_fmac_f32_sdwa$"
+    r"|exp(ort)?$|v_(nop|clrexcp|pipeflush)|s_waitcnt_\w+cnt$"
+)
 
 
-class Opcode(NamedTuple):
-    mnemonic: str
-    claimed: bool
-    successors: list[str]
-
-
-def llvm_mc(text: str, *flags: str) -> str:
-    command = ["llvm-mc", "-triple=amdgcn", *flags]
+def llvm_mc(lines, *flags):
+    command = ["llvm-mc", "-triple=amdgcn", "-filetype=null", *flags]
+    text = "".join(f"{line}\n" for line in lines)
     return subprocess.run(command, input=text, capture_output=True, text=True).stderr
 
 
-def read_opcodes(cpu: str) -> dict[str, Opcode]:
-    opcodes = {}
-    for line in subprocess.check_output(["gcn-opcodes", cpu], text=True).splitlines():
-        name, mnemonic, claimed, *successors = line.split()
-        encoding = re.search(r"_(e32|e64|sdwa)$", name)
-        if encoding and not mnemonic.endswith(encoding[0]):
-            mnemonic += encoding[0]
-        opcodes[name] = Opcode(mnemonic, claimed == "yes", [s for s in successors if s != name])
-    return opcodes
+def refused(lines, *flags):
+    """The samples that draw any error, and the bare mnemonics that the CPU lacks."""
+    lines = sorted(lines)
+    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", llvm_mc(lines, *flags), re.M)
+    errors = [(lines[int(number) - 1], message) for number, message in errors]
+    return {line for line, message in errors if " " in line or re.match(REFUSAL, message)}
 
 
-def refused(mnemonics: list[str], *flags: str) -> list[str]:
-    errors = llvm_mc("".join(f"{mnemonic}\n" for mnemonic in mnemonics), *flags)
-    refusal = r"^<stdin>:(\d+):\d+: error: (?:invalid instruction|.*not supported)"
-    return [mnemonics[int(line) - 1] for line in re.findall(refusal, errors, re.M)]
+def refused_in_every_mode(lines, cpu, removed):
+    for mode in MODES if re.match(r"gfx1[12]", cpu) else MODES[:1]:
+        features = ",".join(filter(None, [mode, removed and f"-{removed}"]))
+        lines = refused(lines, f"-mcpu={cpu}", f"-mattr={features}")
+    return lines
 
 
-def on_chip(cpu: str, opcodes: dict[str, Opcode]) -> set[str]:
-    absent = refused(sorted({opcode.mnemonic for opcode in opcodes.values()}), f"-mcpu={cpu}")
-    # Some chips have 16-bit registers that LLVM leaves off by default.
-    absent = set(refused(absent, f"-mcpu={cpu}", "-mattr=+real-true16"))
-    return {name for name, opcode in opcodes.items() if opcode.mnemonic not in absent}
+def check(cpu, removed=None):
+    output = subprocess.check_output(["gcn-opcodes", cpu, *filter(None, [removed])], text=True)
+    rows = [line.split(None, 2) for line in output.splitlines()]
+    allowed = {sample for _, answer, sample in rows if answer == "yes"}
+    never = {sample.split()[0] for _, _, sample in rows} - {s.split()[0] for s in allowed}
+    never = {mnemonic for mnemonic in never if not EXCUSED.match(mnemonic)}
+    absent = refused_in_every_mode(allowed | never, cpu, removed)
+    wrong = [f"allows {line}" for line in allowed & absent]
+    wrong += [f"forbids {mnemonic}" for mnemonic in never - absent]
+    for complaint in sorted(wrong):
+        print(f"on {cpu}, has_opcode wrongly {complaint}")
+    return len(rows), len(wrong)
 
 
-def main() -> int:
-    sources = Path(sys.argv[1]).rglob("*.[ch]")
-    named = {word for path in sources for word in re.findall(r"\w+", path.read_text())}
-    cpus = re.findall(r"^ +(gfx\S+) +- Select the", llvm_mc("", "-mcpu=help"), re.M)
-    wrong = defaultdict(list)
-    checked = 0
-    for cpu in cpus:
-        opcodes = read_opcodes(cpu)
-        present = on_chip(cpu, opcodes)
-        reachable = named.union(*(opcodes[name].successors for name in present))
-        forms = Counter(opcode.mnemonic for opcode in opcodes.values())
-        for name in reachable & opcodes.keys():
-            checked += 1
-            mnemonic, claimed, _ = opcodes[name]
-            if claimed and name not in present:
-                wrong[name, "allows"].append(cpu)
-            elif not claimed and name in present and forms[mnemonic] == 1:
-                wrong[name, "forbids"].append(cpu)
-    for (name, verb), where in sorted(wrong.items()):
-        print(f"core/isa/chips.c wrongly {verb} {name} on {' '.join(where)}")
-    print(f"{checked} opcodes checked on {len(cpus)} CPUs, {len(wrong)} wrong")
+def main():
+    cpus = re.findall(r"^ +(gfx\S+) +- Select the", llvm_mc([], "-mcpu=help"), re.M)
+    results = [check(cpu) for cpu in cpus] + [check(*removal) for removal in REMOVALS]
+    checked, wrong = map(sum, zip(*results))
+    print(f"{checked} opcodes checked on {len(cpus)} CPUs, {wrong} wrong")
     return bool(wrong)
 
 
