@@ -10,6 +10,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum { A, B, SIDES };
 
@@ -20,6 +21,7 @@ struct compare_options {
   GBytes *module;              /* IR or bitcode, or NULL. Without it only kernels run. */
   const char *arguments_path;  /* A file that pins arguments, or NULL. */
   const char *draw;            /* Run only this one, as a result named it, or NULL. */
+  FILE *log;                   /* Gets a line about each draw, unless NULL. */
   unsigned seed;
   unsigned effort; /* 1 or more. It multiplies the draws and their limits. */
 };

@@ -4,6 +4,7 @@
 #include "judge.h"
 #include "steer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* All at an effort of 1. A million units of work take some hundredths of a second. */
@@ -128,22 +129,32 @@ static bool reaches_more(const struct trial *a) {
   return false;
 }
 
+static void log_draw(const struct search *search, const struct trial *a, const char *outcome) {
+  if (!search->options->log)
+    return;
+  g_autofree char *draw = draw_to_text(a->inputs.draw);
+  fprintf(search->options->log,
+          "%s: %u work-items, %" PRIu64 " steps, %u covered, %s (--draw=%s)\n", a->subject->name,
+          work_items(&a->inputs.grid), a->steps, search->subjects[B].covered, outcome, draw);
+}
+
 /* Returns whether the draw proved something. */
 static bool check_b(struct search *search, const struct trial *a) {
   struct trial b;
   g_autofree char *cause = NULL;
   enum finding finding = judge(a, &search->subjects[B], &b, &cause, &search->work);
   if (finding == DIFFERS) {
-    search->result->cause = g_steal_pointer(&cause);
+    search->result->cause = g_strdup(cause);
     search->result->draw = draw_to_text(a->inputs.draw);
   }
   bool is_empty = finding == AGREES && is_mostly_poison(a);
   if (is_empty)
-    note_obstacle(search, 1, "", "A stores little but poison");
-  else if (finding == PROVES_NOTHING)
+    cause = g_strdup("A stores little but poison");
+  if (is_empty || finding == PROVES_NOTHING)
     note_obstacle(search, b.ending == UNSUPPORTED ? 3 : 1, "", cause);
   else
     count_draw(search, a, &b);
+  log_draw(search, a, cause ? cause : "same");
   trial_clear(&b);
   return !is_empty && finding != PROVES_NOTHING;
 }
@@ -174,6 +185,8 @@ static void try_draw(struct search *search, struct draw draw, bool is_steered, b
     note_obstacle(search, a.ending == BROKE_RULE ? 2 : 0, "A finishes on no draw: ", a.fault);
   else if (!is_steered || reaches_more(&a) || g_rand_int(search->random) % 4 == 0)
     trail->is_defined = check_b(search, &a);
+  if (a.ending != FINISHED)
+    log_draw(search, &a, a.fault);
   if (a.ending != UNSUPPORTED)
     offer_goals(search, trail, &a);
   trial_clear(&a);

@@ -18,7 +18,8 @@ static uint64_t any_bits(const struct steering *steering) {
 
 /* A number below `limit`, of which each power of two is equally likely. */
 static unsigned mostly_small(const struct steering *steering, unsigned limit) {
-  return below(steering, MIN(limit, 1U << below(steering, g_bit_storage(limit) + 1)));
+  unsigned power = 1U << below(steering, g_bit_storage(limit) + 1);
+  return below(steering, MIN(limit, power));
 }
 
 /* Choosing an input */

@@ -11,7 +11,7 @@
 enum { EXIT_USAGE = 2, EXIT_DIFFERS = 4, MAX_EFFORT = 10000 };
 
 struct command {
-  gboolean compare, json;
+  gboolean compare, json, trace;
   char *module, *arguments, *draw, *features[SIDES];
   int seed, effort;
   char **functions, **files;
@@ -33,6 +33,8 @@ static bool parse_command(struct command *command, char **argv, char **error) {
       {"a-mattr", 0, 0, G_OPTION_ARG_STRING, &command->features[A],
        "The -mattr that llc had for A, such as +wavefrontsize64", "FEATURES"},
       {"b-mattr", 0, 0, G_OPTION_ARG_STRING, &command->features[B], "The same for B", "FEATURES"},
+      {"trace", 0, 0, G_OPTION_ARG_NONE, &command->trace,
+       "Show what came of each draw, on standard error", NULL},
       {"json", 0, 0, G_OPTION_ARG_NONE, &command->json, "Print a line of JSON for each function",
        NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command->files, NULL,
@@ -78,6 +80,7 @@ static struct comparison *load(const struct command *command, char **error) {
       .module = module,
       .arguments_path = command->arguments,
       .draw = command->draw,
+      .log = command->trace ? stderr : NULL,
       .seed = command->seed,
       .effort = command->effort,
   };
