@@ -8,7 +8,7 @@ add_library(gcnpasses SHARED ${sources})
 add_library(gcnpasses::gcnpasses ALIAS gcnpasses)
 target_link_options(gcnpasses INTERFACE "LINKER:--no-undefined")
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
-target_compile_definitions(gcnpasses PRIVATE GCN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gcnpasses PRIVATE GCN_MAY_MUTATE GCN_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(host-checks.c options.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_compile_options(gcnpasses PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 target_link_options(gcnpasses PRIVATE

@@ -37,13 +37,11 @@ void MIRAddFrameAccess(MIRInstrRef I, int Index) {
                                                        Frame.getObjectAlign(Index)));
 }
 
-void MIRAddSymbolOperand(MIRInstrRef I, const char *Name) {
-  MCContext &Context = unwrap(I)->getMF()->getContext();
-  unwrap(I)->addOperand(MachineOperand::CreateMCSymbol(Context.getOrCreateSymbol(Name)));
-}
-
-void MIRRemoveOperand(MIRInstrRef I, unsigned Index) {
-  unwrap(I)->removeOperand(Index);
+MIROperand MIRGetSymbol(MIRFunctionRef F, const char *Name) {
+  MIROperand Op{};
+  Op.kind = MIRSymbol;
+  Op.ref = unwrap(F)->getContext().getOrCreateSymbol(Name);
+  return Op;
 }
 
 const char *MIRGetSymbolName(MIROperand Symbol, size_t *Length) {

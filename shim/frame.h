@@ -22,12 +22,9 @@ MIRFrameObject MIRGetFrameObject(MIRFunctionRef F, int Index);
 /* The register that offsets count from, or 0 if they are absolute. */
 unsigned MIRGetFrameRegister(MIRFunctionRef F);
 bool MIRWantsRealignment(MIRFunctionRef F);
-/* Records that I loads or stores the whole of an object. */
-void MIRAddFrameAccess(MIRInstrRef I, int Index);
 
-/* Adds a symbol after the explicit operands, and after the symbols that are there already. */
-void MIRAddSymbolOperand(MIRInstrRef I, const char *Name);
-void MIRRemoveOperand(MIRInstrRef I, unsigned Index);
+/* An operand for the symbol of this name. */
+MIROperand MIRGetSymbol(MIRFunctionRef F, const char *Name);
 /* The name of a MIRSymbol operand. It need not end with a null character. */
 const char *MIRGetSymbolName(MIROperand Symbol, size_t *Length);
 

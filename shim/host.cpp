@@ -206,11 +206,17 @@ bool MIRWantsRemarks(MIRFunctionRef F, const char *Group) {
   return MachineOptimizationRemarkEmitter(*unwrap(F), nullptr).allowExtraAnalysis(Group);
 }
 
-void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message) {
+void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message,
+                   bool Missed) {
   MachineInstr &MI = *unwrap(At);
-  MachineOptimizationRemark Remark(Group, Name, MI.getDebugLoc(), MI.getParent());
-  Remark << Message;
-  MachineOptimizationRemarkEmitter(*MI.getMF(), nullptr).emit(Remark);
+  auto Emit = [&](auto Remark) {
+    Remark << Message;
+    MachineOptimizationRemarkEmitter(*MI.getMF(), nullptr).emit(Remark);
+  };
+  if (Missed)
+    Emit(MachineOptimizationRemarkMissed(Group, Name, MI.getDebugLoc(), MI.getParent()));
+  else
+    Emit(MachineOptimizationRemark(Group, Name, MI.getDebugLoc(), MI.getParent()));
 }
 
 void MIREmitError(MIRFunctionRef F, const char *Message) {

@@ -58,7 +58,8 @@ bool MIRGetOptionFlag(MIROptionRef Option);
 /* ---- Diagnostics ---- */
 
 bool MIRWantsRemarks(MIRFunctionRef F, const char *Group);
-void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message);
+void MIREmitRemark(MIRInstrRef At, const char *Group, const char *Name, const char *Message,
+                   bool Missed);
 /* Reports an error in F through the host's handler, which may return. */
 void MIREmitError(MIRFunctionRef F, const char *Message);
 /* Removes the output files that the host has opened and not finished. */

@@ -4,6 +4,7 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineCycleAnalysis.h>
+#include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/Target/TargetMachine.h>
@@ -92,6 +93,13 @@ unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks) {
   return Count;
 }
 
+void MIRGetDominators(MIRFunctionRef F, MIRBlockRef *Dominators) {
+  MachineDominatorTree Tree(*unwrap(F));
+  for (MachineBasicBlock &MBB : *unwrap(F))
+    if (const auto *Node = Tree.getNode(&MBB); Node && Node->getIDom())
+      Dominators[MBB.getNumber()] = wrap(Node->getIDom()->getBlock());
+}
+
 unsigned MIRGetNumLiveIns(MIRBlockRef B) {
   return unwrap(B)->livein_end() - unwrap(B)->livein_begin_dbg();
 }
@@ -100,9 +108,13 @@ unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index) {
   return unwrap(B)->livein_begin_dbg()[Index].PhysReg;
 }
 
-void MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
-  if (!unwrap(B)->isLiveIn(Reg))
-    unwrap(B)->addLiveIn(Reg);
+bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
+  const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
+  for (const auto &In : unwrap(B)->liveins())
+    if (In.PhysReg == Reg || (In.LaneMask.all() && Target.isSubRegister(In.PhysReg, Reg)))
+      return false;
+  unwrap(B)->addLiveIn(Reg);
+  return true;
 }
 
 // ---- Cycles ----
@@ -339,10 +351,15 @@ static MachineBasicBlock::iterator position(MIRBlockRef B, MIRInstrRef Before) {
   return Before ? MachineBasicBlock::iterator(unwrap(Before)) : unwrap(B)->end();
 }
 
-MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin) {
+MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin,
+                           bool CopyFlags) {
   MachineFunction &MF = *unwrap(B)->getParent();
   MachineInstr *MI = MF.CreateMachineInstr(instrInfo(MF).get(Opcode), unwrap(Origin)->getDebugLoc(),
                                            /*NoImplicit=*/true);
+  if (CopyFlags) {
+    MI->setFlags(unwrap(Origin)->getFlags());
+    MI->cloneMemRefs(MF, *unwrap(Origin));
+  }
   unwrap(B)->insert(position(B, Before), MI);
   return wrap(MI);
 }
@@ -353,6 +370,11 @@ void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before) {
 
 void MIREraseInstr(MIRInstrRef I) {
   unwrap(I)->eraseFromParent();
+}
+
+void MIRDropPoisonFlags(MIRInstrRef I) {
+  unwrap(I)->clearFlags(MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact |
+                        MachineInstr::Disjoint | MachineInstr::NoUSWrap);
 }
 
 void MIRExpandPseudo(MIRInstrRef I) {

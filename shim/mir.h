@@ -44,9 +44,10 @@ unsigned MIRGetNumPredecessors(MIRBlockRef B);
 MIRBlockRef MIRGetPredecessor(MIRBlockRef B, unsigned Index);
 /* Stores the reachable blocks in depth-first preorder, and returns their number. */
 unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks);
+/* Stores the immediate dominator of each reachable block but the entry, by block number. */
+void MIRGetDominators(MIRFunctionRef F, MIRBlockRef *Dominators);
 unsigned MIRGetNumLiveIns(MIRBlockRef B);
 unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
-void MIRAddLiveIn(MIRBlockRef B, unsigned Reg);
 
 /* ---- Cycles: loops, irreducible ones included. The caller disposes of the analysis. ---- */
 
@@ -125,21 +126,6 @@ typedef struct {
 } MIRGlance;
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index);
 char *MIRPrintInstr(MIRInstrRef I);
-
-/* Changes one operand to a register, an immediate, a frame index or a global address. A register
- * that replaces a register keeps its tie, and stays a def or a use, implicit or explicit. */
-void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Operand);
-/* Gives I a new opcode and exactly these operands, the implicit ones included. Explicit operands
- * are tied as the opcode demands, and a tied implicit use is tied to the first def. The location,
- * flags and memory operands stay. */
-void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count);
-/* Inserts an instruction without operands before Before, or at the end of B if that is NULL. It
- * takes the source location of Origin. */
-MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin);
-void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before);
-void MIREraseInstr(MIRInstrRef I);
-/* Has the target expand a pseudo as finalize-isel would. That erases I, and may add blocks. */
-void MIRExpandPseudo(MIRInstrRef I);
 
 LLVM_C_EXTERN_C_END
 

@@ -62,7 +62,7 @@ unsigned MIRGetSuperRegister(MIRFunctionRef F, unsigned Reg, unsigned SubReg, in
 }
 
 bool MIRIsReserved(MIRFunctionRef F, unsigned Reg) {
-  return regInfo(F).isReserved(Reg);
+  return regInfo(F).reservedRegsFrozen() && regInfo(F).isReserved(Reg);
 }
 
 bool MIRIsConstantRegister(MIRFunctionRef F, unsigned Reg) {

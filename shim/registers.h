@@ -50,17 +50,13 @@ typedef struct {
 unsigned MIRGetNumVirtualRegisters(MIRFunctionRef F);
 unsigned MIRCreateRegister(MIRFunctionRef F, int Class);
 int MIRGetRegisterClass(MIRFunctionRef F, unsigned Reg);
-void MIRSetRegisterClass(MIRFunctionRef F, unsigned Reg, int Class);
 /* The one instruction that defines Reg, or NULL. */
 MIRInstrRef MIRGetUniqueDef(MIRFunctionRef F, unsigned Reg);
 /* Store the first Capacity uses, outside or inside debug instructions, and return how many. */
 unsigned MIRGetUses(MIRFunctionRef F, unsigned Reg, MIRUse *Uses, unsigned Capacity);
 unsigned MIRGetDebugUses(MIRFunctionRef F, unsigned Reg, MIRUse *Uses, unsigned Capacity);
-void MIRReplaceRegister(MIRFunctionRef F, unsigned From, unsigned To);
-void MIRClearKillFlags(MIRFunctionRef F, unsigned Reg);
 /* The register that the allocator should try first for Reg, or 0. */
 unsigned MIRGetHint(MIRFunctionRef F, unsigned Reg);
-void MIRSetHint(MIRFunctionRef F, unsigned Reg, unsigned Hint);
 
 LLVM_C_EXTERN_C_END
 

@@ -2,7 +2,7 @@
 #ifndef GCN_SHIM_WRAP_H
 #define GCN_SHIM_WRAP_H
 
-#include "shim/mir.h"
+#include "shim/mutators.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/Support/CBindingWrapping.h>

@@ -28,8 +28,18 @@ struct function {
   struct function_info info; /* read it through function_info() */
   bool has_info;
 
-  struct driver *driver; /* see core/rewrite/rule.h */
-  void *state;           /* the running pass's own */
+  /* What core/analysis has worked out so far, each on first need. */
+  struct allocation *allocations;
+  struct notes *notes;
+  struct survey *survey;
+  struct cfg *cfg;
+  struct liveness *liveness;
+  struct block_lanes *block_lanes;
+  bool knows_unseen_readers, reads_src_scc, reads_src_vccz;
+
+  struct driver *driver; /* these two are core/rewrite's */
+  struct proposal *proposal;
+  void *state; /* the running pass's own */
 };
 
 struct function open_function(MIRFunctionRef ref);

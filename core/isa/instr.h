@@ -87,8 +87,13 @@ bool commute(const struct function *fn, struct instr *in);
  * whole tuple. Writing an instruction keeps them. */
 bool has_extra_operands(MIRInstrRef ref);
 
-/* Makes `in->ref` what `in` says, and narrows virtual registers to the classes of their slots.
- * Passes call this through core/rewrite/edit.h. */
-void write_instr(const struct function *fn, const struct instr *in);
+/* Stores all the operands that `in` has in Machine IR, and returns their number. If it takes the
+ * place of an instruction with the operands `old`, it keeps that one's extra registers and masks. */
+unsigned list_operands(const struct function *fn, const struct instr *in, unsigned old_opcode,
+                       const MIROperand *old, unsigned old_count, MIROperand *operands);
+/* How many that can be, besides the extra ones. */
+static inline unsigned most_operands(unsigned opcode) {
+  return layout_of(opcode)->slot_count + 2 * MAX_IMPLICIT;
+}
 
 #endif

@@ -235,6 +235,11 @@ bool encode_as(const struct function *fn, struct instr *in, unsigned opcode) {
   return true;
 }
 
+bool encode_somehow(const struct function *fn, struct instr *in) {
+  return encode_as(fn, in, in->opcode) || encode_as(fn, in, opcode_info(in->opcode)->short_form) ||
+         encode_as(fn, in, related_opcode(in->opcode, TO_LONG_FORM));
+}
+
 unsigned instr_size(const struct function *fn, const struct instr *in) {
   /* LLVM counts the literal of some VOP2 opcodes in their size, and that of others not. */
   unsigned size = has_trait(in->opcode, IS_VOP2) ? 4 : layout_of(in->opcode)->size;

@@ -19,6 +19,9 @@ bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, u
 /* Returns whether `in` encodes as `opcode`, if need be commuted. `in` changes only on success. */
 bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
 
+/* The same for its own opcode, its short form or its long form, whichever comes first. */
+bool encode_somehow(const struct function *fn, struct instr *in);
+
 /* The size in bytes of an ALU instruction, with its literal. */
 unsigned instr_size(const struct function *fn, const struct instr *in);
 

@@ -1,10 +1,5 @@
-/* Writing the plain copy back to Machine IR. */
+/* From the plain copy to the operands of Machine IR. */
 #include "core/isa/instr.h"
-
-static bool same_with_flags(MIROperand a, MIROperand b) {
-  return same_operand(a, b) && a.kill == b.kill && a.dead == b.dead && a.undef == b.undef &&
-         a.renamable == b.renamable;
-}
 
 /* Explicit operand `index`, with the flags that its slot demands. */
 static MIROperand explicit_operand(const struct instr *in, unsigned index) {
@@ -70,70 +65,37 @@ static void apply_flags(const struct function *fn, const struct instr *in, MIROp
   }
 }
 
-static void narrow_class(const struct function *fn, unsigned opcode, unsigned index,
-                         MIROperand op) {
-  int wanted = is_virtual(op) ? MIRGetOperandClass(fn->ref, opcode, index) : MIRNoClass;
-  int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
-  if (narrowed != MIRNoClass)
-    MIRSetRegisterClass(fn->ref, op.reg, narrowed);
-}
-
-static void write_same_opcode(const struct function *fn, const struct instr *in) {
-  unsigned explicit_count = layout_of(in->opcode)->slot_count;
-  bool has_flags = has_trait(in->opcode, WRITES_SCC | VCC_IS_SDST | VCC_IS_SRC2);
-  unsigned count = has_flags ? MIRGetNumOperands(in->ref) : explicit_count;
-  for (unsigned i = 0; i < count; i++) {
-    enum role role = i < explicit_count ? slot_at(in->opcode, i)->role : ROLE_OTHER;
-    if (is_modifier(role) &&
-        MIRGlanceAtOperand(in->ref, i).value == in->modifiers[role - ROLE_MODS0])
-      continue;
-    MIROperand old = MIRGetOperand(in->ref, i), op = old;
-    if (i < explicit_count)
-      op = explicit_operand(in, i);
-    else if (is_reg(op))
-      apply_flags(fn, in, &op);
-    if (same_with_flags(old, op))
-      continue;
-    MIRSetOperand(in->ref, i, op);
-    if (i < explicit_count)
-      narrow_class(fn, in->opcode, i, op);
-  }
-}
-
-/* The new operands are the explicit ones, those that the new opcode declares, and any that the old
- * instruction had beyond its own opcode's. */
-static void write_new_opcode(const struct function *fn, const struct instr *in) {
-  unsigned old_opcode = MIRGetOpcode(in->ref), old_count = MIRGetNumOperands(in->ref);
-  struct declared old = declared_by(old_opcode), new = declared_by(in->opcode);
-  unsigned explicit_count = layout_of(in->opcode)->slot_count, count = explicit_count + new.count;
-  MIROperand operands[count + old_count + 1];
-
-  unsigned first_implicit =
-      has_trait(old_opcode, IS_VARIADIC) ? old_count : layout_of(old_opcode)->slot_count;
-  for (unsigned i = first_implicit; i < old_count; i++) {
-    MIROperand op = MIRGetOperand(in->ref, i);
-    bool was_declared = claim(&old, op);
-    /* A COPY may carry the read of EXEC that the new opcode declares. */
-    MIROperand *successor = was_declared || op.reg == EXEC ? claim(&new, op) : NULL;
-    if (successor)
-      *successor = op;
-    else if (!was_declared)
-      operands[count++] = op;
-  }
-  for (unsigned i = 0; i < explicit_count; i++) {
+unsigned list_operands(const struct function *fn, const struct instr *in, unsigned old_opcode,
+                       const MIROperand *old, unsigned old_count, MIROperand *operands) {
+  unsigned explicit_count = layout_of(in->opcode)->slot_count, count = explicit_count;
+  for (unsigned i = 0; i < explicit_count; i++)
     operands[i] = explicit_operand(in, i);
-    narrow_class(fn, in->opcode, i, operands[i]);
+  if (old_count && old_opcode == in->opcode) {
+    for (unsigned i = explicit_count; i < old_count; i++) {
+      operands[count] = old[i];
+      if (is_reg(old[i]))
+        apply_flags(fn, in, &operands[count]);
+      count += old[i].kind != MIRSymbol;
+    }
+    return count;
   }
-  for (unsigned i = 0; i < new.count; i++) {
-    apply_flags(fn, in, &new.operands[i]);
-    operands[explicit_count + i] = new.operands[i];
-  }
-  MIRSetInstr(in->ref, in->opcode, operands, count);
-}
 
-void write_instr(const struct function *fn, const struct instr *in) {
-  if (MIRGetOpcode(in->ref) == in->opcode && MIRGetNumOperands(in->ref))
-    write_same_opcode(fn, in);
-  else
-    write_new_opcode(fn, in);
+  struct declared before = declared_by(old_opcode), after = declared_by(in->opcode);
+  count += after.count;
+  for (unsigned i = has_trait(old_opcode, IS_VARIADIC) ? old_count
+                                                       : layout_of(old_opcode)->slot_count;
+       i < old_count; i++) {
+    bool was_declared = claim(&before, old[i]);
+    /* A COPY may carry the read of EXEC that the new opcode declares. */
+    MIROperand *successor = was_declared || old[i].reg == EXEC ? claim(&after, old[i]) : NULL;
+    if (successor)
+      *successor = old[i];
+    else if (!was_declared && old[i].kind != MIRSymbol)
+      operands[count++] = old[i];
+  }
+  for (unsigned i = 0; i < after.count; i++) {
+    apply_flags(fn, in, &after.operands[i]);
+    operands[explicit_count + i] = after.operands[i];
+  }
+  return count;
 }

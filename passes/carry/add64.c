@@ -1,5 +1,4 @@
 /* The 64-bit add and subtract pseudos. Neither kind has a carry-in or a carry-out. */
-#include "core/rewrite/edit.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
@@ -20,8 +19,9 @@ static struct halves new_halves(const struct function *fn, bool subtracts, enum 
 }
 
 /* A register's half gets a register of its own, which lets later passes fold what it holds. */
-static MIROperand half_of(struct function *fn, MIRInstrRef at, MIROperand term, unsigned half,
+static MIROperand half_of(struct edit *edit, MIRInstrRef at, MIROperand term, unsigned half,
                           enum link_form form) {
+  struct function *fn = edit->fn;
   if (is_imm(term))
     return imm32((uint64_t)term.imm >> (32 * half));
   MIROperand part = part_of(fn, as_source(term), 32 * half, 32);
@@ -29,67 +29,66 @@ static MIROperand half_of(struct function *fn, MIRInstrRef at, MIROperand term, 
     return part;
   bool scalar = form == SCC_LINK && is_sgpr(fn, part);
   MIROperand copy = new_register(fn, scalar ? RC_SReg_32 : class_of(fn, part));
-  insert_copy(fn, at, copy, part);
+  insert_copy(edit, at, copy, part);
   return copy;
 }
 
 /* A relocation cannot be cut in two, so it goes through registers. */
-static MIROperand splittable(struct function *fn, MIRInstrRef at, MIROperand term) {
-  return is_reg(term) || is_imm(term) ? term : in_sgpr(fn, at, term, 64);
+static MIROperand splittable(struct edit *edit, MIRInstrRef at, MIROperand term) {
+  return is_reg(term) || is_imm(term) ? term : in_sgpr(edit, at, term, 64);
 }
 
-static void replace_with_halves(struct function *fn, const struct instr *pseudo,
+static void replace_with_halves(struct edit *edit, const struct instr *pseudo,
                                 const struct halves *halves) {
   MIROperand parts[2];
   for (unsigned half = 0; half < 2; half++) {
-    insert_legalized(fn, pseudo->ref, &halves->link[half]);
+    insert_legalized(edit, pseudo->ref, &halves->link[half]);
     parts[half] = halves->link[half].dst;
   }
-  insert_reg_sequence(fn, pseudo->ref, pseudo->dst, parts, 2);
-  erase(fn, pseudo->ref);
+  insert_tuple(edit, pseudo->ref, pseudo->dst, parts, 2);
+  erase(edit, pseudo->ref);
 }
 
-static void replace_with_one(struct function *fn, const struct instr *pseudo, struct instr whole) {
+static void replace_with_one(struct edit *edit, const struct instr *pseudo, struct instr whole) {
   whole.dst = pseudo->dst;
-  insert_legalized(fn, pseudo->ref, &whole);
-  erase(fn, pseudo->ref);
+  insert_legalized(edit, pseudo->ref, &whole);
+  erase(edit, pseudo->ref);
 }
 
-static void split_scalar(struct function *fn, const struct instr *pseudo, bool subtracts) {
-  struct halves halves = new_halves(fn, subtracts, SCC_LINK);
+static void split_scalar(struct edit *edit, const struct instr *pseudo, bool subtracts) {
+  struct halves halves = new_halves(edit->fn, subtracts, SCC_LINK);
   for (unsigned n = 0; n < 2; n++) {
-    MIROperand term = splittable(fn, pseudo->ref, pseudo->src[n]);
+    MIROperand term = splittable(edit, pseudo->ref, pseudo->src[n]);
     for (unsigned half = 0; half < 2; half++)
-      halves.link[half].src[n] = half_of(fn, pseudo->ref, term, half, SCC_LINK);
+      halves.link[half].src[n] = half_of(edit, pseudo->ref, term, half, SCC_LINK);
   }
-  replace_with_halves(fn, pseudo, &halves);
+  replace_with_halves(edit, pseudo, &halves);
 }
 
-static void split_vector(struct function *fn, const struct instr *pseudo, bool subtracts) {
+static void split_vector(struct edit *edit, const struct instr *pseudo, bool subtracts) {
+  struct function *fn = edit->fn;
   struct halves halves = new_halves(fn, subtracts, MASK_LINK);
   halves.link[0].sdst = halves.link[1].src[2] = new_register(fn, lane_mask_class(fn));
   halves.link[1].sdst = new_register(fn, lane_mask_class(fn));
   halves.link[1].sdst.dead = true;
   MIROperand terms[2];
   for (unsigned n = 0; n < 2; n++)
-    terms[n] = splittable(fn, pseudo->ref, pseudo->src[n]);
+    terms[n] = splittable(edit, pseudo->ref, pseudo->src[n]);
   for (unsigned half = 0; half < 2; half++)
     for (unsigned n = 0; n < 2; n++)
-      halves.link[half].src[n] = half_of(fn, pseudo->ref, terms[n], half, MASK_LINK);
-  replace_with_halves(fn, pseudo, &halves);
+      halves.link[half].src[n] = half_of(edit, pseudo->ref, terms[n], half, MASK_LINK);
+  replace_with_halves(edit, pseudo, &halves);
 }
 
 /* S_ADD_U64_PSEUDO s[0:1], s[2:3], s[4:5]  ->  s_add_u32 s0, s2, s4; s_addc_u32 s1, s3, s5
  *                                          or  s_add_nc_u64 s[0:1], s[2:3], s[4:5] */
-static bool scalar_add64(struct function *fn, struct instr *in) {
-  if (!may_rewrite(fn, in))
-    return false;
+static bool scalar_add64(struct edit *edit, struct instr *in) {
   bool subtracts = in->opcode == S_SUB_U64_PSEUDO;
   unsigned whole = subtracts ? S_SUB_U64 : S_ADD_U64;
-  if (has_opcode(fn, whole))
-    replace_with_one(fn, in, (struct instr){.opcode = whole, .src = {in->src[0], in->src[1]}});
+  if (has_opcode(edit->fn, whole))
+    replace_with_one(edit, in, (struct instr){.opcode = whole, .src = {in->src[0], in->src[1]}});
   else
-    split_scalar(fn, in, subtracts);
+    split_scalar(edit, in, subtracts);
   return true;
 }
 
@@ -97,27 +96,25 @@ static bool scalar_add64(struct function *fn, struct instr *in) {
  *                                              v_addc_u32 v1, dead, v3, v5, c
  *                                          or  v_add_nc_u64 v[0:1], v[2:3], v[4:5]
  *                                          or  v_lshl_add_u64 v[0:1], v[2:3], 0, v[4:5] */
-static bool vector_add64(struct function *fn, struct instr *in) {
-  if (!may_rewrite(fn, in))
-    return false;
+static bool vector_add64(struct edit *edit, struct instr *in) {
   bool subtracts = in->opcode == V_SUB_U64_PSEUDO;
   struct instr whole = {.opcode = subtracts ? V_SUB_U64_e64 : V_ADD_U64_e64,
                         .src = {in->src[0], in->src[1]}};
   struct instr shift_add = {.opcode = V_LSHL_ADD_U64_e64,
                             .src = {in->src[0], imm_operand(0), in->src[1]}};
-  if (has_opcode(fn, whole.opcode))
-    replace_with_one(fn, in, whole);
-  else if (!subtracts && has_opcode(fn, shift_add.opcode))
-    replace_with_one(fn, in, shift_add);
+  if (has_opcode(edit->fn, whole.opcode))
+    replace_with_one(edit, in, whole);
+  else if (!subtracts && has_opcode(edit->fn, shift_add.opcode))
+    replace_with_one(edit, in, shift_add);
   else
-    split_vector(fn, in, subtracts);
+    split_vector(edit, in, subtracts);
   return true;
 }
 
 struct rule add64_rules[] = {
     {"scalar-add64", "Lower a uniform 64-bit add or subtract", REQUIRED,
-     OPCODES(S_ADD_U64_PSEUDO, S_SUB_U64_PSEUDO), .rewrite = scalar_add64},
+     OPCODES(S_ADD_U64_PSEUDO, S_SUB_U64_PSEUDO), .propose = scalar_add64},
     {"vector-add64", "Lower a divergent 64-bit add or subtract", REQUIRED,
-     OPCODES(V_ADD_U64_PSEUDO, V_SUB_U64_PSEUDO), .rewrite = vector_add64},
+     OPCODES(V_ADD_U64_PSEUDO, V_SUB_U64_PSEUDO), .propose = vector_add64},
     END_OF_RULES,
 };

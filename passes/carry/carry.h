@@ -2,7 +2,7 @@
 #ifndef GCN_CARRY_CARRY_H
 #define GCN_CARRY_CARRY_H
 
-#include "core/rewrite/rule.h"
+#include "core/rewrite/edit.h"
 
 /* gcn-lower-vector-carry */
 extern struct rule mixed_chain_rules[];

@@ -1,6 +1,5 @@
 #include "passes/carry/links.h"
 
-#include "core/rewrite/edit.h"
 #include "passes/carry/sources.h"
 
 /* By form, then by whether it subtracts, then by whether it takes a carry. */
@@ -24,7 +23,8 @@ unsigned link_opcode(struct link link, enum link_form form) {
   return link_opcodes[form][link.subtracts][link.takes_carry];
 }
 
-void insert_vector_link(struct function *fn, MIRInstrRef at, struct instr in) {
+void insert_vector_link(struct edit *edit, MIRInstrRef at, struct instr in) {
+  struct function *fn = edit->fn;
   struct link link = link_of(in.opcode);
   MIROperand result = in.dst, carry_out = in.sdst;
   in.ref = NULL;
@@ -34,11 +34,11 @@ void insert_vector_link(struct function *fn, MIRInstrRef at, struct instr in) {
   if (!fits_lane_mask(fn, carry_out))
     in.sdst = new_register(fn, lane_mask_class(fn));
   if (link.takes_carry)
-    in.src[2] = as_lane_mask(fn, at, in.src[2]);
-  insert_legalized(fn, at, &in);
+    in.src[2] = as_lane_mask(edit, at, in.src[2]);
+  insert_legalized(edit, at, &in);
 
   if (!same_register(in.dst, result))
-    insert_copy(fn, at, result, in.dst);
+    insert_copy(edit, at, result, in.dst);
   if (!same_register(in.sdst, carry_out))
-    insert_copy(fn, at, carry_out, in.sdst);
+    insert_copy(edit, at, carry_out, in.sdst);
 }

@@ -2,7 +2,7 @@
 #ifndef GCN_CARRY_LINKS_H
 #define GCN_CARRY_LINKS_H
 
-#include "core/rewrite/rule.h"
+#include "core/rewrite/edit.h"
 
 enum link_form {
   SCC_LINK,    /* s_addc_u32: carries are in SCC */
@@ -27,6 +27,6 @@ unsigned link_opcode(struct link link, enum link_form form);
 
 /* Inserts the MASK_LINK form of `in`, which is a link of any form, before `at`. It reads the same
  * carry-in and defines the same carry-out. A scalar destination becomes a copy of a VGPR. */
-void insert_vector_link(struct function *fn, MIRInstrRef at, struct instr in);
+void insert_vector_link(struct edit *edit, MIRInstrRef at, struct instr in);
 
 #endif

@@ -1,9 +1,6 @@
 /* The selector splits an add of more than 64 bits into a run of links, and picks the scalar or the
  * vector unit for each 64 bits on their own. Where the unit changes, one link leaves its carry in
  * SCC and the next looks for it in VCC, or the other way round. */
-#include "core/rewrite/edit.h"
-#include "core/rewrite/liveness.h"
-#include "core/rewrite/ssa.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 
@@ -48,16 +45,34 @@ static bool produces(MIRInstrRef ref, MIROperand flag) {
   return false;
 }
 
-/* Whether `flag` holds a value for `reader`: one that nothing else has consumed. */
-static bool awaits(MIRInstrRef reader, MIROperand flag) {
-  for (MIRInstrRef ref = MIRGetPreviousInstr(reader); ref; ref = MIRGetPreviousInstr(ref))
-    if (reads_or_writes(ref, flag))
-      return produces(ref, flag);
-  MIRBlockRef block = MIRGetInstrBlock(reader);
+/* The last answer of awaits() for one flag, as it stood just behind `ref`. */
+struct known_flag {
+  MIRInstrRef ref;
+  bool has_value;
+};
+
+static bool is_live_in(MIRBlockRef block, MIROperand flag) {
   for (unsigned i = 0; i < MIRGetNumLiveIns(block); i++)
     if (registers_overlap(MIRGetLiveIn(block, i), flag.reg))
       return true;
   return false;
+}
+
+/* Whether `flag` holds a value for `reader`: one that nothing else has consumed. A search that gets
+ * past the start of the chain, `first`, is noted there, so that no later one goes further. */
+static bool awaits(struct function *fn, MIRInstrRef first, MIRInstrRef reader, MIROperand flag) {
+  fn->state = fn->state ? fn->state : NEW(fn, struct known_flag, 2);
+  struct known_flag *known = (struct known_flag *)fn->state + (flag.reg == SCC);
+  MIRInstrRef ref = MIRGetPreviousInstr(reader);
+  bool is_past = false;
+  for (; ref && ref != known->ref && !reads_or_writes(ref, flag); ref = MIRGetPreviousInstr(ref))
+    is_past |= ref == first;
+  bool has_value = !ref                ? is_live_in(MIRGetInstrBlock(reader), flag)
+                   : ref == known->ref ? known->has_value
+                                       : produces(ref, flag);
+  if (is_past)
+    *known = (struct known_flag){MIRGetPreviousInstr(first), has_value};
+  return has_value;
 }
 
 /* The first link of the run, all on one unit, that ends at `ref`. */
@@ -81,20 +96,21 @@ static void share_repeated_term(const struct function *fn, struct instr *in) {
 }
 
 /* Replaces a link with one whose carries are lane masks, and returns its carry-out. */
-static MIROperand name_carries(struct function *fn, MIRInstrRef ref, MIROperand carry_in,
+static MIROperand name_carries(struct edit *edit, MIRInstrRef ref, MIROperand carry_in,
                                bool vector) {
+  struct function *fn = edit->fn;
   struct instr in;
   read_instr(fn, ref, &in);
   in.sdst = new_register(fn, lane_mask_class(fn));
   in.src[2] = carry_in;
   if (vector) {
     share_repeated_term(fn, &in);
-    insert_vector_link(fn, ref, in);
+    insert_vector_link(edit, ref, in);
   } else {
     in.ref = NULL;
     in.opcode = link_opcode(link_of(in.opcode), PSEUDO_LINK);
     in.scc_dead = true;
-    insert_before(fn, ref, &in);
+    insert_before(edit, ref, &in);
   }
   return in.sdst;
 }
@@ -114,11 +130,12 @@ static MIRInstrRef last_link(const struct function *fn, MIRInstrRef ref, enum li
 }
 
 /* Each lane has a carry of its own after a vector link, so all later links become vector ones. */
-static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
+static void rebuild_chain(struct edit *edit, MIRInstrRef ref) {
+  struct function *fn = edit->fn;
   MIROperand carry = NO_OPERAND;
   if (link_at(ref).takes_carry) {
     carry = new_register(fn, lane_mask_class(fn));
-    insert_copy(fn, ref, carry, flag_of(fn, link_at(ref)));
+    insert_copy(edit, ref, carry, flag_of(fn, link_at(ref)));
   }
   /* Only these leave a flag that something beyond the chain can read. */
   MIRInstrRef last_scalar = last_link(fn, ref, SCC_LINK);
@@ -127,12 +144,12 @@ static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
     struct link link = link_at(ref);
     MIRInstrRef next = next_link(fn, ref);
     vector |= link.form == VCC_LINK;
-    carry = name_carries(fn, ref, carry, vector);
+    carry = name_carries(edit, ref, carry, vector);
     MIROperand flag = flag_of(fn, link);
     if ((ref == last_scalar || ref == last_vector) && produces(ref, flag) &&
         !is_dead_after(fn, ref, flag.reg))
-      insert_copy(fn, ref, flag, carry);
-    erase(fn, ref);
+      insert_copy(edit, ref, flag, carry);
+    erase(edit, ref);
     ref = next;
   }
 }
@@ -140,19 +157,22 @@ static void rebuild_chain(struct function *fn, MIRInstrRef ref) {
 /* s_add_u32 s0, s0, s2                      s0, c0 = S_UADDO_PSEUDO s0, s2
  * s_addc_u32 s1, s1, s3                 ->  s1, c1 = S_ADD_CO_PSEUDO s1, s3, c0
  * v_addc_u32_e32 v0, vcc, v0, v1, vcc       v_addc_u32_e64 v0, c2, v0, v1, c1 */
-static bool join_mixed_chain(struct function *fn, struct instr *in) {
+static bool join_mixed_chain(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   MIRInstrRef before = neighbour(fn, in->ref, MIRGetPreviousInstr);
   struct link first = link_at(before), second = link_of(in->opcode);
-  if (!can_follow(first, second) || first.form == second.form ||
-      awaits(in->ref, flag_of(fn, second)) || !may_rewrite(fn, in))
+  if (!can_follow(first, second) || first.form == second.form)
     return false;
-  rebuild_chain(fn, start_of_run(fn, before));
+  MIRInstrRef start = start_of_run(fn, before);
+  if (awaits(fn, start, in->ref, flag_of(fn, second)))
+    return false;
+  rebuild_chain(edit, start);
   return true;
 }
 
 struct rule mixed_chain_rules[] = {
     {"join-mixed-chain", "Pass a carry between the scalar and the vector links of one chain",
      REQUIRED, OPCODES(S_ADDC_U32, S_SUBB_U32, V_ADDC_U32_e32, V_SUBB_U32_e32),
-     .rewrite = join_mixed_chain},
+     .propose = join_mixed_chain},
     END_OF_RULES,
 };

@@ -1,12 +1,7 @@
 #include "passes/carry/regions.h"
 
-#include "core/rewrite/edit.h"
-#include "core/rewrite/liveness.h"
-#include "core/rewrite/ssa.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
-
-#include <stdlib.h>
 
 /* A region stays scalar if that saves this many vector instructions: the scalar unit has to wait
  * for v_readfirstlane, which a smaller saving does not repay. */
@@ -138,30 +133,28 @@ static void charge_for_copy(struct graph *graph, MIRInstrRef ref) {
     graph->nodes[source].saving -= (int)(bits_of(graph->fn, copied) / 32);
 }
 
-#define FOR_EACH_INSTR(ref, fn)                                                                    \
-  for (MIRBlockRef block = MIRGetFirstBlock((fn)->ref); block; block = MIRGetNextBlock(block))     \
-    for (MIRInstrRef ref = MIRGetFirstInstr(block); (ref); (ref) = MIRGetNextInstr(ref))
+#define FOR_ALL_INSTRS(ref, fn) FOR_EACH_BLOCK(block, fn) FOR_EACH_INSTR(ref, block)
 
-static struct graph build_graph(const struct function *fn) {
+static struct graph build_graph(struct function *fn) {
   size_t instrs = 0, operands = 0;
-  FOR_EACH_INSTR(ref, fn) {
+  FOR_ALL_INSTRS(ref, fn) {
     instrs++;
     operands += MIRGetNumOperands(ref);
   }
   struct graph graph = {
       .fn = fn,
-      .nodes = allocate(instrs + 1, sizeof(struct node)),
-      .edges = allocate(2 * (operands + instrs) + 1, sizeof(struct edge)),
-      .producers = allocate(MIRGetNumVirtualRegisters(fn->ref) + 1, sizeof(unsigned)),
-      .queue = allocate(instrs + 1, sizeof(unsigned)),
+      .nodes = NEW(fn, struct node, instrs + 1),
+      .edges = NEW(fn, struct edge, 2 * (operands + instrs) + 1),
+      .producers = NEW(fn, unsigned, MIRGetNumVirtualRegisters(fn->ref) + 1),
+      .queue = NEW(fn, unsigned, instrs + 1),
   };
-  FOR_EACH_INSTR(ref, fn) {
+  FOR_ALL_INSTRS(ref, fn) {
     if (is_node(fn, ref))
       add_node(&graph, ref);
   }
 
   unsigned next = 1, scc_source = NONE;
-  FOR_EACH_INSTR(ref, fn) {
+  FOR_ALL_INSTRS(ref, fn) {
     unsigned index = next <= graph.node_count && graph.nodes[next].ref == ref ? next++ : NONE;
     if (index != NONE)
       connect_sources(&graph, index, scc_source);
@@ -171,13 +164,6 @@ static struct graph build_graph(const struct function *fn) {
       scc_source = index;
   }
   return graph;
-}
-
-static void free_graph(struct graph *graph) {
-  free(graph->nodes);
-  free(graph->edges);
-  free(graph->producers);
-  free(graph->queue);
 }
 
 /* ---- Searching it. A `mark` function returns whether the search goes on through its node. ---- */
@@ -261,20 +247,20 @@ static struct choice vector_choice(const struct graph *graph, MIRInstrRef pseudo
 }
 
 static bool has_pseudo(const struct function *fn) {
-  FOR_EACH_INSTR(ref, fn) {
+  FOR_ALL_INSTRS(ref, fn) {
     if (is_pseudo(ref))
       return true;
   }
   return false;
 }
 
-struct choice *choose_remedies(const struct function *fn, unsigned *count) {
+struct choice *choose_remedies(struct function *fn, unsigned *count) {
   *count = 0;
   if (!has_pseudo(fn))
     return NULL;
   struct graph graph = build_graph(fn);
   choose_units(&graph);
-  struct choice *choices = allocate(graph.node_count, sizeof(struct choice));
+  struct choice *choices = NEW(fn, struct choice, graph.node_count);
   for (unsigned i = 1; i <= graph.node_count; i++) {
     const struct node *node = &graph.nodes[i];
     if (node->goes_vector && node->is_pseudo)
@@ -282,6 +268,5 @@ struct choice *choose_remedies(const struct function *fn, unsigned *count) {
     else if (!node->goes_vector && node->feeds_pseudo && node->reads_vgpr)
       choices[(*count)++] = (struct choice){.ref = node->ref, .remedy = READ_FIRST_LANE};
   }
-  free_graph(&graph);
   return choices;
 }

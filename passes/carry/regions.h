@@ -7,7 +7,7 @@
 #ifndef GCN_CARRY_REGIONS_H
 #define GCN_CARRY_REGIONS_H
 
-#include "core/rewrite/rule.h"
+#include "core/rewrite/edit.h"
 
 enum remedy {
   USE_VECTOR_UNIT, /* for a pseudo */
@@ -20,7 +20,7 @@ struct choice {
   bool exposed[2]; /* which terms of a pseudo are likely to end up in VGPRs */
 };
 
-/* The remedies after which no pseudo is exposed, in layout order. Release them with free(). */
-struct choice *choose_remedies(const struct function *fn, unsigned *count);
+/* The remedies after which no pseudo is exposed, in layout order. */
+struct choice *choose_remedies(struct function *fn, unsigned *count);
 
 #endif

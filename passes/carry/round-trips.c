@@ -1,8 +1,5 @@
 /* The selector holds a uniform carry or condition as a lane mask, even where it comes from SCC and
  * its reader wants it there. These rules drop the way back, and with the last reader the mask. */
-#include "core/rewrite/edit.h"
-#include "core/rewrite/liveness.h"
-#include "core/rewrite/ssa.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/scc.h"
 
@@ -14,12 +11,6 @@ static MIROperand tested_mask(const struct function *fn, const struct instr *in)
     if (same_register(in->src[n], reg_operand(fn->exec)))
       return in->src[1 - n];
   return NO_OPERAND;
-}
-
-static void erase_def(struct function *fn, const struct instr *in) {
-  if (is_virtual(in->dst))
-    move_debug_values(fn, in->dst.reg, NO_OPERAND);
-  erase(fn, in->ref);
 }
 
 /* ---- Clearing the way ---- */
@@ -76,35 +67,19 @@ static bool plan_hoists(MIRInstrRef spread, MIRInstrRef test, struct window *win
   return false;
 }
 
-static void hoist(const struct window *window) {
-  MIRInstrRef first = window->refs[window->count - 1];
-  for (unsigned i = window->count; i-- > 0;) {
-    if (!window->hoisted[i])
-      continue;
-    MIRInstrRef ref = window->refs[i];
-    MIRMoveInstr(ref, MIRGetInstrBlock(first), first);
-    for (unsigned n = 0; n < MIRGetNumOperands(ref); n++)
-      if (MIRGetOperand(ref, n).kill)
-        MIRSetOperand(ref, n, as_source(MIRGetOperand(ref, n)));
-  }
-}
-
-/* If the rule may go ahead, makes SCC hold the truth of `mask` just before `test`. */
-static bool bring_scc_to(struct function *fn, const struct instr *rule_at, MIRInstrRef test,
-                         MIROperand mask) {
+/* Makes SCC hold the truth of `mask` just before `test`, if that can be done. */
+static bool bring_scc_to(struct edit *edit, MIRInstrRef test, MIROperand mask) {
   struct instr spread;
   struct window window;
-  if (!read_mask_def(fn, mask, &spread) || !spreads_scc(&spread))
+  if (!read_mask_def(edit->fn, mask, &spread) || !spreads_scc(&spread))
     return false;
-  bool is_there = scc_source_of(fn, test, mask);
-  if (!is_there && !(fn->is.ssa && plan_hoists(spread.ref, test, &window)))
+  if (scc_holds(edit->fn, test, mask))
+    return true;
+  if (!edit->fn->is.ssa || !plan_hoists(spread.ref, test, &window))
     return false;
-  /* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
-  if (is_optnone(fn) || !may_rewrite(fn, rule_at))
-    return false;
-  if (!is_there)
-    hoist(&window);
-  extend_scc(scc_source_of(fn, test, mask), test);
+  for (unsigned i = window.count; i-- > 0;)
+    if (window.hoisted[i])
+      move_before(edit, window.refs[i], window.refs[window.count - 1]);
   return true;
 }
 
@@ -115,13 +90,14 @@ static bool bring_scc_to(struct function *fn, const struct instr *rule_at, MIRIn
  * s_xor_b32 s4, s4, s5       ->  s_cselect_b32 s1, s4, s1
  * s_and_b64 dead, c, exec
  * s_cselect_b32 s1, s4, s1 */
-static bool keep_carry_in_scc(struct function *fn, struct instr *in) {
-  MIROperand mask = tested_mask(fn, in);
-  if (!is_virtual(mask) || !is_virtual(in->dst) || !is_unused(fn, in->dst.reg) ||
-      !bring_scc_to(fn, in, in->ref, mask))
+static bool keep_carry_in_scc(struct edit *edit, struct instr *in) {
+  MIROperand mask = tested_mask(edit->fn, in);
+  if (!is_virtual(mask) || !is_virtual(in->dst) || !is_unused(edit->fn, in->dst.reg) ||
+      !bring_scc_to(edit, in->ref, mask))
     return false;
-  erase_def(fn, in);
-  erase_unused_mask(fn, mask);
+  erase(edit, in->ref);
+  keeps_value(edit, SCC);
+  erase_if_unused(edit, def_of(edit->fn, mask));
   return true;
 }
 
@@ -161,29 +137,34 @@ static bool read_branch_test(const struct function *fn, MIRInstrRef branch, stru
  * s_cselect_b64 c, -1, 0     ->  s_addc_u32 s1, s1, s3
  * s_and_b64 vcc, exec, c         s_cbranch_scc1 target
  * s_cbranch_vccnz target */
-static bool branch_on_scc(struct function *fn, struct instr *in) {
+static bool branch_on_scc(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   struct instr test;
   MIRInstrRef copy;
   if (!read_branch_test(fn, in->ref, &test, &copy))
     return false;
   MIROperand tested = tested_mask(fn, &test), negated = negated_mask(fn, tested);
   MIROperand mask = is_present(negated) ? negated : tested;
-  if (!is_virtual(mask) || !is_dead_after(fn, in->ref, fn->vcc) ||
-      !is_dead_after(fn, test.ref, SCC) || !bring_scc_to(fn, in, test.ref, mask))
+  if (!is_virtual(mask) || !bring_scc_to(edit, test.ref, mask))
     return false;
   in->opcode = is_present(negated) ? S_CBRANCH_SCC0 : S_CBRANCH_SCC1;
-  commit(fn, in);
+  replace(edit, in);
   if (copy)
-    erase(fn, copy);
-  erase_def(fn, &test);
-  erase_unused_mask(fn, mask);
+    erase(edit, copy);
+  erase(edit, test.ref);
+  erase_if_unused(edit, def_of(fn, mask));
   return true;
+}
+
+/* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
+static bool optimizes(const struct function *fn) {
+  return !is_optnone(fn);
 }
 
 struct rule round_trip_rules[] = {
     {"keep-carry-in-scc", "Select on a uniform carry or condition that is still in SCC", EXTRA,
-     OPCODES(S_AND_B32, S_AND_B64), .rewrite = keep_carry_in_scc},
+     OPCODES(S_AND_B32, S_AND_B64), .wanted = optimizes, .propose = keep_carry_in_scc},
     {"branch-on-scc", "Branch on a uniform carry or condition that is still in SCC", EXTRA,
-     OPCODES(S_CBRANCH_VCCNZ), .rewrite = branch_on_scc},
+     OPCODES(S_CBRANCH_VCCNZ), .wanted = optimizes, .propose = branch_on_scc},
     END_OF_RULES,
 };

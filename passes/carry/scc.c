@@ -1,7 +1,4 @@
 #include "passes/carry/scc.h"
-#include "core/rewrite/edit.h"
-#include "core/rewrite/liveness.h"
-#include "core/rewrite/ssa.h"
 
 enum { MAX_COPIES = 4 };
 
@@ -32,38 +29,17 @@ bool preserves_scc(MIRInstrRef ref) {
          (layout_of(opcode)->size > 0 && !has_trait(opcode, HAS_SIDE_EFFECTS));
 }
 
-MIRInstrRef scc_source_of(const struct function *fn, MIRInstrRef at, MIROperand mask) {
+bool scc_holds(const struct function *fn, MIRInstrRef at, MIROperand mask) {
   struct instr spread;
   if (!read_mask_def(fn, mask, &spread) || !spreads_scc(&spread))
-    return NULL;
+    return false;
   bool passed_spread = false;
   MIRInstrRef ref = MIRGetPreviousInstr(at);
   for (unsigned distance = 0; ref && distance < MAX_DISTANCE; distance++) {
     if (!preserves_scc(ref))
-      return passed_spread && writes(ref, reg_operand(SCC)) ? ref : NULL;
+      return passed_spread && writes(ref, reg_operand(SCC));
     passed_spread |= ref == spread.ref;
     ref = MIRGetPreviousInstr(ref);
   }
-  return NULL;
-}
-
-void extend_scc(MIRInstrRef source, MIRInstrRef end) {
-  for (MIRInstrRef ref = source; ref != end; ref = MIRGetNextInstr(ref))
-    for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
-      MIROperand op = MIRGetOperand(ref, i);
-      if (is_reg(op) && op.reg == SCC && (op.def ? op.dead : op.kill && ref != source)) {
-        op.dead = op.kill = false;
-        MIRSetOperand(ref, i, op);
-      }
-    }
-}
-
-void erase_unused_mask(struct function *fn, MIROperand mask) {
-  struct instr def;
-  while (read_def(fn, mask, &def) && is_unused(fn, mask.reg) &&
-         (def.opcode == COPY || spreads_scc(&def))) {
-    move_debug_values(fn, mask.reg, NO_OPERAND);
-    erase(fn, def.ref);
-    mask = def.src[0];
-  }
+  return false;
 }

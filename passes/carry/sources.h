@@ -3,7 +3,7 @@
 #ifndef GCN_CARRY_SOURCES_H
 #define GCN_CARRY_SOURCES_H
 
-#include "core/rewrite/rule.h"
+#include "core/rewrite/edit.h"
 
 /* Whether `op` is a VGPR or an AGPR that holds data, and not a lane mask that awaits its class. */
 bool is_vector_data(const struct function *fn, MIROperand op);
@@ -11,22 +11,22 @@ bool is_vector_data(const struct function *fn, MIROperand op);
 bool fits_lane_mask(const struct function *fn, MIROperand op);
 
 /* New registers of 32 or 64 bits that hold `op`. */
-MIROperand in_vgpr(struct function *fn, MIRInstrRef at, MIROperand op, unsigned bits);
-MIROperand in_sgpr(struct function *fn, MIRInstrRef at, MIROperand op, unsigned bits);
+MIROperand in_vgpr(struct edit *edit, MIRInstrRef at, MIROperand op, unsigned bits);
+MIROperand in_sgpr(struct edit *edit, MIRInstrRef at, MIROperand op, unsigned bits);
 /* Sets `dst` to the tuple of `dwords`, the lowest first. */
-void insert_reg_sequence(struct function *fn, MIRInstrRef at, MIROperand dst,
-                         const MIROperand *dwords, unsigned count);
+void insert_tuple(struct edit *edit, MIRInstrRef at, MIROperand dst, const MIROperand *dwords,
+                  unsigned count);
 
 /* Sets the SGPRs `dst` to what the first active lane holds in `value`. */
-void read_first_lane(struct function *fn, MIRInstrRef at, MIROperand dst, MIROperand value);
+void read_first_lane(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand value);
 /* `op`, or new SGPRs with its first active lane if it is vector data of 32 or 64 bits. */
-MIROperand as_scalar(struct function *fn, MIRInstrRef at, MIROperand op);
+MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIROperand op);
 
 /* `carry` if it can be narrowed to the lane-mask class, or else a copy of it in that class. */
-MIROperand as_lane_mask(struct function *fn, MIRInstrRef at, MIROperand carry);
+MIROperand as_lane_mask(struct edit *edit, MIRInstrRef at, MIROperand carry);
 
 /* Inserts an add or a subtract, after moving to registers the terms that it cannot encode. The
  * terms of a scalar one must be uniform. */
-MIRInstrRef insert_legalized(struct function *fn, MIRInstrRef at, const struct instr *in);
+bool insert_legalized(struct edit *edit, MIRInstrRef at, const struct instr *in);
 
 #endif

@@ -11,12 +11,12 @@ struct rule trap_rules[] = {
 
 /* SIMULATED_TRAP  ->  s_trap 2; ...; s_branch halt */
 void expand_final_traps(struct function *fn) {
-  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
+  FOR_EACH_BLOCK(block, fn) {
     MIRInstrRef last = MIRGetLastInstr(block);
-    if (last && MIRGetOpcode(last) == SIMULATED_TRAP && MIRGetNumSuccessors(block) == 0 &&
-        rule_fires(fn, &trap_rules[0], last)) {
-      note_change(fn, last);
-      MIRExpandPseudo(last);
-    }
+    if (!last || MIRGetOpcode(last) != SIMULATED_TRAP || MIRGetNumSuccessors(block))
+      continue;
+    struct edit *edit = begin_edit(fn, trap_rules, last);
+    expand_pseudo(edit, last);
+    commit(edit);
   }
 }

@@ -2,7 +2,7 @@
 #ifndef GCN_FOLD_H
 #define GCN_FOLD_H
 
-#include "core/rewrite/edit.h"
+#include "core/rewrite/old-edit.h"
 #include "core/rewrite/ssa.h"
 
 /* Naming VCC before register allocation ties the scheduler's hands and takes VCC from the masks
@@ -64,6 +64,7 @@ bool is_unchanging(const struct function *fn, MIROperand op);
 MIROperand origin_of(const struct function *fn, MIROperand op);
 
 /* ---- lanes.c ---- */
+#define changes_in_divergent_loop old_changes_in_divergent_loop
 
 /* Whether `move` comes shortly before `user`, in its block and under the same EXEC. */
 bool is_near(const struct function *fn, MIRInstrRef move, MIRInstrRef user);

@@ -2,7 +2,7 @@
 #ifndef GCN_FRAME_INDEX_ADDRESS_H
 #define GCN_FRAME_INDEX_ADDRESS_H
 
-#include "core/isa/legal.h"
+#include "core/rewrite/edit.h"
 
 /* The value (base >> shift) + offset. Without a base register it is a constant.
  *

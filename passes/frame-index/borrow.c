@@ -1,6 +1,5 @@
 #include "passes/frame-index/borrow.h"
 #include "passes/frame-index/build.h"
-#include "passes/frame-index/operands.h"
 #include "shim/frame.h"
 
 struct rule borrow_rules[] = {
@@ -10,7 +9,8 @@ struct rule borrow_rules[] = {
 };
 
 static void record(struct site *site, struct loan loan) {
-  rule_fires(site->fn, borrow_rules, site->user);
+  involve_rule(site->edit, borrow_rules);
+  keeps_value(site->edit, loan.reg);
   site->loans[site->loan_count++] = loan;
   take(site, loan.reg);
 }
@@ -86,9 +86,12 @@ static bool access_emergency_slot(struct site *site, struct instr *access) {
     set_named_operand(access, flat ? NAME_saddr : NAME_soffset, reg_operand(sgpr));
   }
   emit_instr(site, access);
-  MIRAddFrameAccess(site->last, function_info(site->fn)->emergency_slot);
-  if (lender)
+  flush(site);
+  add_frame_access(site->edit, function_info(site->fn)->emergency_slot);
+  if (lender) {
     restore_frame_register(site, lender, address);
+    keeps_value(site->edit, lender);
+  }
   return true;
 }
 

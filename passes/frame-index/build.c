@@ -6,11 +6,6 @@ struct rule build_rules[] = {
     END_OF_RULES,
 };
 
-bool encode_somehow(const struct function *fn, struct instr *in) {
-  return encode_as(fn, in, in->opcode) || encode_as(fn, in, opcode_info(in->opcode)->short_form) ||
-         encode_as(fn, in, related_opcode(in->opcode, TO_LONG_FORM));
-}
-
 static bool is_vector(unsigned reg) {
   return register_table[reg].bank == BANK_VGPR;
 }
@@ -25,6 +20,11 @@ static MIROperand wave_scaled(struct address address) {
 }
 
 /* ---- Scalar. Every scalar add and shift writes SCC. ---- */
+
+static void keep_scc(struct site *site) {
+  involve_rule(site->edit, build_rules);
+  keeps_value(site->edit, SCC);
+}
 
 static void set_low_bit(struct site *site, MIROperand reg, bool value) {
   emit(site, value ? S_BITSET1_B32 : S_BITSET0_B32, reg, imm_operand(0), reg);
@@ -44,7 +44,7 @@ static void scalar_add(struct site *site, MIROperand dst, MIROperand src, int32_
     emit(site, S_ADD_I32, dst, src, imm_operand(addend));
     return;
   }
-  rule_fires(site->fn, build_rules, site->user);
+  keep_scc(site);
   add_through_low_bit(site, dst, src, imm_operand(addend & ~1));
   set_low_bit(site, dst, addend & 1);
 }
@@ -88,7 +88,7 @@ static void scaled_scalar_address(struct site *site, MIROperand dst, struct addr
     shift_and_add(site, dst, address);
     return;
   }
-  rule_fires(site->fn, build_rules, site->user);
+  keep_scc(site);
   MIROperand base = reg_operand(address.base);
   unsigned saved = address.offset ? find_free(site, BANK_SGPR) : 0;
   if (saved) {
@@ -176,7 +176,7 @@ static void scaled_vector_address(struct site *site, MIROperand dst, struct addr
   unsigned idle = address.offset ? find_idle(site, BANK_VGPR) : 0;
   MIROperand base = idle ? reg_operand(idle) : dst;
   emit(site, V_LSHRREV_B32_e64, base, imm_operand(address.shift), reg_operand(address.base));
-  remember(site, base.reg, base_of(address));
+  remember(site->fn, site->holders, base.reg, base_of(address));
   build_add(site, dst.reg, base.reg, address.offset);
 }
 
@@ -238,5 +238,26 @@ void build_address(struct site *site, unsigned dst, struct address address) {
   take(site, dst);
   if (!build_from_holder(site, dst, address))
     build_from_base(site, dst, address);
-  remember(site, dst, address);
+  remember(site->fn, site->holders, dst, address);
+}
+
+bool fold_scratch_address(const struct function *fn, struct instr *access,
+                          struct address *address) {
+  MIROperand *offset = named_operand(access, NAME_offset);
+  if (scratch_offset_fits(fn, offset->imm + address->offset)) {
+    offset->imm += address->offset;
+    address->offset = 0;
+  }
+  if (address->offset)
+    return false;
+  if (address->base) {
+    set_named_operand(access, NAME_saddr, reg_operand(address->base));
+    return true;
+  }
+  unsigned without_saddr = related_opcode(access->opcode, SCRATCH_DROP_SADDR);
+  if (!has_opcode(fn, without_saddr))
+    return false;
+  access->opcode = without_saddr;
+  set_named_operand(access, NAME_saddr, NO_OPERAND);
+  return true;
 }

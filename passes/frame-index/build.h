@@ -17,7 +17,8 @@ void build_add(struct site *site, unsigned dst, unsigned src, int32_t addend);
 /* Turns a base register that holds `address` back into the base. */
 void restore_base(struct site *site, struct address address);
 
-/* Whether `in` encodes in its short or long form, commuted or not. If so it takes that form. */
-bool encode_somehow(const struct function *fn, struct instr *in);
+/* Moves the offset of `address`, a scratch access's saddr, into the offset field if it fits there.
+ * Returns whether the access is complete; if not, saddr must receive what is left in `address`. */
+bool fold_scratch_address(const struct function *fn, struct instr *access, struct address *address);
 
 #endif

@@ -3,16 +3,14 @@
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn f.mir \
  *     -run-pass=gcn-park-frame-index,prologepilog,gcn-lower-frame-index
  *
- * A backward walk over a block finds what is live at each parked instruction. A forward walk then
- * lowers each by exactly one of the rules below. */
+ * Each parked instruction is lowered by exactly one of the rules below, in one edit. */
+#include "core/analysis/lanes.h"
 #include "passes/frame-index/borrow.h"
 #include "passes/frame-index/build.h"
 #include "passes/frame-index/operands.h"
 #include "passes/frame-index/reuse.h"
 #include "passes/passes.h"
 #include "shim/frame.h"
-
-#include <stdlib.h>
 
 enum { MOVE, ADD, SCRATCH_ACCESS, OPERAND };
 
@@ -36,33 +34,34 @@ static unsigned move_opcode(const struct function *fn, MIROperand dst) {
 static void retire_user(struct site *site, struct instr *in) {
   if (has_extra_operands(site->user)) {
     become(in, move_opcode(site->fn, in->dst), as_source(in->dst), NO_OPERAND);
-    commit_user(site, in);
+    replace_user(site, in);
   } else {
-    erase(site->fn, site->user);
+    erase(site->edit, site->user);
+    keeps_value(site->edit, in->dst.reg);
   }
 }
 
 /* The last instruction of a sequence takes over the user's result and implicit operands. */
 static void hand_over_to_last(struct site *site, const struct instr *in) {
   struct instr last;
-  read_instr(site->fn, site->last, &last);
-  erase(site->fn, site->last);
+  copy_instr(&last, &site->last);
+  site->has_last = false;
   last.ref = site->user;
   if (same_register(last.dst, in->dst))
     last.dst = in->dst;
-  commit_user(site, &last);
+  replace_user(site, &last);
 }
 
 /* v_mov_b32 v0, %stack.1  ->  v_lshrrev_b32 v0, 6, s32
  *                             v_add_u32 v0, 0x80, v0 */
 static void lower_move(struct site *site, struct instr *in, struct address address) {
   build_address(site, in->dst.reg, address);
-  if (!site->last) {
+  if (!site->has_last) {
     retire_user(site, in);
     return;
   }
   hand_over_to_last(site, in);
-  remember(site, in->dst.reg, address);
+  remember(site->fn, site->holders, in->dst.reg, address);
 }
 
 /* ---- Adds ---- */
@@ -104,7 +103,7 @@ static void lower_add_of_zero(struct site *site, struct instr *add, MIROperand o
     return;
   }
   become(add, COPY, other, NO_OPERAND);
-  commit_user(site, add);
+  replace_user(site, add);
 }
 
 /* v_add_u32 v0, %stack.1, v0  ->  v_add_u32 v0, s32, v0
@@ -115,7 +114,7 @@ static void lower_add_in_steps(struct site *site, struct instr *add, struct pend
   struct address address = pending.address;
   enum bank bank = banks_of(site->fn, add->dst);
   struct holder holder = nearest_holder(site, address, bank);
-  bool from_holder = is_shorter_from(site, holder, address) && !reuse_rules->disabled;
+  bool from_holder = is_shorter_from(site, holder, address) && is_enabled(site->fn, reuse_rules);
   if (address.base)
     pending.address = from_holder ? holder.address : base_of(address);
 
@@ -196,7 +195,7 @@ static bool address_from_holder(struct site *site, struct instr *access, struct 
 static void lower_scratch_access(struct site *site, struct instr *access, struct pending pending) {
   if (fold_scratch_address(site->fn, access, &pending.address) ||
       address_from_holder(site, access, pending.address))
-    commit_user(site, access);
+    replace_user(site, access);
   else
     place_addresses(site, access, &pending, 1);
 }
@@ -216,11 +215,11 @@ static unsigned rule_for(const struct instr *in, const struct pending *pending, 
 
 static void lower(struct site *site) {
   struct pending pending[MAX_PENDING];
-  unsigned count = unpark(site->fn, site->frame, site->user, pending);
+  unsigned count = read_parked(site->fn, site->frame, site->user, pending);
   struct instr in;
   read_instr(site->fn, site->user, &in);
   unsigned rule = rule_for(&in, pending, count);
-  rule_fires(site->fn, &lower_rules[rule], site->user);
+  site->edit = begin_edit(site->fn, &lower_rules[rule], site->user);
   if (rule == MOVE)
     lower_move(site, &in, pending->address);
   else if (rule == ADD)
@@ -229,41 +228,11 @@ static void lower(struct site *site) {
     lower_scratch_access(site, &in, *pending);
   else
     place_addresses(site, &in, pending, count);
+  flush(site);
+  commit(site->edit);
 }
 
 /* ---- Walking a block ---- */
-
-struct parked_instr {
-  MIRInstrRef ref;
-  struct reg_set live_before, live_after;
-};
-
-static unsigned count_parked(MIRBlockRef block) {
-  unsigned count = 0;
-  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref; ref = MIRGetNextInstr(ref))
-    count += is_parked(ref);
-  return count;
-}
-
-static struct parked_instr *find_parked(const struct function *fn, MIRBlockRef block,
-                                        unsigned count) {
-  struct parked_instr *list = allocate(count, sizeof *list);
-  struct reg_set live = live_out(fn, block);
-  for (MIRInstrRef ref = MIRGetLastInstr(block); count; ref = MIRGetPreviousInstr(ref)) {
-    struct parked_instr *entry = is_parked(ref) ? &list[--count] : NULL;
-    if (entry)
-      *entry = (struct parked_instr){.ref = ref, .live_after = live};
-    step_backward(&live, ref);
-    if (entry)
-      entry->live_before = live;
-  }
-  return list;
-}
-
-static bool is_whole_wave_function(const struct function *fn) {
-  enum { AMDGPU_GFX_WHOLE_WAVE = 124 }; /* LLVM-C has no name for this calling convention */
-  return LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref)) == AMDGPU_GFX_WHOLE_WAVE;
-}
 
 /* Whether inactive lanes are switched on after `ref`. */
 static bool is_strict_after(MIRInstrRef ref, bool was_strict) {
@@ -273,37 +242,38 @@ static bool is_strict_after(MIRInstrRef ref, bool was_strict) {
   return was_strict && opcode != EXIT_STRICT_WWM && opcode != EXIT_STRICT_WQM;
 }
 
-static void lower_block(struct function *fn, const struct frame *frame, MIRBlockRef block,
-                        unsigned count) {
-  struct parked_instr *list = find_parked(fn, block, count), *entry = list;
+static void lower_block(struct function *fn, struct frame *frame, MIRBlockRef block) {
   struct holders holders = {0};
-  bool always_whole = is_whole_wave_function(fn), strict = false;
-  for (MIRInstrRef ref = MIRGetFirstInstr(block), next; entry < list + count; ref = next) {
+  bool is_strict = false;
+  for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
     next = MIRGetNextInstr(ref);
-    if (ref != entry->ref) {
-      strict = is_strict_after(ref, strict);
+    if (!is_parked(ref)) {
+      is_strict = is_strict_after(ref, is_strict);
       forget_overwritten(&holders, ref);
       continue;
     }
-    lower(&(struct site){fn, frame, &holders, ref, .live = entry->live_before,
-                         .live_after = entry->live_after, .whole_wave = always_whole || strict});
-    entry++;
+    if (!frame->offsets[LOCAL_OBJECT])
+      *frame = read_frame(fn);
+    struct site site = {fn,
+                        NULL,
+                        frame,
+                        &holders,
+                        ref,
+                        .live_after = live_after(fn, ref),
+                        .whole_wave = is_strict || is_whole_wave_function(fn)};
+    site.live = site.live_after;
+    step_backward(&site.live, ref);
+    lower(&site);
   }
-  free(list);
 }
 
 static void lower_frame_indices(struct function *fn) {
   if (!MIRGetFrame(fn->ref).has_objects)
     return;
   struct frame frame = {0};
-  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
-    unsigned count = count_parked(block);
-    if (count && !frame.offsets[LOCAL_OBJECT])
-      frame = read_frame(fn);
-    if (count)
-      lower_block(fn, &frame, block, count);
+  FOR_EACH_BLOCK(block, fn) {
+    lower_block(fn, &frame, block);
   }
-  release_frame(&frame);
 }
 
 const struct pass lower_frame_index_pass = {

@@ -4,10 +4,9 @@
 #include "passes/frame-index/borrow.h"
 #include "passes/frame-index/build.h"
 #include "passes/frame-index/reuse.h"
-#include "shim/host.h"
 
 /* The operand that is being filled. */
-struct place {
+struct target {
   struct site *site;
   struct instr *in;
   unsigned index;
@@ -17,10 +16,6 @@ struct place {
    * addresses are. Each then goes where its stand-in is. */
   bool is_encodable;
 };
-
-void report_no_register(const struct site *site) {
-  MIREmitError(site->fn->ref, "no register is left to build a stack address in");
-}
 
 /* ---- What the instruction accepts ---- */
 
@@ -46,54 +41,54 @@ static bool has_encoding(const struct function *fn, const struct instr *in) {
   return encode_somehow(fn, &trial);
 }
 
-static bool accepts(const struct place *place, MIROperand value) {
-  const struct function *fn = place->site->fn;
-  if (!place->is_encodable)
-    return banks_of(fn, value) == banks_of(fn, stand_in(fn, place->in, place->index));
+static bool accepts(const struct target *target, MIROperand value) {
+  const struct function *fn = target->site->fn;
+  if (!target->is_encodable)
+    return banks_of(fn, value) == banks_of(fn, stand_in(fn, target->in, target->index));
   struct instr trial;
-  copy_instr(&trial, place->in);
-  set_operand_at(&trial, place->index, in_slot(fn, &trial, place->index, value));
+  copy_instr(&trial, target->in);
+  set_operand_at(&trial, target->index, in_slot(fn, &trial, target->index, value));
   return encode_somehow(fn, &trial);
 }
 
 /* Asks with a register that the instruction does not read yet, as a new one would be. */
-static bool accepts_bank(const struct place *place, enum bank bank) {
-  return accepts(place, reg_operand(bank == BANK_VGPR ? VGPR0 : TTMP0));
+static bool accepts_bank(const struct target *target, enum bank bank) {
+  return accepts(target, reg_operand(bank == BANK_VGPR ? VGPR0 : TTMP0));
 }
 
 /* ---- The ways to supply an address. Each returns NO_OPERAND if it does not apply. ---- */
 
 /* v_or_b32 v0, 0x80, v1     in a kernel
  * v_or_b32 v0, s32, v1      at offset 0 in flat scratch */
-static MIROperand as_it_is(const struct place *place) {
-  struct address address = place->address;
+static MIROperand as_it_is(const struct target *target) {
+  struct address address = target->address;
   if (address.base && (address.shift || address.offset))
     return NO_OPERAND;
   MIROperand value = address.base ? reg_operand(address.base) : imm_operand(address.offset);
-  return accepts(place, value) ? value : NO_OPERAND;
+  return accepts(target, value) ? value : NO_OPERAND;
 }
 
-static MIROperand from_holder(const struct place *place, enum bank bank) {
-  struct site *site = place->site;
-  struct holder holder = nearest_holder(site, place->address, bank);
-  MIROperand value = reg_operand(holder.reg), dst = place->in->dst;
-  if (!holder.reg || distance_from(holder, place->address) != 0 ||
-      (dst.early_clobber && operands_overlap(dst, value)) || !accepts(place, value) ||
+static MIROperand from_holder(const struct target *target, enum bank bank) {
+  struct site *site = target->site;
+  struct holder holder = nearest_holder(site, target->address, bank);
+  MIROperand value = reg_operand(holder.reg), dst = target->in->dst;
+  if (!holder.reg || distance_from(holder, target->address) != 0 ||
+      (dst.early_clobber && operands_overlap(dst, value)) || !accepts(target, value) ||
       !reuse(site, holder))
     return NO_OPERAND;
   return take(site, holder.reg);
 }
 
-static MIROperand built_in(const struct place *place, unsigned reg) {
+static MIROperand built_in(const struct target *target, unsigned reg) {
   if (!reg)
     return NO_OPERAND;
-  build_address(place->site, reg, place->address);
+  build_address(target->site, reg, target->address);
   return reg_operand(reg);
 }
 
-static MIROperand in_free_register(const struct place *place, enum bank bank) {
-  unsigned reg = find_free(place->site, bank);
-  return reg && accepts(place, reg_operand(reg)) ? built_in(place, reg) : NO_OPERAND;
+static MIROperand in_free_register(const struct target *target, enum bank bank) {
+  unsigned reg = find_free(target->site, bank);
+  return reg && accepts(target, reg_operand(reg)) ? built_in(target, reg) : NO_OPERAND;
 }
 
 static bool names_register(const struct instr *in, MIROperand reg) {
@@ -103,45 +98,45 @@ static bool names_register(const struct instr *in, MIROperand reg) {
   return false;
 }
 
-static MIROperand in_frame_register(const struct place *place) {
-  struct site *site = place->site;
-  MIROperand reg = reg_operand(place->is_last ? frame_register_for(site, place->address) : 0);
-  if (!reg.reg || names_register(place->in, reg) || !accepts(place, reg))
+static MIROperand in_frame_register(const struct target *target) {
+  struct site *site = target->site;
+  MIROperand reg = reg_operand(target->is_last ? frame_register_for(site, target->address) : 0);
+  if (!reg.reg || names_register(target->in, reg) || !accepts(target, reg))
     return NO_OPERAND;
-  borrow_frame_register(site, place->address);
-  return built_in(place, reg.reg);
+  borrow_frame_register(site, target->address);
+  return built_in(target, reg.reg);
 }
 
-static MIROperand in_borrowed_register(const struct place *place) {
-  MIROperand value = in_frame_register(place);
-  if (!is_present(value) && accepts_bank(place, BANK_VGPR))
-    value = built_in(place, borrow_vgpr(place->site));
-  if (!is_present(value) && accepts_bank(place, BANK_SGPR))
-    value = built_in(place, borrow_sgpr(place->site));
+static MIROperand in_borrowed_register(const struct target *target) {
+  MIROperand value = in_frame_register(target);
+  if (!is_present(value) && accepts_bank(target, BANK_VGPR))
+    value = built_in(target, borrow_vgpr(target->site));
+  if (!is_present(value) && accepts_bank(target, BANK_SGPR))
+    value = built_in(target, borrow_sgpr(target->site));
   return value;
 }
 
 /* A flat-scratch address or a constant is one scalar instruction. A wave-scaled address is built
  * with vector instructions, which take no SGPR and leave SCC alone. */
-static enum bank preferred_bank(const struct place *place) {
-  if (uses_flat_scratch(place->site->fn))
+static enum bank preferred_bank(const struct target *target) {
+  if (uses_flat_scratch(target->site->fn))
     return BANK_SGPR;
-  return !place->address.base && find_idle(place->site, BANK_SGPR) ? BANK_SGPR : BANK_VGPR;
+  return !target->address.base && find_idle(target->site, BANK_SGPR) ? BANK_SGPR : BANK_VGPR;
 }
 
-static MIROperand supply(const struct place *place) {
-  enum bank first = preferred_bank(place);
+static MIROperand supply(const struct target *target) {
+  enum bank first = preferred_bank(target);
   enum bank second = first == BANK_VGPR ? BANK_SGPR : BANK_VGPR;
-  MIROperand value = as_it_is(place);
+  MIROperand value = as_it_is(target);
   if (!is_present(value))
-    value = from_holder(place, first);
+    value = from_holder(target, first);
   if (!is_present(value))
-    value = from_holder(place, second);
+    value = from_holder(target, second);
   if (!is_present(value))
-    value = in_free_register(place, first);
+    value = in_free_register(target, first);
   if (!is_present(value))
-    value = in_free_register(place, second);
-  return is_present(value) ? value : in_borrowed_register(place);
+    value = in_free_register(target, second);
+  return is_present(value) ? value : in_borrowed_register(target);
 }
 
 void place_addresses(struct site *site, struct instr *in, const struct pending *pending,
@@ -152,41 +147,20 @@ void place_addresses(struct site *site, struct instr *in, const struct pending *
   if (in->dst.early_clobber)
     take(site, in->dst.reg);
 
-  struct place place = {site, in, .is_encodable = has_encoding(fn, in)};
+  struct target target = {site, in, .is_encodable = has_encoding(fn, in)};
   for (unsigned i = 0; i < count; i++) {
-    place.index = pending[i].index;
-    place.address = pending[i].address;
-    place.is_last = i + 1 == count;
-    MIROperand value = supply(&place);
+    target.index = pending[i].index;
+    target.address = pending[i].address;
+    target.is_last = i + 1 == count;
+    MIROperand value = supply(&target);
     if (!is_present(value)) {
       report_no_register(site);
-      value = operand_at(in, place.index);
+      value = operand_at(in, target.index);
       value.undef = is_reg(value);
     }
-    set_operand_at(in, place.index, in_slot(fn, in, place.index, value));
+    set_operand_at(in, target.index, in_slot(fn, in, target.index, value));
   }
   encode_somehow(fn, in);
-  commit_user(site, in);
+  replace_user(site, in);
   repay_loans(site);
-}
-
-bool fold_scratch_address(const struct function *fn, struct instr *access,
-                          struct address *address) {
-  MIROperand *offset = named_operand(access, NAME_offset);
-  if (scratch_offset_fits(fn, offset->imm + address->offset)) {
-    offset->imm += address->offset;
-    address->offset = 0;
-  }
-  if (address->offset)
-    return false;
-  if (address->base) {
-    set_named_operand(access, NAME_saddr, reg_operand(address->base));
-    return true;
-  }
-  unsigned without_saddr = related_opcode(access->opcode, SCRATCH_DROP_SADDR);
-  if (!has_opcode(fn, without_saddr))
-    return false;
-  access->opcode = without_saddr;
-  set_named_operand(access, NAME_saddr, NO_OPERAND);
-  return true;
 }

@@ -11,7 +11,6 @@
  * objects and reverses the fixed ones. It holds a fixed object's offset, and any other's rank among
  * the live objects of its kind. prologepilog adds objects only at the end. */
 #include "passes/frame-index/parking.h"
-#include "core/rewrite/edit.h"
 #include "passes/passes.h"
 #include "shim/frame.h"
 #include "shim/host.h"
@@ -70,21 +69,19 @@ static MIROperand placeholder(const struct function *fn, unsigned opcode, unsign
   return takes_constant ? imm_operand(0) : reg_operand(0);
 }
 
-static void park_operand(struct function *fn, const unsigned *ranks, MIRInstrRef ref,
-                         unsigned index) {
+static void park(struct edit *edit, const unsigned *ranks, MIRInstrRef ref, unsigned index) {
   int object_index = MIRGetOperand(ref, index).imm;
-  MIRFrameObject object = MIRGetFrameObject(fn->ref, object_index);
+  MIRFrameObject object = MIRGetFrameObject(edit->fn->ref, object_index);
   bool fixed = object_index < 0;
   char name[MAX_NAME];
   snprintf(name, sizeof name, "%s%u%s%u", prefix, index,
            kind_names[fixed ? FIXED_OBJECT : kind_of(object)],
            fixed ? (unsigned)object.offset : ranks[object_index]);
-  MIRSetOperand(ref, index, placeholder(fn, MIRGetOpcode(ref), index));
-  MIRAddSymbolOperand(ref, name);
+  park_operand(edit, ref, index, placeholder(edit->fn, MIRGetOpcode(ref), index), name);
 }
 
-static unsigned *rank_objects(const struct function *fn, unsigned count) {
-  unsigned *ranks = allocate(count, sizeof *ranks), next[FIXED_OBJECT] = {0};
+static unsigned *rank_objects(struct function *fn, unsigned count) {
+  unsigned *ranks = NEW(fn, unsigned, count), next[FIXED_OBJECT] = {0};
   for (unsigned i = 0; i < count; i++) {
     MIRFrameObject object = MIRGetFrameObject(fn->ref, i);
     if (!object.dead)
@@ -103,16 +100,17 @@ static void park_frame_indices(struct function *fn) {
   if (!frame.has_objects)
     return;
   unsigned *ranks = rank_objects(fn, frame.object_count);
-  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
-    for (MIRInstrRef ref = MIRGetFirstInstr(block); ref; ref = MIRGetNextInstr(ref)) {
-      if (!can_park(fn, ref) || !rule_fires(fn, park_rules, ref))
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      if (!can_park(fn, ref))
         continue;
+      struct edit *edit = begin_edit(fn, park_rules, ref);
       for (unsigned i = 0; i < layout_of(MIRGetOpcode(ref))->slot_count; i++)
         if (is_frame_index(MIRGetOperand(ref, i)))
-          park_operand(fn, ranks, ref, i);
+          park(edit, ranks, ref, i);
+      commit(edit);
     }
   }
-  free(ranks);
 }
 
 const struct pass park_frame_index_pass = {
@@ -142,8 +140,8 @@ struct frame read_frame(struct function *fn) {
     frame.arguments.base = BASE_POINTER;
 
   unsigned count = MIRGetFrame(fn->ref).object_count;
-  frame.offsets[LOCAL_OBJECT] = allocate(count, sizeof(int32_t));
-  frame.offsets[SPILL_SLOT] = allocate(count, sizeof(int32_t));
+  frame.offsets[LOCAL_OBJECT] = NEW(fn, int32_t, count);
+  frame.offsets[SPILL_SLOT] = NEW(fn, int32_t, count);
   for (unsigned i = 0; i < count; i++) {
     MIRFrameObject object = MIRGetFrameObject(fn->ref, i);
     if (!object.dead)
@@ -152,14 +150,9 @@ struct frame read_frame(struct function *fn) {
   return frame;
 }
 
-void release_frame(struct frame *frame) {
-  free(frame->offsets[LOCAL_OBJECT]);
-  free(frame->offsets[SPILL_SLOT]);
-}
-
-/* Stores what follows the prefix in the first symbol of ours that `ref` still has. */
-static bool read_symbol(MIRInstrRef ref, char name[MAX_NAME]) {
-  unsigned opcode = MIRGetOpcode(ref), index = layout_of(opcode)->slot_count;
+/* Stores what follows the prefix in symbol `n` of `ref`, if that is one of ours. */
+static bool read_symbol(MIRInstrRef ref, unsigned n, char name[MAX_NAME]) {
+  unsigned opcode = MIRGetOpcode(ref), index = layout_of(opcode)->slot_count + n;
   if (index >= MIRGetNumOperands(ref) || !is_ours(opcode))
     return false;
   MIROperand op = MIRGetOperand(ref, index);
@@ -175,7 +168,7 @@ static bool read_symbol(MIRInstrRef ref, char name[MAX_NAME]) {
 
 bool is_parked(MIRInstrRef ref) {
   char name[MAX_NAME];
-  return read_symbol(ref, name);
+  return read_symbol(ref, 0, name);
 }
 
 static bool find_object(const struct frame *frame, const char *text, struct address *address) {
@@ -202,12 +195,11 @@ static bool parse_symbol(const struct frame *frame, unsigned opcode, const char 
          find_object(frame, rest, &pending->address);
 }
 
-unsigned unpark(struct function *fn, const struct frame *frame, MIRInstrRef ref,
-                struct pending pending[MAX_PENDING]) {
+unsigned read_parked(struct function *fn, const struct frame *frame, MIRInstrRef ref,
+                     struct pending pending[MAX_PENDING]) {
   unsigned opcode = MIRGetOpcode(ref), count = 0;
-  for (char name[MAX_NAME]; read_symbol(ref, name);) {
-    MIRRemoveOperand(ref, layout_of(opcode)->slot_count);
-    note_change(fn, NULL);
+  char name[MAX_NAME];
+  for (unsigned n = 0; read_symbol(ref, n, name); n++) {
     if (count < MAX_PENDING && parse_symbol(frame, opcode, name, &pending[count]))
       count++;
     else

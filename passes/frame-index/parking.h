@@ -14,13 +14,12 @@ struct frame {
 };
 
 struct frame read_frame(struct function *fn);
-void release_frame(struct frame *frame);
 
 bool is_parked(MIRInstrRef ref);
 
-/* Removes the symbols from a parked instruction, stores the addresses that they stood for, and
- * returns their number. A symbol that names no object or no operand is reported as an error. */
-unsigned unpark(struct function *fn, const struct frame *frame, MIRInstrRef ref,
-                struct pending pending[MAX_PENDING]);
+/* Stores the addresses that the symbols of a parked instruction stand for, and returns their
+ * number. A symbol that names no object or no operand is reported as an error. */
+unsigned read_parked(struct function *fn, const struct frame *frame, MIRInstrRef ref,
+                     struct pending pending[MAX_PENDING]);
 
 #endif

@@ -1,5 +1,5 @@
 #include "passes/frame-index/site.h"
-#include "passes/frame-index/reuse.h"
+#include "shim/host.h"
 
 enum { SGPR_COUNT = SGPR105 - SGPR0 + 1, VGPR_COUNT = VGPR255 - VGPR0 + 1 };
 
@@ -40,7 +40,8 @@ unsigned find_spare(const struct site *site, enum bank bank) {
 
 unsigned find_idle(const struct site *site, enum bank bank) {
   unsigned reg = find_spare(site, bank);
-  return reg && MIRIsRegisterUsed(site->fn->ref, reg) ? reg : 0;
+  return reg && (has_register(&site->written, reg) || MIRIsRegisterUsed(site->fn->ref, reg)) ? reg
+                                                                                             : 0;
 }
 
 /* An idle register comes before the user's result, because it keeps its value for later users. */
@@ -67,10 +68,18 @@ unsigned find_bystander(const struct site *site, enum bank bank) {
   return 0;
 }
 
+void flush(struct site *site) {
+  if (site->has_last)
+    (site->past_user ? insert_after : insert_before)(site->edit, site->user, &site->last);
+  site->has_last = false;
+}
+
 void emit_instr(struct site *site, const struct instr *in) {
-  site->last = site->past_user ? insert_after(site->fn, site->last, in)
-                               : insert_before(site->fn, site->user, in);
-  forget_overwritten(site->holders, site->last);
+  flush(site);
+  copy_instr(&site->last, in);
+  site->has_last = true;
+  add_register(&site->written, in->dst.reg);
+  forget_results(site->holders, in);
 }
 
 void emit(struct site *site, unsigned opcode, MIROperand dst, MIROperand src0, MIROperand src1) {
@@ -82,11 +91,16 @@ void emit(struct site *site, unsigned opcode, MIROperand dst, MIROperand src0, M
                    });
 }
 
-void commit_user(struct site *site, const struct instr *in) {
-  commit(site->fn, in);
+void replace_user(struct site *site, const struct instr *in) {
+  flush(site);
+  replace(site->edit, in);
   forget_overwritten(site->holders, site->user);
-  site->last = site->user;
+  forget_results(site->holders, in);
   site->past_user = true;
   site->live = site->live_after;
   site->taken = (struct reg_set){{0}};
+}
+
+void report_no_register(const struct site *site) {
+  MIREmitError(site->fn->ref, "no register is left to build a stack address in");
 }

@@ -3,8 +3,7 @@
 #ifndef GCN_FRAME_INDEX_SITE_H
 #define GCN_FRAME_INDEX_SITE_H
 
-#include "core/rewrite/edit.h"
-#include "core/rewrite/liveness.h"
+#include "passes/frame-index/holders.h"
 #include "passes/frame-index/parking.h"
 
 /* A live register that holds an address for the length of one instruction. */
@@ -17,17 +16,21 @@ struct loan {
 
 struct site {
   struct function *fn;
+  struct edit *edit;
   const struct frame *frame;
-  struct holders *holders; /* see reuse.h */
+  struct holders *holders;
 
   MIRInstrRef user;
-  MIRInstrRef last; /* the latest instruction emitted */
-  bool past_user;   /* new instructions go after `last`, and not before `user` */
+  bool past_user; /* new instructions go after `user`, and not before it */
+  /* The latest instruction waits here, since it may yet take the user's place. */
+  bool has_last;
+  struct instr last;
 
   struct reg_set live; /* where the next instruction goes */
   struct reg_set live_after;
-  struct reg_set taken; /* the temporaries */
-  bool whole_wave;      /* EXEC includes lanes that liveness does not speak for */
+  struct reg_set taken;   /* the temporaries */
+  struct reg_set written; /* by the instructions emitted so far */
+  bool whole_wave;        /* EXEC includes lanes that liveness does not speak for */
 
   unsigned loan_count;
   struct loan loans[2 * MAX_PENDING]; /* an SGPR's keeper may itself be borrowed */
@@ -59,7 +62,12 @@ void emit_instr(struct site *site, const struct instr *in);
 /* Emits `dst = opcode src0, src1`. An SCC result is marked dead unless SCC is live here. */
 void emit(struct site *site, unsigned opcode, MIROperand dst, MIROperand src0, MIROperand src1);
 
-/* Writes the user's final form. From then on, instructions are emitted after it. */
-void commit_user(struct site *site, const struct instr *in);
+/* Adds the latest instruction to the edit. */
+void flush(struct site *site);
+
+/* Gives the user its final form. From then on, instructions are emitted after it. */
+void replace_user(struct site *site, const struct instr *in);
+
+void report_no_register(const struct site *site);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef GCN_LATE_CODE_H
 #define GCN_LATE_CODE_H
 
-#include "core/rewrite/edit.h"
+#include "core/rewrite/old-edit.h"
 #include "passes/late/places.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef GCN_SHRINK_SHRINK_H
 #define GCN_SHRINK_SHRINK_H
 
-#include "core/rewrite/edit.h"
+#include "core/rewrite/old-edit.h"
 #include "core/rewrite/liveness.h"
 #include "core/rewrite/ssa.h"
 #include "passes/passes.h"

@@ -1,5 +1,6 @@
-#include "core/rewrite/rule.h"
+/* Offering instructions to rules; switching, counting and remarking them. */
 #include "core/isa/opt-out.h"
+#include "core/rewrite/change.h"
 #include "shim/host.h"
 
 #include <limits.h>
@@ -22,6 +23,8 @@ struct driver {
   MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
   bool current_erased;
   bool remarks, changed;
+  bool is_opted_out;
+  unsigned long firings, most_firings;
 };
 
 /* ---- Switching, the limit, counting and remarks ---- */
@@ -48,31 +51,74 @@ static bool within_limit(const struct function *fn, const struct rule *rule, MIR
   return number <= rewrite_limit;
 }
 
-bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) {
+bool is_enabled(const struct function *fn, const struct rule *rule) {
+  return rule->group == REQUIRED || (!rule->disabled && !fn->driver->is_opted_out);
+}
+
+/* The function is measured only once the rules have been busy. */
+static bool runs_away(struct function *fn, const struct rule *rule) {
+  enum { FEW = 4096, FOR_EACH_INSTRUCTION = 64 };
+  struct driver *driver = fn->driver;
+  if (++driver->firings == FEW)
+    driver->most_firings = FEW + (unsigned long)FOR_EACH_INSTRUCTION * survey_of(fn)->instr_count;
+  if (driver->firings != driver->most_firings)
+    return false;
+  char message[256];
+  snprintf(message, sizeof message, "rule %s never stops: it still fires after %lu rewrites",
+           rule->name, driver->firings);
+  MIREmitError(fn->ref, message);
+  return driver->is_opted_out = true;
+}
+
+bool fire(struct function *fn, struct rule *rule, MIRInstrRef at) {
   if (rule->group != REQUIRED &&
-      (rule->disabled || opts_out(fn->ref) || !within_limit(fn, rule, at)))
+      (!is_enabled(fn, rule) || runs_away(fn, rule) || !within_limit(fn, rule, at)))
     return false;
   rule->fired++;
   if (fn->driver->remarks) {
     char message[256];
     snprintf(message, sizeof message, "%s: %s", rule->name, rule->meaning);
-    MIREmitRemark(at, "gcn", rule->name, message);
+    MIREmitRemark(at, "gcn", rule->name, message, false);
   }
   fn->driver->changed = true;
   return true;
 }
 
-bool may_rewrite(struct function *fn, const struct instr *in) {
+void report_refusal(const struct proposal *edit, const char *reason) {
+  bool is_fatal = edit->rule->group == REQUIRED;
+  if (!is_fatal && !edit->fn->driver->remarks)
+    return;
+  char message[256];
+  snprintf(message, sizeof message, "%s was refused: %s", edit->rule->name, reason);
+  if (is_fatal)
+    MIREmitError(edit->fn->ref, message);
+  else
+    MIREmitRemark(edit->at, "gcn", edit->rule->name, message, true);
+}
+
+void note_departure(struct function *fn, MIRInstrRef ref, MIRInstrRef next) {
+  struct driver *driver = fn->driver;
+  struct note *note = find_note(fn, ref);
+  if (note)
+    *note = (struct note){.ref = ref};
+  if (ref == driver->current) {
+    driver->current = next;
+    driver->current_erased = true;
+  }
+}
+
+bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) { // OLD
+  return fire(fn, rule, at);
+}
+
+bool may_rewrite(struct function *fn, const struct instr *in) { // OLD
   return rule_fires(fn, fn->driver->running, in->ref);
 }
 
-void note_change(struct function *fn, MIRInstrRef erased) {
-  struct driver *driver = fn->driver;
-  driver->changed = true;
-  if (erased && erased == driver->current) {
-    driver->current = MIRGetNextInstr(erased);
-    driver->current_erased = true;
-  }
+void note_change(struct function *fn, MIRInstrRef erased) { // OLD
+  fn->driver->changed = true;
+  if (erased)
+    note_departure(fn, erased, MIRGetNextInstr(erased));
 }
 
 /* ---- Offering instructions to rules ---- */
@@ -92,10 +138,22 @@ static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
   return wanted;
 }
 
+void write_instr(const struct function *fn, const struct instr *in); // OLD
+
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
   struct instr in;
   copy_instr(&in, original);
-  fn->driver->running = rule;
+  if (rule->propose) {
+    struct edit *edit = begin_edit(fn, rule, in.ref);
+    struct proposal *proposal = proposal_of(edit);
+    proposal->original = original;
+    if (!rule->propose(edit, &in))
+      return false;
+    if (!proposal->changes.count && !proposal->adjustments.count)
+      replace(edit, &in);
+    return commit(edit);
+  }
+  fn->driver->running = rule; // OLD, to the end of this function
   if (rule->rewrite)
     return rule->rewrite(fn, &in);
   if (!rule->edit(fn, &in) || !encodes(fn, &in) || !may_rewrite(fn, &in))
@@ -112,7 +170,9 @@ static bool fire_first_rule(struct function *fn, MIRInstrRef ref) {
   original.ref = NULL;
   for (; wanted; wanted &= wanted - 1) {
     struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
-    if (rule->suspects && !rule->suspects(fn, ref))
+    if (rule->suspects && !rule->suspects(fn, ref)) // OLD
+      continue;
+    if (rule->prefilter && !rule->prefilter(fn, ref))
       continue;
     if (!original.ref)
       read_instr(fn, ref, &original);
@@ -139,7 +199,8 @@ bool was_erased(const struct function *fn) {
 
 bool apply_first_rule(struct function *fn, struct rule *table, const struct instr *in) {
   for (struct rule *rule = table; rule->name; rule++)
-    if (!rule->disabled && (!(rule->opcodes || rule->traits) || wants_opcode(rule, in->opcode)) &&
+    if ((!(rule->opcodes || rule->traits) || wants_opcode(rule, in->opcode)) &&
+        is_enabled(fn, rule) && (!rule->prefilter || rule->prefilter(fn, in->ref)) &&
         try_rule(fn, rule, in))
       return true;
   return false;
@@ -170,7 +231,7 @@ static void enlist_rules(const struct function *fn, const struct pass *pass) {
   struct driver *driver = fn->driver;
   for (struct rule *const *table = pass->rules; *table; table++) {
     for (struct rule *rule = *table; rule->name; rule++) {
-      if (rule->disabled || rule->on_request || !(rule->opcodes || rule->traits) ||
+      if (!is_enabled(fn, rule) || rule->on_request || !(rule->opcodes || rule->traits) ||
           (rule->wanted && !rule->wanted(fn)))
         continue;
       if (driver->rule_count == MAX_RULES) {
@@ -187,9 +248,10 @@ bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
-  struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn")};
+  struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn"), .is_opted_out = opts_out(ref)};
   fn.driver = &driver;
   enlist_rules(&fn, pass);
   pass->run(&fn);
+  release_pass_memory(&fn);
   return driver.changed;
 }

@@ -1,0 +1,144 @@
+#include "core/analysis/cfg.h"
+#include "core/analysis/effects.h"
+#include "core/analysis/memory.h"
+
+static struct block *at(const struct cfg *cfg, MIRBlockRef block) {
+  return &cfg->blocks[MIRGetBlockNumber(block)];
+}
+
+/* ---- The order. Meanwhile, `index` is the position in the layout, and 0 once visited. ---- */
+
+static struct block *last_unvisited_successor(const struct cfg *cfg, const struct block *block) {
+  struct block *best = NULL;
+  for (unsigned i = MIRGetNumSuccessors(block->ref); i-- > 0;) {
+    struct block *successor = at(cfg, MIRGetSuccessor(block->ref, i));
+    if (successor->index > (best ? best->index : 0))
+      best = successor;
+  }
+  return best;
+}
+
+static void order_blocks(struct function *fn, struct cfg *cfg) {
+  unsigned total = 0, depth = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    *at(cfg, block) = (struct block){.ref = block, .index = ++total};
+  }
+  /* The path of the search grows up from the start, and the finished blocks down from the end. */
+  struct block **list = NEW(fn, struct block *, total);
+  for (struct block *next = total ? at(cfg, MIRGetFirstBlock(fn->ref)) : NULL; next || depth;) {
+    if (next) {
+      next->index = 0;
+      list[depth++] = next;
+    } else {
+      list[total - ++cfg->count] = list[--depth];
+    }
+    next = depth ? last_unvisited_successor(cfg, list[depth - 1]) : NULL;
+  }
+  cfg->order = list + total - cfg->count;
+  FOR_EACH_BLOCK(block, fn) {
+    at(cfg, block)->index = 0;
+  }
+  for (unsigned i = 0; i < cfg->count; i++)
+    cfg->order[i]->index = i;
+}
+
+/* ---- Dominators and loops, as LLVM finds them ---- */
+
+static void find_dominators(struct function *fn, const struct cfg *cfg) {
+  MIRBlockRef *dominators = NEW(fn, MIRBlockRef, MIRGetNumBlockIDs(fn->ref));
+  MIRGetDominators(fn->ref, dominators);
+  /* A subtree's place is first relative to its parent's, behind the siblings counted so far. */
+  for (unsigned i = cfg->count; i-- > 1;) {
+    struct block *block = cfg->order[i];
+    block->dominator = at(cfg, dominators[MIRGetBlockNumber(block->ref)]);
+    block->tree_first = 1 + block->dominator->tree_size;
+    block->dominator->tree_size += ++block->tree_size;
+  }
+  cfg->order[0]->tree_size++;
+  for (unsigned i = 1; i < cfg->count; i++)
+    cfg->order[i]->tree_first += cfg->order[i]->dominator->tree_first;
+}
+
+/* `loops` has a place for each block, which the loop that it heads takes. */
+static struct loop *loop_for(const struct cfg *cfg, struct loop *loops, MIRCycleRef cycle) {
+  if (!cycle)
+    return NULL;
+  struct block *header = at(cfg, MIRGetCycleHeader(cycle));
+  struct loop *loop = &loops[header->index];
+  if (!loop->header) {
+    struct loop *parent = loop_for(cfg, loops, MIRGetParentCycle(cycle));
+    *loop = (struct loop){parent, header, .depth = parent ? parent->depth + 1 : 1};
+  }
+  return loop;
+}
+
+static bool branches_on_exec(MIRBlockRef block) {
+  for (MIRInstrRef ref = MIRGetLastInstr(block); ref && has_trait(MIRGetOpcode(ref), IS_TERMINATOR);
+       ref = MIRGetPreviousInstr(ref))
+    if (writes(ref, reg_operand(EXEC)) ||
+        opcode_in(MIRGetOpcode(ref), OPCODES(S_CBRANCH_EXECZ, S_CBRANCH_EXECNZ)))
+      return true;
+  return false;
+}
+
+static void find_loops(struct function *fn, const struct cfg *cfg) {
+  struct loop *loops = NEW(fn, struct loop, cfg->count);
+  MIRCyclesRef cycles = MIRCreateCycles(fn->ref);
+  for (unsigned i = 0; i < cfg->count; i++)
+    cfg->order[i]->loop = loop_for(cfg, loops, MIRGetCycle(cycles, cfg->order[i]->ref));
+  MIRDisposeCycles(cycles);
+
+  for (unsigned i = 0; i < cfg->count; i++) {
+    const struct block *block = cfg->order[i];
+    for (struct loop *loop = block->loop; loop; loop = loop->parent)
+      loop->is_irreducible |= !dominates(loop->header, block);
+    unsigned exits =
+        block->loop && branches_on_exec(block->ref) ? MIRGetNumSuccessors(block->ref) : 0;
+    while (exits--)
+      for (struct loop *loop = block->loop;
+           loop && !loop_contains(loop, at(cfg, MIRGetSuccessor(block->ref, exits)));
+           loop = loop->parent)
+        loop->exits_divergently = true;
+  }
+}
+
+static bool has_backward_edge(const struct cfg *cfg) {
+  for (unsigned i = 0; i < cfg->count; i++)
+    for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
+      if (at(cfg, MIRGetSuccessor(cfg->order[i]->ref, s))->index <= i)
+        return true;
+  return false;
+}
+
+const struct cfg *cfg_of(struct function *fn) {
+  if (fn->cfg)
+    return fn->cfg;
+  struct cfg *cfg = fn->cfg = NEW(fn, struct cfg, 1);
+  cfg->blocks = NEW(fn, struct block, MIRGetNumBlockIDs(fn->ref));
+  order_blocks(fn, cfg);
+  if (cfg->count)
+    find_dominators(fn, cfg);
+  if (has_backward_edge(cfg))
+    find_loops(fn, cfg);
+  return cfg;
+}
+
+bool loop_contains(const struct loop *loop, const struct block *block) {
+  const struct loop *inner = block->loop;
+  while (inner && inner->depth > loop->depth)
+    inner = inner->parent;
+  return inner == loop;
+}
+
+bool precedes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
+  if (MIRGetInstrBlock(first) != MIRGetInstrBlock(second))
+    return dominates(block_of(fn, MIRGetInstrBlock(first)), block_of(fn, MIRGetInstrBlock(second)));
+  for (MIRInstrRef a = first, b = second;;) {
+    a = MIRGetNextInstr(a);
+    b = MIRGetNextInstr(b);
+    if (!a || b == first)
+      return false;
+    if (!b || a == second)
+      return true;
+  }
+}

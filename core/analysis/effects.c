@@ -1,0 +1,193 @@
+#include "core/analysis/effects.h"
+#include "core/analysis/memory.h"
+
+/* ---- Registers ---- */
+
+/* The first move into a tuple names the whole tuple as a result, but writes only its own part. An
+ * indexed move, which reads M0, does write what it names. */
+static bool only_starts_tuple(const struct operands *instr, MIROperand def) {
+  const struct layout *layout = layout_of(instr->opcode);
+  if (!has_trait(instr->opcode, IS_SALU | IS_VALU) || is_virtual(def) ||
+      has_trait(instr->opcode, MAY_LOAD | MAY_STORE | IS_VARIADIC | HAS_SIDE_EFFECTS))
+    return false;
+  for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
+    if (*reg == M0)
+      return false;
+  for (unsigned i = 0; i < layout->slot_count && slot_at(instr->opcode, i)->is_def; i++) {
+    MIROperand result = get_operand(instr, i);
+    if (is_physical(result) && result.reg != def.reg && registers_overlap(result.reg, def.reg))
+      return true;
+  }
+  return false;
+}
+
+unsigned effect_of(const struct operands *instr, unsigned index, MIROperand op) {
+  if (!is_reg(op))
+    return 0;
+  /* A return reads its address as undef. */
+  if (!op.def)
+    return !op.undef || has_trait(instr->opcode, IS_RETURN) ? READS : 0;
+  if (op.implicit)
+    return register_table[is_virtual(op) ? 0 : op.reg].unit_count > 2 &&
+                   only_starts_tuple(instr, op)
+               ? 0
+               : WRITES;
+  bool keeps_old = is_conditional_move(instr->opcode) || instr->opcode == V_PK_FMAC_F16_e32;
+  return index == 0 && keeps_old ? READS | WRITES : WRITES;
+}
+
+/* These are reserved, so assembly that sets them seldom lists them. A callee may kill lanes. */
+static const uint16_t unlisted_registers[] = {EXEC, MODE, M0};
+
+static bool has_unlisted_effects(unsigned opcode) {
+  return is_assembly(opcode) || has_trait(opcode, IS_CALL);
+}
+
+/* A call's mask has a bit set for each register that survives it. */
+static uint64_t clobbered_units(MIROperand mask, struct reg_units units) {
+  uint64_t clobbered = 0;
+  for (unsigned n = 0; n < units.count && !units.virtual_reg; n++) {
+    unsigned reg = register_at(units.first + n);
+    clobbered |= (uint64_t)(reg && !(((const uint32_t *)mask.ref)[reg / 32] >> reg % 32 & 1)) << n;
+  }
+  return clobbered;
+}
+
+struct access access_in(const struct operands *instr, struct reg_units units) {
+  struct access access = {0, 0};
+  for (unsigned i = 0; i < instr->count; i++) {
+    MIROperand op = get_operand(instr, i);
+    uint64_t shared = is_reg(op) ? shared_units(units, units_of(op)) : 0;
+    unsigned effect = shared ? effect_of(instr, i, op) : 0;
+    access.read |= effect & READS ? shared : 0;
+    access.written |= effect & WRITES ? shared : 0;
+    if (op.kind == MIRRegisterMask)
+      access.written |= clobbered_units(op, units);
+  }
+  uint64_t unlisted = 0;
+  for (unsigned i = 0; i < 3 && has_unlisted_effects(instr->opcode); i++)
+    unlisted |= shared_units(units, units_of_register(unlisted_registers[i]));
+  return (struct access){access.read | unlisted, access.written | unlisted};
+}
+
+__attribute__((flatten)) struct access access_by(MIRInstrRef ref, struct reg_units units) {
+  struct operands instr = operands_of(ref);
+  return access_in(&instr, units);
+}
+
+static void add_clobbered(struct reg_set *set, MIROperand mask) {
+  const uint32_t *preserved = mask.ref;
+  static const uint16_t runs[][2] = {{SGPR0, SGPR105}, {VGPR0, VGPR1023}, {AGPR0, AGPR255},
+                                     {VCC_HI, VCC_HI}, {VCC_LO, VCC_LO},  {SCC, SCC}};
+  for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+    for (unsigned reg = runs[i][0], count; reg <= runs[i][1]; reg += count) {
+      /* Most words of a mask are all alike. */
+      bool is_whole = reg % 32 == 0 && reg + 31 <= runs[i][1] && preserved[reg / 32] + 1 <= 1;
+      count = is_whole ? 32 : 1;
+      struct reg_units units = units_of_register(reg);
+      units.count *= count;
+      if (!(preserved[reg / 32] >> reg % 32 & 1))
+        add_units(set, units, all_units(units));
+    }
+  }
+}
+
+__attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,
+                                          struct reg_set *written) {
+  struct operands instr = operands_of(ref);
+  for (unsigned i = 0; i < instr.count; i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    unsigned effect = is_physical(op) ? effect_of(&instr, i, op) : 0;
+    if (effect & READS)
+      add_units(read, units_of(op), all_units(units_of(op)));
+    if (effect & WRITES)
+      add_units(written, units_of(op), all_units(units_of(op)));
+    if (op.kind == MIRRegisterMask)
+      add_clobbered(written, op);
+  }
+  for (unsigned i = 0; i < 3 && has_unlisted_effects(instr.opcode); i++) {
+    add_register(read, unlisted_registers[i]);
+    add_register(written, unlisted_registers[i]);
+  }
+}
+
+__attribute__((flatten)) void step_backward(struct reg_set *live, MIRInstrRef ref) {
+  struct operands instr = operands_of(ref);
+  struct reg_units read[instr.count + 1];
+  unsigned read_count = 0;
+  for (unsigned i = 0; i < instr.count; i++) {
+    MIROperand op = MIRGetOperand(ref, i);
+    unsigned effect = is_physical(op) ? effect_of(&instr, i, op) : 0;
+    if (effect & READS) {
+      read[read_count++] = units_of(op);
+    } else if (effect) {
+      remove_units(live, units_of(op), all_units(units_of(op)));
+    } else if (op.kind == MIRRegisterMask) {
+      struct reg_set clobbered = {{0}};
+      add_clobbered(&clobbered, op);
+      remove_registers(live, &clobbered);
+    }
+  }
+  while (read_count--)
+    add_units(live, read[read_count], all_units(read[read_count]));
+}
+
+/* ---- Beyond registers ---- */
+
+bool fixes_order(unsigned opcode) {
+  return is_assembly(opcode) || opcode == SCHED_BARRIER || opcode == SCHED_GROUP_BARRIER ||
+         opcode == IGLP_OPT || opcode == S_SETPRIO;
+}
+
+/* LLVM gives s_and_saveexec and its like side effects, but their operands say all that they do. */
+static bool has_side_effects(unsigned opcode) {
+  const struct layout *layout = layout_of(opcode);
+  bool saves_exec = layout->size == 4 && layout->implicit_defs[0] == EXEC &&
+                    has_trait(opcode, WRITES_SCC) && (layout->roles >> ROLE_DST & 1);
+  return has_trait(opcode, HAS_SIDE_EFFECTS) && !saves_exec;
+}
+
+bool is_barrier(unsigned opcode) {
+  return has_trait(opcode, IS_CALL | IS_TERMINATOR) || is_assembly(opcode) ||
+         has_side_effects(opcode);
+}
+
+bool is_pure(MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  return !is_barrier(opcode) && !accesses_memory(opcode) && !MIRIsBundled(ref);
+}
+
+bool reads_other_lanes(unsigned opcode) {
+  return has_trait(opcode, IS_CONVERGENT | IS_DPP | IS_WMMA | IS_SWMMAC | IS_IMAGE);
+}
+
+/* ---- The whole function ---- */
+
+static bool may_change_mode(MIRInstrRef ref, unsigned opcode) {
+  return opcode == BUNDLE
+             ? writes(ref, reg_operand(MODE))
+             : has_unlisted_effects(opcode) || layout_of(opcode)->implicit_defs[0] == MODE ||
+                   opcode == S_SETREG_B32 || opcode == S_SETREG_IMM32_B32;
+}
+
+static bool hides_effects(MIRInstrRef ref, unsigned opcode) {
+  return opcode == INLINEASM_BR || opcode == S_SET_GPR_IDX_ON ||
+         (opcode != BUNDLE && MIRIsBundled(ref));
+}
+
+const struct survey *survey_of(struct function *fn) {
+  if (fn->survey)
+    return fn->survey;
+  struct survey *survey = fn->survey = NEW(fn, struct survey, 1);
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      unsigned opcode = MIRGetOpcode(ref);
+      survey->instr_count++;
+      survey->changes_mode |= may_change_mode(ref, opcode);
+      survey->fixes_order |= fixes_order(opcode);
+      survey->hides_effects |= hides_effects(ref, opcode);
+      survey->has_debug_values |= MIRGetNextDebugInstr(ref) != NULL;
+    }
+  }
+  return survey;
+}

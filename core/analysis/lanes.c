@@ -1,0 +1,81 @@
+#include "core/analysis/lanes.h"
+#include "core/analysis/cfg.h"
+#include "core/analysis/memory.h"
+#include "core/analysis/values.h"
+
+/* Pairs further apart than NEAR are first judged by their block, and beyond FAR by nothing else. */
+enum { NEAR = 24, FAR = 512 };
+
+struct block_lanes {
+  bool is_known, writes_exec, enables_whole_wave;
+};
+
+static bool switches_all_lanes_on(MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  if (opcode == ENTER_STRICT_WWM || opcode == ENTER_STRICT_WQM || is_assembly(opcode))
+    return true;
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0 && has_trait(opcode, IS_SALU);)
+    if (is_imm(MIRGetOperand(ref, i)) && MIRGetOperand(ref, i).imm != 0)
+      return !has_trait(opcode, IS_CALL);
+  return false;
+}
+
+static struct block_lanes *lanes_of(struct function *fn, MIRBlockRef block) {
+  if (!fn->block_lanes)
+    fn->block_lanes = NEW(fn, struct block_lanes, MIRGetNumBlockIDs(fn->ref));
+  struct block_lanes *lanes = &fn->block_lanes[MIRGetBlockNumber(block)];
+  for (MIRInstrRef ref = lanes->is_known ? NULL : MIRGetFirstInstr(block); ref;
+       ref = MIRGetNextInstr(ref)) {
+    if (!writes(ref, reg_operand(EXEC)))
+      continue;
+    lanes->writes_exec |= !has_trait(MIRGetOpcode(ref), IS_TERMINATOR);
+    lanes->enables_whole_wave |= switches_all_lanes_on(ref);
+  }
+  lanes->is_known = true;
+  return lanes;
+}
+
+bool same_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
+  MIRBlockRef block = MIRGetInstrBlock(first);
+  if (block != MIRGetInstrBlock(second))
+    return false;
+  for (unsigned distance = 0; first != second; first = MIRGetNextInstr(first), distance++) {
+    if (distance == NEAR && !lanes_of(fn, block)->writes_exec &&
+        !has_trait(MIRGetOpcode(second), IS_TERMINATOR))
+      return true;
+    if (!first || distance == FAR || writes(first, reg_operand(EXEC)))
+      return false;
+  }
+  return true;
+}
+
+bool covers_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
+  return same_lanes(fn, first, second);
+}
+
+bool is_whole_wave_function(const struct function *fn) {
+  enum { AMDGPU_GFX_WHOLE_WAVE = 124 }; /* LLVM-C has no name for this calling convention */
+  return LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref)) == AMDGPU_GFX_WHOLE_WAVE;
+}
+
+bool enables_whole_wave(struct function *fn, MIRBlockRef block) {
+  return lanes_of(fn, block)->enables_whole_wave || is_whole_wave_function(fn);
+}
+
+bool changes_in_divergent_loop(struct function *fn, MIROperand sgpr, MIRInstrRef user) {
+  MIRInstrRef def = def_of(fn, sgpr);
+  if (!def || MIRGetInstrBlock(def) == MIRGetInstrBlock(user))
+    return false;
+  const struct block *to = block_of(fn, MIRGetInstrBlock(user));
+  for (const struct loop *loop = loop_of(fn, def); loop && !loop_contains(loop, to);
+       loop = loop->parent)
+    if (loop->exits_divergently)
+      return true;
+  return false;
+}
+
+void forget_lanes(struct function *fn, MIRBlockRef block) {
+  /* What was found stays true or is on the safe side, so only an added write needs a new look. */
+  if (fn->block_lanes)
+    fn->block_lanes[MIRGetBlockNumber(block)].is_known = false;
+}

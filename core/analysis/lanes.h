@@ -1,0 +1,28 @@
+/* Which lanes are active. A no may only mean that it is not known. */
+#ifndef GCN_ANALYSIS_LANES_H
+#define GCN_ANALYSIS_LANES_H
+
+#include "core/analysis/effects.h"
+
+/* Whether EXEC is the same before `first` as before `second`, which follows it in its block. */
+bool same_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second);
+
+/* Whether every lane that is active at `second` was active at `first`, which precedes it. */
+bool covers_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second);
+
+/* Whether the block may switch on lanes that the program has left, for which liveness does not
+ * speak. */
+bool enables_whole_wave(struct function *fn, MIRBlockRef block);
+
+/* Whether that holds of the whole function, by its calling convention. */
+bool is_whole_wave_function(const struct function *fn);
+
+/* Whether a virtual SGPR is set in a loop that lanes leave at different times on their way to
+ * `user`. A VGPR keeps what each lane saw last, but the SGPR goes on changing for the whole wave.
+ */
+bool changes_in_divergent_loop(struct function *fn, MIROperand sgpr, MIRInstrRef user);
+
+/* For the commit, when an edit has changed who writes EXEC. */
+void forget_lanes(struct function *fn, MIRBlockRef block);
+
+#endif

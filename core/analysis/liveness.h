@@ -1,0 +1,39 @@
+/* Where physical registers hold a value that may still be read.
+ *
+ * A reserved register is live everywhere. A VGPR that is dead is so only in the active lanes. Each
+ * commit keeps the answers safe, but one that drops a read may leave a register looking live until
+ * forget_liveness(). */
+#ifndef GCN_ANALYSIS_LIVENESS_H
+#define GCN_ANALYSIS_LIVENESS_H
+
+#include "core/analysis/effects.h"
+
+/* A bit for each of `units` that is live before `ref`, or with NULL at the end of `block`. */
+uint64_t live_units(struct function *fn, MIRBlockRef block, MIRInstrRef ref,
+                    struct reg_units units);
+
+bool is_dead_before(struct function *fn, MIRInstrRef ref, unsigned reg);
+bool is_dead_after(struct function *fn, MIRInstrRef ref, unsigned reg);
+
+/* All that is live at one place, except that these three leave out reserved registers that nothing
+ * reads. step_backward() walks on from there. */
+struct reg_set live_in(struct function *fn, MIRBlockRef block);
+struct reg_set live_out(struct function *fn, MIRBlockRef block);
+struct reg_set live_after(struct function *fn, MIRInstrRef ref);
+
+/* Whether the register that holds a unit is live whatever its flags and its readers say. */
+bool is_always_live(struct function *fn, unsigned unit);
+
+/* The registers that any instruction of the block may write. */
+const struct reg_set *written_in(struct function *fn, MIRBlockRef block);
+
+/* Has the next question start afresh. */
+void forget_liveness(struct function *fn);
+
+/* For the commit: units that have become live before `ref` or at the start of `block`, or that
+ * `block` has come to write. */
+void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units units);
+void note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units);
+void note_written(struct function *fn, MIRBlockRef block, struct reg_units units);
+
+#endif

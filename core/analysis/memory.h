@@ -1,0 +1,28 @@
+/* Memory for analyses and rules. */
+#ifndef GCN_ANALYSIS_MEMORY_H
+#define GCN_ANALYSIS_MEMORY_H
+
+#include "core/isa/function.h"
+
+/* Zeroed memory for `count` items, which lasts until the running pass leaves the function. */
+void *pass_memory(struct function *fn, size_t count, size_t size);
+#define NEW(fn, type, count) ((type *)pass_memory(fn, count, sizeof(type)))
+
+/* Makes room for item `count` of a list that grows one item at a time, from NULL. */
+void *with_room(struct function *fn, void *list, size_t count, size_t size);
+
+void release_pass_memory(struct function *fn);
+
+/* What the analyses remember of one instruction. It is zeroed when that is erased or moved. */
+struct note {
+  MIRInstrRef ref;
+  struct reg_set *live_before; /* see liveness.c */
+  unsigned lanes;              /* see lanes.h */
+};
+
+/* The result is good until the next call of note_of_instr(). find_note() adds none, and may give
+ * NULL. */
+struct note *note_of_instr(struct function *fn, MIRInstrRef ref);
+struct note *find_note(const struct function *fn, MIRInstrRef ref);
+
+#endif

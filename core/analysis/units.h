@@ -1,0 +1,84 @@
+/* Registers as runs of 16-bit register units, and sets of physical ones. */
+#ifndef GCN_ANALYSIS_UNITS_H
+#define GCN_ANALYSIS_UNITS_H
+
+#include "core/isa/operand.h"
+
+struct reg_units {
+  unsigned virtual_reg; /* 0 for physical registers, whose units are numbered throughout */
+  uint16_t first, count;
+};
+
+static inline struct reg_units units_of_register(unsigned reg) {
+  return (struct reg_units){0, register_table[reg].first_unit, register_table[reg].unit_count};
+}
+
+/* What an operand names. $src_scc, $src_vccz and $src_execz stand for the registers that they
+ * report on. The null register, like anything that is no register, has no units. */
+static inline struct reg_units units_of(MIROperand op) {
+  if (is_virtual(op)) {
+    struct subreg_info part = subreg_table[op.subreg];
+    return (struct reg_units){op.reg, part.offset / 16, op.subreg ? part.bits / 16 : 64};
+  }
+  if (!is_reg(op) || op.reg == SGPR_NULL || op.reg == SGPR_NULL64)
+    return units_of_register(0);
+  return units_of_register(op.reg == SRC_SCC     ? SCC
+                           : op.reg == SRC_VCCZ  ? VCC
+                           : op.reg == SRC_EXECZ ? EXEC
+                                                 : op.reg);
+}
+
+static inline struct reg_units one_unit(struct reg_units units, unsigned n) {
+  return (struct reg_units){units.virtual_reg, units.first + n, 1};
+}
+
+/* A bit for each of `units` that `other` covers. */
+static inline uint64_t shared_units(struct reg_units units, struct reg_units other) {
+  int first = other.first > units.first ? other.first - units.first : 0;
+  int end = other.first + other.count - units.first;
+  end = end < units.count ? end : units.count;
+  if (first >= end || units.virtual_reg != other.virtual_reg)
+    return 0;
+  return UINT64_MAX >> (64 - (end - first)) << first;
+}
+
+static inline uint64_t all_units(struct reg_units units) {
+  return shared_units(units, units);
+}
+
+/* The SGPR, VGPR, AGPR, half of VCC, M0 or SCC that holds a physical unit; 0 for any other. */
+unsigned register_at(unsigned unit);
+
+/* ---- Sets ---- */
+
+enum { SET_WORDS = (UNIT_COUNT + 63) / 64 };
+
+struct reg_set {
+  uint64_t words[SET_WORDS + 1]; /* one more, so that a run may always span two */
+};
+
+/* `which` has a bit for each of `units`, as has the result of units_in(). */
+static inline void add_units(struct reg_set *set, struct reg_units units, uint64_t which) {
+  set->words[units.first / 64] |= which << units.first % 64;
+  set->words[units.first / 64 + 1] |= which >> 1 >> (63 - units.first % 64);
+}
+
+static inline void remove_units(struct reg_set *set, struct reg_units units, uint64_t which) {
+  set->words[units.first / 64] &= ~(which << units.first % 64);
+  set->words[units.first / 64 + 1] &= ~(which >> 1 >> (63 - units.first % 64));
+}
+
+static inline uint64_t units_in(const struct reg_set *set, struct reg_units units) {
+  const uint64_t *word = &set->words[units.first / 64];
+  return (word[0] >> units.first % 64 | word[1] << 1 << (63 - units.first % 64)) & all_units(units);
+}
+
+void add_register(struct reg_set *set, unsigned reg);
+void remove_register(struct reg_set *set, unsigned reg);
+/* Whether any part of `reg` is in the set. */
+bool has_register(const struct reg_set *set, unsigned reg);
+/* Returns whether `set` grew. */
+bool add_registers(struct reg_set *set, const struct reg_set *other);
+void remove_registers(struct reg_set *set, const struct reg_set *other);
+
+#endif

@@ -1,0 +1,131 @@
+/* Writing an edit that has passed its checks into the function. */
+#include "core/analysis/lanes.h"
+#include "core/rewrite/change.h"
+#include "shim/mutators.h"
+
+static void narrow_class(const struct function *fn, unsigned opcode, unsigned index,
+                         MIROperand op) {
+  int wanted = is_virtual(op) && index < layout_of(opcode)->slot_count
+                   ? MIRGetOperandClass(fn->ref, opcode, index)
+                   : MIRNoClass;
+  int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
+  if (narrowed != MIRNoClass)
+    MIRSetRegisterClass(fn->ref, op.reg, narrowed);
+}
+
+static bool same_with_flags(MIROperand a, MIROperand b) {
+  return same_operand(a, b) && a.kill == b.kill && a.dead == b.dead && a.undef == b.undef &&
+         a.renamable == b.renamable;
+}
+
+/* Writes only the operands that differ, unless the instruction has another shape. */
+static void write_operands(const struct function *fn, const struct change *change) {
+  const struct operands *was = &change->was, *is = &change->is;
+  bool keeps_shape = change->old && was->opcode == is->opcode && was->count == is->count;
+  for (unsigned i = layout_of(is->opcode)->slot_count; keeps_shape && i < is->count; i++)
+    keeps_shape = was->list[i].kind == is->list[i].kind && was->list[i].def == is->list[i].def;
+  for (unsigned i = 0; i < is->count; i++) {
+    if (keeps_shape && same_with_flags(was->list[i], is->list[i]))
+      continue;
+    narrow_class(fn, is->opcode, i, is->list[i]);
+    if (keeps_shape)
+      MIRSetOperand(change->made, i, is->list[i]);
+  }
+  if (!keeps_shape)
+    MIRSetInstr(change->made, is->opcode, is->list, is->count);
+  if (change->has_frame_access)
+    MIRAddFrameAccess(change->made, change->frame_object);
+}
+
+/* Behind the phis, and before a debug value, which may name what arrives. */
+static MIRInstrRef place_after(MIRInstrRef ref) {
+  MIRInstrRef next;
+  while ((next = MIRGetNextInstr(ref)) && MIRGetOpcode(next) == PHI)
+    ref = next;
+  return MIRGetNextDebugInstr(ref) ? MIRGetNextDebugInstr(ref) : next;
+}
+
+static bool describes(const struct function *fn, MIRInstrRef debug, MIRInstrRef def) {
+  for (unsigned i = MIRGetNumOperands(debug); i-- > 0;)
+    if (def_of(fn, MIRGetOperand(debug, i)) == def)
+      return true;
+  return false;
+}
+
+static void arrive(const struct function *fn, struct change *change, MIRInstrRef before) {
+  MIRBlockRef block = MIRGetInstrBlock(change->anchor);
+  if (!change->old) {
+    change->made = MIRCreateInstr(block, before, change->is.opcode,
+                                  change->origin ? change->origin : change->anchor, change->origin);
+    return;
+  }
+  if (before == change->old)
+    return;
+  MIRInstrRef debug = MIRGetNextDebugInstr(change->old);
+  MIRMoveInstr(change->old, block, before);
+  for (MIRInstrRef next; debug && debug != before; debug = next) {
+    next = MIRGetNextDebugInstr(debug);
+    if (describes(fn, debug, change->old))
+      MIRMoveInstr(debug, block, before);
+  }
+}
+
+static void adjust(struct function *fn, const struct adjustment *adjustment) {
+  MIROperand reg = reg_operand(adjustment->reg), value = reg_operand(adjustment->value);
+  if (adjustment->kind == REPLACE_USES) {
+    MIRSetRegisterClass(fn->ref, value.reg, narrowed_class(fn, value, class_of(fn, reg)));
+    MIRReplaceRegister(fn->ref, reg.reg, value.reg);
+  } else if (adjustment->kind == SET_CLASS) {
+    MIRSetRegisterClass(fn->ref, reg.reg, (int)adjustment->value);
+  } else if (adjustment->kind == SET_HINT) {
+    MIRSetHint(fn->ref, reg.reg, value.reg);
+  } else if (adjustment->kind == CHANGES_VALUE) {
+    MIRDropPoisonFlags(adjustment->ref);
+  } else if (adjustment->kind == EXPAND) {
+    note_departure(fn, adjustment->ref, NULL);
+    forget_liveness(fn);
+    fn->cfg = NULL;
+    fn->block_lanes = NULL;
+    MIRExpandPseudo(adjustment->ref);
+  }
+}
+
+static bool departs(const struct change *change) {
+  return change && change->old && change->anchor != change->old;
+}
+
+void apply_changes(struct proposal *edit) {
+  struct function *fn = edit->fn;
+  FOR_EACH(struct change, change, edit->changes) {
+    change->made = change->anchor ? change->old : NULL;
+    change->next = change->old;
+    while (change->next &&
+           (change->next == change->old || departs(find_change(edit, change->next))))
+      change->next = MIRGetNextInstr(change->next);
+    if (change->old)
+      change->block = MIRGetInstrBlock(change->old);
+    if (departs(change))
+      note_departure(fn, change->old, change->next);
+  }
+  FOR_EACH(struct change, change, edit->changes) {
+    if (change->anchor && change->anchor != change->old && !change->is_after)
+      arrive(fn, change, change->anchor);
+  }
+  /* Each goes directly behind its anchor, so the last goes first. */
+  for (unsigned i = edit->changes.count; i-- > 0;) {
+    struct change *change = &edit->changes.items[i];
+    if (change->anchor && change->anchor != change->old && change->is_after)
+      arrive(fn, change, place_after(change->anchor));
+  }
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (change->made && change->is_rewritten)
+      write_operands(fn, change);
+  }
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (!change->made)
+      MIREraseInstr(change->old);
+  }
+  FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
+    adjust(fn, adjustment);
+  }
+}

@@ -1,0 +1,31 @@
+/* The one commit. */
+#include "core/rewrite/change.h"
+
+static const char *check(struct proposal *edit) {
+  if (edit->refusal)
+    return edit->refusal;
+  if (!edit->changes.count && !edit->adjustments.count)
+    return "the edit is empty";
+  find_differences(edit);
+  const char *refusal = check_placement(edit);
+  refusal = refusal ? refusal : check_cost(edit);
+  refusal = refusal ? refusal : check_virtual_registers(edit);
+  refusal = refusal ? refusal : check_transfers(edit);
+  refusal = refusal ? refusal : check_registers(edit);
+  return refusal ? refusal : check_guards(edit);
+}
+
+bool commit(struct edit *described) {
+  struct proposal *edit = proposal_of(described);
+  if (!is_enabled(edit->fn, edit->rule))
+    return false;
+  const char *refusal = check(edit);
+  if (refusal)
+    report_refusal(edit, refusal);
+  if (refusal || !fire(edit->fn, edit->rule, edit->at))
+    return false;
+  update_debug_values(edit);
+  apply_changes(edit);
+  repair_liveness(edit);
+  return true;
+}

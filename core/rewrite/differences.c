@@ -1,0 +1,139 @@
+/* What an edit amounts to: the registers that each instruction gains and loses, and the work that
+ * passes from one instruction to another. */
+#include "core/analysis/cfg.h"
+#include "core/rewrite/change.h"
+
+struct access access_of_identity(const struct proposal *edit, const void *identity, bool after,
+                                 struct reg_units units) {
+  struct access sum = {0, 0};
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (change->identity != identity)
+      continue;
+    struct access access = access_in(after ? &change->is : &change->was, units);
+    sum = (struct access){sum.read | access.read, sum.written | access.written};
+  }
+  return sum;
+}
+
+static bool has_operand(const struct operands *instr, unsigned likely, MIROperand op) {
+  for (unsigned n = 0, i = likely; n < instr->count; n++, i++) {
+    MIROperand other = instr->list[i = i < instr->count ? i : 0];
+    if (other.reg == op.reg && is_reg(other) && other.subreg == op.subreg && other.def == op.def &&
+        other.undef == op.undef && (other.dead == op.dead || is_virtual(op)))
+      return true;
+  }
+  return false;
+}
+
+static void add_differences(struct proposal *edit, struct change *change, bool is_gained) {
+  const struct operands *own = is_gained ? &change->is : &change->was;
+  const struct operands *other = is_gained ? &change->was : &change->is;
+  for (unsigned i = 0; i < own->count; i++) {
+    MIROperand op = own->list[i];
+    if (!is_reg(op) || (!is_moved(change) && has_operand(other, i, op)) || !units_of(op).count)
+      continue;
+    unsigned effect = effect_of(own, i, op);
+    /* check_transfers() sees to these two, which nearly every vector instruction reads. */
+    if (!op.def && (!effect || (op.implicit && (op.reg == EXEC || op.reg == MODE))))
+      continue;
+    bool is_alone = is_moved(change) || (is_virtual(op) && !op.def && !is_gained);
+    if (!is_alone) {
+      struct access access = access_of_identity(edit, change->identity, !is_gained, units_of(op));
+      uint64_t same = op.def ? access.written : access.read;
+      is_alone = is_virtual(op) ? !same : same != all_units(units_of(op));
+    }
+    *APPEND(edit->fn, edit->differences) =
+        (struct difference){change, op, effect, is_gained, is_alone};
+  }
+}
+
+/* ---- Transfers ---- */
+
+bool arrives_before(const struct proposal *edit, const struct change *first,
+                    const struct change *second) {
+  if (first->anchor != second->anchor)
+    return precedes(edit->fn, first->anchor, second->anchor);
+  int first_side = first->anchor == first->old ? 0 : first->is_after ? 1 : -1;
+  int second_side = second->anchor == second->old ? 0 : second->is_after ? 1 : -1;
+  return first_side != second_side ? first_side < second_side : first < second;
+}
+
+/* Whether `user` reads a result of `def`, or one that was copied or built from it. That shows which
+ * comes first, without a walk from one to the other. */
+static bool is_fed_by(const struct function *fn, MIRInstrRef user, MIRInstrRef def,
+                      unsigned depth) {
+  for (unsigned i = 0; i < MIRGetNumOperands(user) && MIRGetOpcode(user) != PHI; i++) {
+    MIROperand op = MIRGetOperand(user, i);
+    MIRInstrRef source = op.def ? NULL : def_of(fn, op);
+    if (source == def || (source && depth && is_fed_by(fn, source, def, depth - 1)))
+      return true;
+  }
+  return false;
+}
+
+static void add_transfer(struct proposal *edit, struct change *from, struct change *to,
+                         bool takes_result) {
+  FOR_EACH(struct transfer, known, edit->transfers) {
+    if (known->from == from && known->to == to) {
+      known->takes_result |= takes_result;
+      return;
+    }
+  }
+  struct function *fn = edit->fn;
+  bool is_forward = from->old == to->anchor
+                        ? to->is_after
+                        : (fn->is.ssa && (is_fed_by(fn, to->anchor, from->old, 0) ||
+                                          is_fed_by(fn, to->anchor, from->old, 2))) ||
+                              precedes(fn, from->old, to->anchor);
+  *APPEND(fn, edit->transfers) = (struct transfer){from, to, is_forward, takes_result};
+}
+
+static void find_sources(struct proposal *edit, const struct difference *gain) {
+  struct reg_units units = units_of(gain->op);
+  FOR_EACH(const struct difference, loss, edit->differences) {
+    if (!loss->is_gained && loss->op.def == gain->op.def && !loss->op.dead && loss->effect &&
+        loss->change->identity != gain->change->identity && !is_moved(loss->change) &&
+        shared_units(units, units_of(loss->op)))
+      add_transfer(edit, loss->change, gain->change, gain->op.def);
+  }
+  FOR_EACH(struct change, source, edit->changes) {
+    if (!gain->op.def && is_unchanged(source) && access_in(&source->was, units).read)
+      add_transfer(edit, source, gain->change, false);
+  }
+}
+
+static bool gains_register(const struct change *change) {
+  for (unsigned i = 0; i < change->is.count && change->is_rewritten; i++)
+    if (is_reg(change->is.list[i]) && !has_operand(&change->was, i, change->is.list[i]))
+      return true;
+  return false;
+}
+
+void find_differences(struct proposal *edit) {
+  bool gains = false;
+  for (unsigned i = 0; i < edit->changes.count && edit->sources.count && !gains; i++)
+    gains = gains_register(&edit->changes.items[i]);
+  for (unsigned i = 0; i < edit->sources.count && gains; i++)
+    change_for(edit, edit->sources.items[i]);
+
+  FOR_EACH(struct change, change, edit->changes) {
+    const struct change *host = change->old ? NULL : find_change(edit, change->anchor);
+    change->identity = change->old                  ? (void *)change->old
+                       : host && host->is_rewritten ? (void *)host->old
+                                                    : (void *)change;
+  }
+  edit->differences.count = edit->transfers.count = 0;
+  FOR_EACH(struct change, change, edit->changes) {
+    if (is_unchanged(change))
+      continue;
+    add_differences(edit, change, false);
+    add_differences(edit, change, true);
+    if (is_moved(change))
+      add_transfer(edit, change, change, true);
+  }
+  FOR_EACH(const struct difference, gain, edit->differences) {
+    bool is_only_moved = is_moved(gain->change) && !gain->change->is_rewritten;
+    if (gain->is_gained && gain->is_alone && gain->effect && !gain->op.dead && !is_only_moved)
+      find_sources(edit, gain);
+  }
+}

@@ -1,0 +1,147 @@
+/* After an edit: LLVM's kill flags, dead flags and live-in lists, and the analyses. */
+#include "core/analysis/lanes.h"
+#include "core/rewrite/change.h"
+#include "shim/mutators.h"
+
+/* ---- Physical registers ---- */
+
+/* Clears the flags by which `ref` ends the life of the `open` ones of `units`. Returns those that
+ * are not known to be live before it already. A read of a tuple does not show that: it may be live
+ * in part. */
+static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct reg_units units,
+                             uint64_t open) {
+  struct access access = access_by(ref, units);
+  uint64_t settled = access.written & ~access.read;
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    MIROperand op = MIRGetOperand(ref, i);
+    uint64_t shared = shared_units(units, units_of(op)) & open;
+    if (!op.def && !op.undef && units_of(op).count <= 2)
+      settled |= shared;
+    if (!shared || !(op.dead || (op.kill && (shared & ~access.written))))
+      continue;
+    if (MIRGetOpcode(ref) == BUNDLE && op.kill)
+      MIRClearKillFlags(fn->ref, op.reg); /* the only way to the flags inside */
+    op.kill = op.dead = false;
+    MIRSetOperand(ref, i, op);
+  }
+  return open & ~settled;
+}
+
+/* Makes one dword, or half of it, live from its defs up to `end`; with NULL, to the block's end. */
+static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef end,
+                          struct reg_units units) {
+  struct function *fn = edit->fn;
+  unsigned reg = register_at(units.first);
+  LIST(MIRBlockRef) pending = {0};
+  for (;; block = pending.items[--pending.count], end = NULL) {
+    uint64_t open = all_units(units);
+    MIRInstrRef ref = end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block);
+    if (end)
+      note_live_before(fn, end, units);
+    for (; ref && (open = prolong_past(fn, ref, units, open)); ref = MIRGetPreviousInstr(ref))
+      note_live_before(fn, ref, units);
+    if (open && fn->is.tracks_liveness && reg && reg != M0 && !MIRIsReserved(fn->ref, reg) &&
+        MIRAddLiveIn(block, reg)) {
+      note_live_in(fn, block, units_of_register(reg));
+      for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
+        *APPEND(fn, pending) = MIRGetPredecessor(block, i);
+    }
+    if (!pending.count)
+      return;
+  }
+}
+
+/* `which` has a bit for each unit that is live before `end`. */
+static void prolong(struct proposal *edit, MIRBlockRef block, MIRInstrRef end,
+                    struct reg_units units, uint64_t which) {
+  for (unsigned n = 0; n < units.count; n += 2) {
+    struct reg_units dword = {0, units.first + n, units.count == 1 ? 1 : 2};
+    unsigned reg = register_at(dword.first);
+    /* Of the reserved registers, only M0 has flags that anything heeds. */
+    if ((which >> n & 3) && reg && (reg == M0 || !MIRIsReserved(edit->fn->ref, reg)))
+      prolong_dword(edit, block, end, dword);
+  }
+}
+
+static void clear_kill(MIRInstrRef ref, unsigned reg) {
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (op.kill && op.reg == reg) {
+      op.kill = false;
+      MIRSetOperand(ref, i, op);
+    }
+  }
+}
+
+static void repair_read(struct proposal *edit, const struct difference *gain) {
+  const struct change *change = gain->change;
+  struct reg_units units = units_of(gain->op);
+  if (gain->is_alone || change->is_after || change->anchor == change->old)
+    prolong(edit, MIRGetInstrBlock(change->made), change->made, units, all_units(units));
+  if (gain->op.kill && !writes(change->made, gain->op) &&
+      !is_dead_after(edit->fn, change->made, gain->op.reg))
+    clear_kill(change->made, gain->op.reg);
+}
+
+/* What is still read behind a def that has gone lives from an earlier one. */
+static void repair_lost_def(struct proposal *edit, const struct difference *loss) {
+  struct reg_units units = units_of(loss->op);
+  bool lives_on = is_kept(edit, units) || !loss->effect;
+  FOR_EACH(const struct transfer, transfer, edit->transfers) {
+    lives_on |= transfer->from == loss->change && transfer->takes_result;
+  }
+  const struct change *change = loss->change;
+  if (lives_on && (loss->is_alone || !loss->effect))
+    prolong(edit, change->block, change->next, units,
+            live_units(edit->fn, change->block, change->next, units));
+}
+
+/* ---- Virtual registers ---- */
+
+/* A register can have many uses, so this is done once unless flags come back. */
+static void clear_all_kills(struct proposal *edit, unsigned reg, bool again) {
+  unsigned index = reg & ~MIR_VIRTUAL_REGISTER;
+  while (edit->has_no_kills.count <= index)
+    *APPEND(edit->fn, edit->has_no_kills) = false;
+  if (again || !edit->has_no_kills.items[index])
+    MIRClearKillFlags(edit->fn->ref, reg);
+  edit->has_no_kills.items[index] = true;
+}
+
+static void repair_virtual_read(struct proposal *edit, const struct difference *gain) {
+  clear_all_kills(edit, gain->op.reg, false);
+  if (gain->op.kill)
+    clear_kill(gain->change->made, gain->op.reg);
+  MIRInstrRef def = def_of(edit->fn, gain->op);
+  for (unsigned i = 0; def && i < MIRGetNumOperands(def) && MIRGetOperand(def, i).def; i++) {
+    MIROperand op = MIRGetOperand(def, i);
+    if (op.dead && op.reg == gain->op.reg) {
+      op.dead = false;
+      MIRSetOperand(def, i, op);
+    }
+  }
+}
+
+void repair_liveness(struct proposal *edit) {
+  FOR_EACH(const struct difference, difference, edit->differences) {
+    MIROperand op = difference->op;
+    if (!difference->is_gained || !(difference->effect & WRITES) || !is_physical(op))
+      continue;
+    MIRBlockRef block = MIRGetInstrBlock(difference->change->made);
+    note_written(edit->fn, block, units_of(op));
+    if (registers_overlap(op.reg, EXEC))
+      forget_lanes(edit->fn, block);
+  }
+  FOR_EACH(const struct difference, difference, edit->differences) {
+    if (difference->is_gained && (difference->effect & READS))
+      (is_virtual(difference->op) ? repair_virtual_read : repair_read)(edit, difference);
+  }
+  FOR_EACH(const struct difference, difference, edit->differences) {
+    if (!difference->is_gained && difference->op.def && is_physical(difference->op))
+      repair_lost_def(edit, difference);
+  }
+  FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
+    if (adjustment->kind == REPLACE_USES)
+      clear_all_kills(edit, adjustment->value, true);
+  }
+}
