@@ -1,35 +1,10 @@
-/* Executes ALU instructions: fetches the sources, evaluates each lane and writes the results. */
-#include "machine.h"
+/* Executes ALU instructions: fetches the sources, evaluates them and writes the results. */
+#include "columns.h"
+#include "execute.h"
 
 /* The bits of M0 that say which operands s_set_gpr_idx_on indexes: three sources, then the result.
  */
 enum { INDEX_SOURCE_0 = 1 << 12, INDEX_RESULT = 1 << 15 };
-
-/* Turns the contents of a source's registers into the value that the operation sees. */
-static inline struct value shape_source(const struct operand *src, struct value raw) {
-  const struct type *type = src->type;
-  struct value value =
-      value_extend(value_shr(raw, src->offset, false), src->width, src->sign_extend);
-  value = value_shr(value, type->offset, false);
-  uint64_t sign = UINT64_C(1) << (type->bits - 1);
-  if (src->absolute)
-    value = value_and(value, known(~sign));
-  if (src->negate)
-    value.bits ^= sign;
-  return value_extend(value, type->bits, type->class == SIGNED);
-}
-
-static inline void write_result(struct wave *wave, const struct operand *dst, unsigned lane,
-                                struct value result) {
-  if (dst->width < 32 || dst->type->bits < 32) {
-    result = value_extend(result, dst->type->bits, false);
-    if (dst->fill == FILL_PRESERVE)
-      result = value_insert(read_operand(wave, dst, lane), result, dst->offset, dst->width);
-    else
-      result = value_shl(value_extend(result, dst->width, dst->fill == FILL_SIGN), dst->offset);
-  }
-  write_operand(wave, dst, lane, result);
-}
 
 static void add_index(struct wave *wave, struct operand *operand, uint64_t index) {
   unsigned limit = operand->kind == OPERAND_VECTOR ? VGPR_COUNT : SGPR_COUNT;
@@ -64,72 +39,95 @@ static const struct alu_part *resolve_indexing(struct wave *wave, const struct a
   return copy;
 }
 
-/* Evaluates a part in each of `lanes`. Returns the flags as a mask, with 0 for the other lanes. */
-static struct value evaluate_lanes(struct wave *wave, const struct alu_part *part, uint64_t lanes,
-                                   struct value *results) {
+static struct outcome evaluate_scalar(struct wave *wave, const struct alu_part *part) {
   struct lane_inputs inputs = {.generation = wave->machine->generation,
                                .mode = wave->scalars[REG_MODE].bits};
-  if (part->opcode->operation >= FIRST_FLOAT_OPERATION && (inputs.mode & MODE_ROUNDING))
-    fault(wave, "only rounding to nearest even is modelled");
-
-  /* Only VGPRs and lane masks differ between lanes. */
-  unsigned varying[MAX_SOURCES], varying_count = 0;
-  for (unsigned i = 0; i < MAX_SOURCES && part->src[i].type; i++) {
-    const struct operand *src = &part->src[i];
-    if (src->kind == OPERAND_VECTOR || src->type->class == LANE_MASK)
-      varying[varying_count++] = i;
-    else
-      inputs.src[i] = shape_source(src, read_operand(wave, src, 0));
-  }
-
-  struct value flags = known(0);
-  while (lanes) {
-    unsigned lane = inputs.lane = take_lane(&lanes);
-    for (unsigned i = 0; i < varying_count; i++) {
-      const struct operand *src = &part->src[varying[i]];
-      struct value raw = read_operand(wave, src, lane);
-      inputs.src[varying[i]] =
-          src->kind == OPERAND_VECTOR ? shape_source(src, raw) : value_field(raw, lane, 1);
-    }
-    struct outcome outcome = evaluate(part, &inputs);
-    results[lane] = outcome.result;
-    flags = value_insert(flags, outcome.flag, lane, 1);
-  }
-  return flags;
+  for (unsigned i = 0; i < MAX_SOURCES && part->src[i].type; i++)
+    inputs.src[i] = shape_source(&part->src[i], read_operand(wave, &part->src[i], 0));
+  return evaluate(part, &inputs);
 }
 
-static void execute_parts(struct wave *wave, const struct instr *instr, uint64_t lanes,
-                          bool is_vector) {
-  struct alu_part copies[2];
-  const struct alu_part *parts[2];
-  struct value results[2][MAX_LANES] = {0}, flags[2];
-  unsigned count = MIN(instr->part_count, G_N_ELEMENTS(parts));
-  for (unsigned i = 0; i < count; i++) {
-    parts[i] = resolve_indexing(wave, &instr->parts[i], is_vector, &copies[i]);
-    flags[i] = evaluate_lanes(wave, parts[i], lanes, results[i]);
+static void write_scalar_outcome(struct wave *wave, const struct alu_part *part,
+                                 struct outcome outcome) {
+  const struct operand *dst = &part->dst;
+  if (part->opcode->traits & (SAVES_EXEC | WRITES_EXEC)) {
+    unsigned dwords = dst->type->bits / 32;
+    struct value saved = read_scalar(wave, REG_EXEC, dwords);
+    write_scalar(wave, REG_EXEC, dwords, outcome.result);
+    if (part->opcode->traits & SAVES_EXEC)
+      outcome.result = saved;
   }
-  for (unsigned i = 0; i < count; i++) {
-    const struct alu_part *part = parts[i];
-    if (part->opcode->traits & SAVES_EXEC) {
-      unsigned dwords = part->dst.type->bits / 32;
-      struct value saved = read_scalar(wave, REG_EXEC, dwords);
-      write_scalar(wave, REG_EXEC, dwords, results[i][0]);
-      results[i][0] = saved;
-    }
-    for (uint64_t left = part->dst.type ? lanes : 0; left;) {
-      unsigned lane = take_lane(&left);
-      write_result(wave, &part->dst, lane, results[i][lane]);
-    }
-    write_operand(wave, &part->flag, 0, flags[i]);
-    if (part->opcode->traits & FLAG_TO_EXEC)
-      write_scalar(wave, REG_EXEC, wave->size / 32, flags[i]);
-  }
+  if (dst->type && is_field(dst))
+    outcome.result = place_result(dst, outcome.result, read_operand(wave, dst, 0));
+  write_operand(wave, dst, 0, outcome.result);
+  write_operand(wave, &part->flag, 0, value_field(outcome.flag, 0, 1));
 }
 
 void execute_scalar_alu(struct wave *wave, const struct instr *instr) {
-  execute_parts(wave, instr, 1, false);
+  struct alu_part copy;
+  const struct alu_part *part = resolve_indexing(wave, &instr->parts[0], false, &copy);
+  struct outcome first = evaluate_scalar(wave, part);
+  if (instr->part_count == 1) {
+    write_scalar_outcome(wave, part, first);
+    return;
+  }
+  struct outcome second = evaluate_scalar(wave, &instr->parts[1]);
+  write_scalar_outcome(wave, part, first);
+  write_scalar_outcome(wave, &instr->parts[1], second);
+}
+
+static void evaluate_vector(struct wave *wave, const struct alu_part *part,
+                            const struct lane_list *list, const uint8_t *source_lanes,
+                            struct batch *batch) {
+  static const struct column zeros;
+  struct column sources[MAX_SOURCES];
+  batch->count = list->count;
+  batch->lanes = list->lanes;
+  batch->generation = wave->machine->generation;
+  batch->mode = wave->scalars[REG_MODE].bits;
+  batch->has_poison = false;
+  for (unsigned i = 0; i < MAX_SOURCES; i++) {
+    const struct operand *src = &part->src[i];
+    batch->src[i] = src->type ? &sources[i] : &zeros;
+    if (src->type)
+      fetch_column(wave, src, list, source_lanes, &sources[i]);
+    batch->has_poison |= batch->src[i]->has_poison;
+  }
+  if (part->opcode->operation < FIRST_FLOAT_OPERATION)
+    evaluate_integers(part, batch);
+  else
+    evaluate_floats(part, batch);
+}
+
+static void write_vector_outcome(struct wave *wave, const struct alu_part *part,
+                                 const struct lane_list *list, struct batch *batch) {
+  if (part->dst.kind == OPERAND_VECTOR)
+    store_column(wave, &part->dst, list, &batch->result);
+  bool to_exec = part->opcode->traits & FLAG_TO_EXEC;
+  if (part->flag.kind == OPERAND_ABSENT && !to_exec)
+    return;
+  struct value mask = column_to_mask(&batch->flag, list);
+  write_operand(wave, &part->flag, 0, mask);
+  if (to_exec)
+    write_scalar(wave, REG_EXEC, wave->size / 32, mask);
 }
 
 void execute_vector_alu(struct wave *wave, const struct instr *instr) {
-  execute_parts(wave, instr, active_lanes(wave), true);
+  uint64_t lanes = active_lanes(wave);
+  uint8_t source_lanes[MAX_LANES];
+  if (instr->permutation)
+    lanes = resolve_permutation(instr->permutation, lanes, source_lanes);
+  if (wave->active.mask != lanes)
+    list_lanes(&wave->active, lanes);
+
+  struct alu_part copies[2];
+  const struct alu_part *parts[2];
+  struct batch batches[2];
+  unsigned count = MIN(instr->part_count, G_N_ELEMENTS(parts));
+  for (unsigned i = 0; i < count; i++) {
+    parts[i] = resolve_indexing(wave, &instr->parts[i], true, &copies[i]);
+    evaluate_vector(wave, parts[i], &wave->active, source_lanes, &batches[i]);
+  }
+  for (unsigned i = 0; i < count; i++)
+    write_vector_outcome(wave, parts[i], &wave->active, &batches[i]);
 }

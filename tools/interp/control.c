@@ -1,11 +1,8 @@
-/* The instructions that are neither arithmetic nor memory accesses: branches, calls, hardware
- * registers, moves between lanes, and those that only affect timing. */
+/* Branches, calls and barriers, and the instructions that only affect timing. */
 #include "decode.h"
-#include "machine.h"
+#include "execute.h"
 
-#include <string.h>
-
-static void do_nothing(G_GNUC_UNUSED struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {}
+void do_nothing(G_GNUC_UNUSED struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {}
 
 static void end_program(struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {
   wave->status = WAVE_FINISHED;
@@ -15,11 +12,23 @@ static void wait_at_barrier(struct wave *wave, G_GNUC_UNUSED const struct instr 
   wave->status = WAVE_AT_BARRIER;
 }
 
-static void trap(struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {
-  fault(wave, "the program trapped");
+/* Waves run in order, so the first that has not finished is the first to signal. */
+static void signal_first(struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {
+  const struct wave *first = wave->machine->waves;
+  while (first->status == WAVE_FINISHED)
+    first++;
+  write_scalar(wave, REG_SCC, 1, known(first == wave));
 }
 
-/* Branches and calls */
+static void sleep_wave(struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {
+  wave->status = WAVE_ASLEEP;
+}
+
+static void trap(struct wave *wave, const struct instr *instr) {
+  enum { DEBUG_TRAP = 3 };
+  if (instr->immediate != DEBUG_TRAP)
+    fault(wave, "the program trapped");
+}
 
 static void branch(struct wave *wave, const struct instr *instr) {
   wave->pc += 4 * (int64_t)(int16_t)instr->immediate;
@@ -48,6 +57,12 @@ static void set_pc(struct wave *wave, const struct instr *instr) {
   wave->pc = require_defined(wave, read_operand(wave, &instr->operands[0], 0), "a jump");
 }
 
+static void add_pc(struct wave *wave, const struct instr *instr) {
+  const struct operand *distance = &instr->operands[0];
+  uint64_t bytes = require_defined(wave, read_operand(wave, distance, 0), "a jump");
+  wave->pc += instr->size == 8 ? (uint64_t)(int32_t)bytes : bytes;
+}
+
 static void swap_pc(struct wave *wave, const struct instr *instr) {
   uint64_t target = require_defined(wave, read_operand(wave, &instr->operands[1], 0), "a call");
   get_pc(wave, instr);
@@ -59,172 +74,81 @@ static void call(struct wave *wave, const struct instr *instr) {
   branch(wave, instr);
 }
 
-/* Hardware registers */
-
-struct register_field {
-  unsigned reg, offset, width;
+static const struct plain_row rows[] = {
+    {"s_branch", branch, "", QUEUE_NONE},
+    {"s_cbranch_scc0", branch_if_clear, "", QUEUE_NONE},
+    {"s_cbranch_scc1", branch_if_set, "", QUEUE_NONE},
+    {"s_cbranch_vccz", branch_if_clear, "", QUEUE_NONE},
+    {"s_cbranch_vccnz", branch_if_set, "", QUEUE_NONE},
+    {"s_cbranch_execz", branch_if_clear, "", QUEUE_NONE},
+    {"s_cbranch_execnz", branch_if_set, "", QUEUE_NONE},
+    {"s_getpc_b64", get_pc, "w", QUEUE_NONE},
+    {"s_get_pc_i64", get_pc, "w", QUEUE_NONE},
+    {"s_setpc_b64", set_pc, "r", QUEUE_NONE},
+    {"s_set_pc_i64", set_pc, "r", QUEUE_NONE},
+    {"s_add_pc_i64", add_pc, "r", QUEUE_NONE},
+    {"s_swappc_b64", swap_pc, "wr", QUEUE_NONE},
+    {"s_swap_pc_i64", swap_pc, "wr", QUEUE_NONE},
+    {"s_call_b64", call, "w", QUEUE_NONE},
+    {"s_call_i64", call, "w", QUEUE_NONE},
+    {"s_endpgm", end_program, "", QUEUE_NONE},
+    {"s_endpgm_ordered_ps_done", end_program, "", QUEUE_NONE},
+    {"s_barrier", wait_at_barrier, "", QUEUE_NONE},
+    {"s_barrier_wait", wait_at_barrier, "", QUEUE_NONE},
+    {"s_barrier_signal_isfirst", signal_first, "", QUEUE_NONE},
+    {"s_sleep", sleep_wave, "", QUEUE_NONE},
+    {"s_sleep_var", sleep_wave, "", QUEUE_NONE},
+    {"s_trap", trap, "", QUEUE_NONE},
+    {0},
 };
 
-static struct register_field hardware_field(struct wave *wave, uint16_t immediate) {
-  enum { HW_MODE = 1, HW_FLAT_SCRATCH_LO = 20, HW_FLAT_SCRATCH_HI = 21 };
-  unsigned id = immediate & 63;
-  struct register_field field = {REG_MODE, immediate >> 6 & 31, (immediate >> 11) + 1};
-  if (wave->machine->generation >= 10 && (id == HW_FLAT_SCRATCH_LO || id == HW_FLAT_SCRATCH_HI))
-    field.reg = REG_FLAT_SCRATCH + id - HW_FLAT_SCRATCH_LO;
-  else if (id != HW_MODE)
-    fault(wave, "this hardware register is not modelled");
-  return field;
-}
-
-static void write_field(struct wave *wave, struct register_field field, struct value value) {
-  struct value whole =
-      value_insert(read_scalar(wave, field.reg, 1), value, field.offset, field.width);
-  if (field.reg == REG_MODE)
-    require_defined(wave, value_field(whole, 0, 32), "MODE");
-  write_scalar(wave, field.reg, 1, whole);
-}
-
-static void get_register(struct wave *wave, const struct instr *instr) {
-  struct register_field field = hardware_field(wave, instr->immediate);
-  write_operand(wave, &instr->operands[0], 0,
-                value_field(read_scalar(wave, field.reg, 1), field.offset, field.width));
-}
-
-static void set_register(struct wave *wave, const struct instr *instr) {
-  write_field(wave, hardware_field(wave, instr->immediate),
-              read_operand(wave, &instr->operands[1], 0));
-}
-
-static void set_rounding(struct wave *wave, const struct instr *instr) {
-  write_field(wave, (struct register_field){REG_MODE, 0, 4}, known(instr->immediate));
-}
-
-static void set_denormals(struct wave *wave, const struct instr *instr) {
-  write_field(wave, (struct register_field){REG_MODE, MODE_DENORMALS_F32_SHIFT, 4},
-              known(instr->immediate));
-}
-
-static void set_index(struct wave *wave, const struct instr *instr) {
-  write_field(wave, (struct register_field){REG_M0, 0, 8},
-              read_operand(wave, &instr->operands[0], 0));
-}
-
-static void start_indexing(struct wave *wave, const struct instr *instr) {
-  set_index(wave, instr);
-  write_field(wave, (struct register_field){REG_M0, 12, 4}, known(instr->immediate >> 8));
-  wave->scalars[REG_MODE].bits |= MODE_GPR_INDEXING;
-}
-
-static void stop_indexing(struct wave *wave, G_GNUC_UNUSED const struct instr *instr) {
-  wave->scalars[REG_MODE].bits &= ~MODE_GPR_INDEXING;
-}
-
-/* Moves between lanes */
-
-static unsigned lane_number(struct wave *wave, const struct operand *operand) {
-  struct value lane = value_and(read_operand(wave, operand, 0), known(wave->size - 1));
-  return require_defined(wave, lane, "a lane number");
-}
-
-static void read_lane(struct wave *wave, const struct instr *instr) {
-  unsigned lane = lane_number(wave, &instr->operands[2]);
-  write_operand(wave, &instr->operands[0], 0, read_operand(wave, &instr->operands[1], lane));
-}
-
-static void read_first_lane(struct wave *wave, const struct instr *instr) {
-  uint64_t lanes = active_lanes(wave);
-  unsigned lane = lanes ? take_lane(&lanes) : 0;
-  write_operand(wave, &instr->operands[0], 0, read_operand(wave, &instr->operands[1], lane));
-}
-
-static void write_lane(struct wave *wave, const struct instr *instr) {
-  unsigned lane = lane_number(wave, &instr->operands[2]);
-  write_operand(wave, &instr->operands[0], lane, read_operand(wave, &instr->operands[1], 0));
-}
-
-/* Decoding */
-
-struct control_row {
-  const char *mnemonic;
-  void (*execute)(struct wave *wave, const struct instr *instr);
-  const char *operands; /* `r` for one that `execute` reads or writes, `-` for one it ignores. */
-  unsigned condition;   /* The register that a conditional branch tests. */
-};
-
-static const struct control_row control_rows[] = {
-    {"s_endpgm", end_program, "", 0},
-    {"s_barrier", wait_at_barrier, "", 0},
-    {"s_barrier_wait", wait_at_barrier, "", 0},
-    {"s_trap", trap, "", 0},
-    {"s_branch", branch, "", 0},
-    {"s_cbranch_scc0", branch_if_clear, "", REG_SCC},
-    {"s_cbranch_scc1", branch_if_set, "", REG_SCC},
-    {"s_cbranch_vccz", branch_if_clear, "", REG_VCC},
-    {"s_cbranch_vccnz", branch_if_set, "", REG_VCC},
-    {"s_cbranch_execz", branch_if_clear, "", REG_EXEC},
-    {"s_cbranch_execnz", branch_if_set, "", REG_EXEC},
-    {"s_getpc_b64", get_pc, "r", 0},
-    {"s_setpc_b64", set_pc, "r", 0},
-    {"s_swappc_b64", swap_pc, "rr", 0},
-    {"s_call_b64", call, "r", 0},
-    {"s_getreg_b32", get_register, "r", 0},
-    {"s_setreg_b32", set_register, "-r", 0},
-    {"s_setreg_imm32_b32", set_register, "-r", 0},
-    {"s_round_mode", set_rounding, "", 0},
-    {"s_denorm_mode", set_denormals, "", 0},
-    {"s_set_gpr_idx_on", start_indexing, "r", 0},
-    {"s_set_gpr_idx_idx", set_index, "r", 0},
-    {"s_set_gpr_idx_off", stop_indexing, "", 0},
-    {"v_readlane_b32", read_lane, "rrr", 0},
-    {"v_readfirstlane_b32", read_first_lane, "rr", 0},
-    {"v_writelane_b32", write_lane, "rrr", 0},
-};
-
-/* Waits, scheduling hints and cache maintenance mean nothing where every instruction completes
- * before the next begins. Each entry is the start of the instruction's text. */
+/* Scheduling hints and cache maintenance mean nothing where every instruction completes before the
+ * next begins. Each entry is the start of the instruction's text. */
 static const char *const timing_only[] = {
-    "s_nop",
-    "v_nop",
-    "s_wait",
-    "s_delay_alu",
-    "s_clause",
-    "s_sleep",
-    "s_setprio",
-    "s_barrier_signal -1",
-    "s_prefetch_",
-    "s_inst_prefetch",
-    "s_set_inst_prefetch_distance",
-    "s_dcache_",
-    "s_icache_inv",
-    "s_gl1_inv",
-    "buffer_wb",
-    "buffer_inv",
-    "buffer_gl0_inv",
-    "buffer_gl1_inv",
-    "global_inv",
-    "global_wb",
-    "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)",
+    "s_nop",           "s_delay_alu",
+    "s_clause",        "v_nop",
+    "v_pipeflush",     "s_setprio",
+    "s_wakeup",        "s_version",
+    "s_incperflevel",  "s_decperflevel",
+    "s_ttracedata",    "s_barrier_signal -1",
+    "s_prefetch_",     "s_buffer_prefetch_",
+    "s_inst_prefetch", "s_set_inst_prefetch_distance",
+    "s_dcache_",       "s_icache_inv",
+    "s_gl1_inv",       "buffer_wb",
+    "buffer_inv",      "buffer_gl0_inv",
+    "buffer_gl1_inv",  "global_inv",
+    "global_wb",       "global_prefetch_",
+    "flat_prefetch_",  "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)",
 };
 
-bool decode_control(struct decoding *decoding, struct instr *instr) {
-  for (size_t i = 0; i < G_N_ELEMENTS(timing_only); i++) {
-    if (g_str_has_prefix(instr->text, timing_only[i])) {
-      instr->execute = do_nothing;
-      decoding->statement.modifier_count = 0;
-      return true;
-    }
-  }
-  for (size_t i = 0; i < G_N_ELEMENTS(control_rows); i++) {
-    const struct control_row *row = &control_rows[i];
-    if (strcmp(row->mnemonic, decoding->statement.mnemonic) != 0)
-      continue;
-    instr->execute = row->execute;
-    instr->immediate = (uint16_t)decoding->first_dword;
-    instr->operands[0].reg = row->condition;
-    for (unsigned index = 0; row->operands[index]; index++)
-      if (row->operands[index] == 'r')
-        instr->operands[index] = decode_operand(decoding, index, find_type("b32"));
-    return true;
-  }
-  return false;
+static bool decode_timing(struct decoding *decoding) {
+  struct instr *instr = decoding->instr;
+  size_t i = 0;
+  while (i < G_N_ELEMENTS(timing_only) && !g_str_has_prefix(instr->text, timing_only[i]))
+    i++;
+  if (i == G_N_ELEMENTS(timing_only))
+    return false;
+  instr->execute = do_nothing;
+  decoding->statement.modifier_count = 0;
+  if (strcmp(decoding->statement.mnemonic, "s_nop") == 0)
+    instr->slots = (decoding->first_dword & 0x7f) + 1;
+  if (strcmp(decoding->statement.mnemonic, "s_delay_alu") == 0)
+    instr->slots = 0;
+  /* The counters count cache maintenance among the loads. */
+  if (instr->unit == UNIT_MEMORY && !strstr(instr->text, "prefetch"))
+    join_queue(decoding, QUEUE_MEMORY);
+  else if (strstr(instr->text, "cache_") || strstr(instr->text, "prefetch_"))
+    instr->unit = UNIT_MEMORY;
+  return true;
+}
+
+bool decode_control(struct decoding *decoding) {
+  if (!decode_plain(decoding, rows))
+    return decode_timing(decoding);
+  const char *mnemonic = decoding->statement.mnemonic;
+  if (g_str_has_prefix(mnemonic, "s_cbranch_"))
+    decoding->instr->operands[0].reg = strstr(mnemonic, "scc")   ? REG_SCC
+                                       : strstr(mnemonic, "vcc") ? REG_VCC
+                                                                 : REG_EXEC;
+  return true;
 }

@@ -1,128 +1,68 @@
-/* Floating-point operations and conversions.
+/* Floating-point operations and conversions, a column of lanes at a time.
  *
  * They compute in double and then round to the result's format. For sums, products, quotients and
- * roots of f16 and f32 values, that equals rounding once. */
-#include "evaluate.h"
+ * roots of narrower values, that equals rounding once. Every NaN result is the default one, so that
+ * the order of commuting operands never shows. */
+#include "float-math.h"
 
+#include <fenv.h>
 #include <glib.h>
-#include <math.h>
 
 enum { KEEP_DENORMAL_INPUTS = 1, KEEP_DENORMAL_RESULTS = 2 };
-
-struct format {
-  int fraction_bits;
-  int max_exponent;
-  double smallest_normal;
-};
-
-static const struct format *format_of(unsigned width) {
-  static const struct format formats[] = {
-      {10, 15, 0x1p-14}, {23, 127, 0x1p-126}, {52, 1023, 0x1p-1022}};
-  return &formats[width / 32];
-}
-
-union encoding {
-  uint16_t b16;
-  uint32_t b32;
-  uint64_t b64;
-  _Float16 f16;
-  float f32;
-  double f64;
-};
-
-double float_from_bits(uint64_t bits, unsigned width) {
-  if (width == 16)
-    return (union encoding){.b16 = bits}.f16;
-  if (width == 32)
-    return (union encoding){.b32 = bits}.f32;
-  return (union encoding){.b64 = bits}.f64;
-}
-
-uint64_t float_to_bits(double number, unsigned width) {
-  if (width == 16)
-    return (union encoding){.f16 = (_Float16)number}.b16;
-  if (width == 32)
-    return (union encoding){.f32 = (float)number}.b32;
-  return (union encoding){.f64 = number}.b64;
-}
-
-static double round_to(double number, unsigned width) {
-  return float_from_bits(float_to_bits(number, width), width);
-}
-
-static bool is_denormal(double number, unsigned width) {
-  return number != 0 && fabs(number) < format_of(width)->smallest_normal;
-}
-
-static double flush(double number, unsigned width) {
-  return is_denormal(number, width) ? copysign(0, number) : number;
-}
-
-static uint64_t quiet_bit(unsigned width) {
-  return UINT64_C(1) << (format_of(width)->fraction_bits - 1);
-}
-
-/* One operation in one lane. */
-struct computation {
-  const struct alu_part *part;
-  const struct lane_inputs *inputs;
-  unsigned width; /* Of the arithmetic. */
-  double src[3];
-  bool is_signalling[3];
-  bool flag;
-};
 
 static bool has_trait(const struct computation *c, enum trait trait) {
   return c->part->opcode->traits & trait;
 }
 
-static unsigned denormal_mode(const struct computation *c, unsigned width) {
+/* MODE */
+
+static unsigned denormal_mode(const struct computation *c, const struct float_format *format) {
   enum operation operation = c->part->opcode->operation;
   /* Before gfx9, min and max pass an operand through untouched, unless they have to scale it. */
   bool only_selects =
       operation >= OP_FMIN && operation <= OP_FMAX_MIN && c->part->output_scale == 0;
-  if (operation == OP_CLASS || (only_selects && c->inputs->generation < 9))
+  bool has_mode = format == &format_f32 || format == &format_f16 || format == &format_f64;
+  if (!has_mode || operation == OP_CLASS || (only_selects && c->batch->generation < 9))
     return KEEP_DENORMAL_INPUTS | KEEP_DENORMAL_RESULTS;
-  if (has_trait(c, FLUSHES) && width == c->width)
+  if (has_trait(c, FLUSHES) && format == c->format)
     return 0;
-  return c->inputs->mode >> (width == 32 ? MODE_DENORMALS_F32_SHIFT : MODE_DENORMALS_F16_F64_SHIFT);
+  return c->batch->mode >>
+         (format == &format_f32 ? MODE_DENORMALS_F32_SHIFT : MODE_DENORMALS_F16_F64_SHIFT);
+}
+
+static enum rounding rounding_mode(const struct computation *c) {
+  enum operation operation = c->part->opcode->operation;
+  const struct float_format *format = c->part->dst.type ? c->part->dst.type->format : NULL;
+  if (has_trait(c, TRUNCATES))
+    return ROUND_TOWARD_ZERO;
+  if (operation > OP_FMAD && operation != OP_LDEXP)
+    return ROUND_NEAREST_EVEN;
+  if (format == &format_f32)
+    return c->batch->mode >> MODE_ROUNDING_F32_SHIFT & 3;
+  if (format == &format_f16 || format == &format_f64)
+    return c->batch->mode >> MODE_ROUNDING_F16_F64_SHIFT & 3;
+  return ROUND_NEAREST_EVEN;
 }
 
 /* gfx12 has neither mode bit, and behaves as if IEEE were clear and DX10_CLAMP set. */
 static bool is_ieee_mode(const struct computation *c) {
-  return c->inputs->generation < 12 && (c->inputs->mode & MODE_IEEE);
+  return c->batch->generation < 12 && (c->batch->mode & MODE_IEEE);
 }
 
 static bool clamps_nan(const struct computation *c) {
-  return c->inputs->generation >= 12 || (c->inputs->mode & MODE_DX10_CLAMP);
+  return c->batch->generation >= 12 || (c->batch->mode & MODE_DX10_CLAMP);
 }
 
-static void read_source(struct computation *c, unsigned index) {
-  const struct type *type = c->part->src[index].type;
-  uint64_t bits = c->inputs->src[index].bits;
-  if (type->class != FLOAT) {
-    c->src[index] = (double)(int64_t)bits;
-    return;
-  }
-  double number = float_from_bits(bits, type->bits);
-  c->is_signalling[index] = isnan(number) && !(bits & quiet_bit(type->bits));
-  bool keep = denormal_mode(c, type->bits) & KEEP_DENORMAL_INPUTS;
-  c->src[index] = keep ? number : flush(number, type->bits);
+/* Operations */
+
+static double flush_below(double number, double limit) {
+  return fabs(number) < limit ? copysign(0, number) : number;
 }
 
 static unsigned relation(double a, double b) {
   if (isunordered(a, b))
     return UNORDERED;
   return a < b ? LESS : a > b ? GREATER : EQUAL;
-}
-
-/* The bit of v_cmp_class's mask that describes source 0. */
-static unsigned class_bit(const struct computation *c) {
-  double number = c->src[0];
-  if (isnan(number))
-    return c->is_signalling[0] ? 0 : 1;
-  unsigned rank = isinf(number) ? 3 : number == 0 ? 0 : is_denormal(number, c->width) ? 1 : 2;
-  return signbit(number) ? 5 - rank : 6 + rank;
 }
 
 /* The lesser or greater of two, with -0 below +0. */
@@ -137,11 +77,11 @@ static double pick(const struct computation *c, enum relation wanted, double a, 
 }
 
 static double pick_of_two(const struct computation *c, enum relation wanted) {
-  return pick(c, wanted, c->src[0], c->src[1], c->is_signalling[0] || c->is_signalling[1]);
+  return pick(c, wanted, c->src[0], c->src[1], is_signalling(c, 0) || is_signalling(c, 1));
 }
 
 static double pick_of_three(const struct computation *c, enum relation first, enum relation then) {
-  return pick(c, then, pick_of_two(c, first), c->src[2], c->is_signalling[2]);
+  return pick(c, then, pick_of_two(c, first), c->src[2], is_signalling(c, 2));
 }
 
 static double median(const struct computation *c) {
@@ -150,94 +90,30 @@ static double median(const struct computation *c) {
   return pick(c, GREATER, pick_of_two(c, LESS), pick_of_three(c, GREATER, LESS), false);
 }
 
-static double fused_multiply_add(double a, double b, double addend, unsigned width) {
-  return width == 32 ? fmaf((float)a, (float)b, (float)addend) : fma(a, b, addend);
+/* An inexact sum gets an odd last bit, so that a second rounding cannot mistake it for a tie. */
+static double sum_rounded_to_odd(double a, double b) {
+  double sum = a + b, part_of_b = sum - a;
+  double lost = (a - (sum - part_of_b)) + (b - part_of_b);
+  uint64_t bits = double_bits(sum);
+  uint64_t toward_zero = bits - ((bits ^ double_bits(lost)) >> 63);
+  return bits_double(fabs(lost) > 0 ? toward_zero | 1 : bits);
 }
 
-static double round_toward_zero(double number, unsigned width) {
-  uint64_t bits = float_to_bits(number, width);
-  return float_from_bits(bits - (fabs(float_from_bits(bits, width)) > fabs(number)), width);
+static double multiply_add(const struct computation *c, double a, double b, bool is_directed) {
+  if (c->format == &format_f64)
+    return fma(a, b, c->src[2]);
+  /* The product is exact, and two roundings in one direction equal one. */
+  double sum = is_directed ? a * b + c->src[2] : sum_rounded_to_odd(a * b, c->src[2]);
+  return has_trait(c, MIXED) ? round_to(sum, &format_f32) : sum;
 }
 
-static double fraction(double number, unsigned width) {
-  double below_one = float_from_bits(float_to_bits(1, width) - 1, width);
-  double result = number - floor(number);
-  return result > below_one ? below_one : result;
-}
-
-/* The exponent field, less its bias. */
-static int exponent_of(double number, unsigned width) {
-  int limit = format_of(width)->max_exponent;
-  return isfinite(number) ? MAX(ilogb(number), -limit) : limit + 1;
-}
-
-static int division_scale(unsigned width) {
-  return width == 32 ? 64 : 128;
-}
-
-/* Moves the numerator or the denominator, whichever source 0 is, away from the ends of the range,
- * where the refinement steps would lose bits. The flag says that the quotient has moved too. */
-static double scale_for_division(struct computation *c) {
-  double number = c->src[0], denominator = c->src[1], numerator = c->src[2];
-  const struct format *format = format_of(c->width);
-  int scale = division_scale(c->width);
-  if (numerator == 0 || denominator == 0)
-    return NAN;
-  int numerator_exponent = exponent_of(numerator, c->width);
-  if (numerator_exponent - exponent_of(denominator, c->width) >= (c->width == 32 ? 96 : 768)) {
-    c->flag = true;
-    return number == denominator ? ldexp(number, scale) : number;
-  }
-  if (is_denormal(denominator, c->width))
-    return ldexp(number, scale);
-  bool tiny_reciprocal = 1 / fabs(denominator) < format->smallest_normal;
-  c->flag = fabs(numerator / denominator) < format->smallest_normal;
-  if (tiny_reciprocal)
-    return !c->flag || number == denominator ? ldexp(number, -scale) : number;
-  if (c->flag)
-    return number == numerator ? ldexp(number, scale) : number;
-  bool tiny_numerator = numerator_exponent + format->max_exponent <= format->fraction_bits + 1;
-  return tiny_numerator ? ldexp(number, scale) : number;
-}
-
-/* The last refinement step, which undoes the quotient's scaling before it rounds. */
-static double finish_division(const struct computation *c) {
-  double a = c->src[0], b = c->src[1], quotient = c->src[2];
-  if (!c->inputs->src[3].bits)
-    return fused_multiply_add(a, b, quotient, c->width);
-  int scale = division_scale(c->width);
-  if (fabs(quotient) >= 1)
-    return ldexp(fused_multiply_add(a, b, quotient, c->width), scale);
-  /* What the first rounding lost must still break a tie between two denormals. */
-  double sum = fma(a, b, quotient);
-  double lost = fma(a, b, quotient - sum);
-  long double nudge = lost == 0 ? 0 : copysignl(ldexpl(sum, -62), lost);
-  long double result = ldexpl(sum + nudge, -scale);
-  return c->width == 32 ? (float)result : (double)result;
-}
-
-static double fix_up_division(const struct computation *c) {
-  double quotient = c->src[0], denominator = c->src[1], numerator = c->src[2];
-  double plain = numerator / denominator;
-  bool is_special =
-      !isfinite(numerator) || !isfinite(denominator) || numerator == 0 || denominator == 0;
-  if (is_special || round_to(plain, c->width) == 0)
-    return plain;
-  return copysign(isfinite(quotient) ? quotient : INFINITY, plain);
-}
-
-static double compute(struct computation *c) {
+static double compute(struct computation *c, enum operation operation, bool is_directed) {
   double a = c->src[0], b = c->src[1];
-  int exponent = 0;
   if (has_trait(c, ZERO_WINS) && (a == 0 || b == 0))
     a = b = 0;
-  switch (c->part->opcode->operation) {
+  switch (operation) {
   case OP_CONVERT:
     return a;
-  case OP_CONVERT_TOWARD_ZERO:
-    return round_toward_zero(a, c->part->dst.type->bits);
-  case OP_SIXTEENTHS:
-    return a / 16;
   case OP_FADD:
     return a + b;
   case OP_FSUB:
@@ -245,14 +121,14 @@ static double compute(struct computation *c) {
   case OP_FMUL:
     return a * b;
   case OP_FMA:
-    return fused_multiply_add(a, b, c->src[2], c->width);
+    return multiply_add(c, a, b, is_directed);
   case OP_FMAD:
-    return round_to(flush(round_to(a * b, c->width), c->width) + c->src[2], c->width);
+    return round_to(flush_below(round_to(a * b, c->format), smallest_normal(c->format)) + c->src[2],
+                    c->format);
+  case OP_FDOT2:
+    return a * b + c->src[3] * c->src[4] + c->src[2];
   case OP_FCOMPARE:
     c->flag = relation(a, b) & c->part->opcode->predicate;
-    return 0;
-  case OP_CLASS:
-    c->flag = c->inputs->src[1].bits >> class_bit(c) & 1;
     return 0;
   case OP_FMIN:
     return pick_of_two(c, LESS);
@@ -268,46 +144,65 @@ static double compute(struct computation *c) {
     return pick_of_three(c, LESS, GREATER);
   case OP_FMAX_MIN:
     return pick_of_three(c, GREATER, LESS);
-  case OP_FLOOR:
-    return floor(a);
-  case OP_CEIL:
-    return ceil(a);
-  case OP_TRUNC:
-    return trunc(a);
-  case OP_ROUND_EVEN:
-    return nearbyint(a);
-  case OP_ROUND_HALF_UP:
-    return floor(a + 0.5);
-  case OP_FRACT:
-    return fraction(a, c->width);
-  case OP_LDEXP:
-    return ldexp(a, (int)b);
-  case OP_MANTISSA:
-    return frexp(a, &exponent);
-  case OP_EXPONENT:
-    return isfinite(frexp(a, &exponent)) ? exponent : 0;
-  case OP_RCP:
-    return 1 / a;
-  case OP_RSQ:
-    return 1 / sqrt(a);
-  case OP_SQRT:
-    return sqrt(a);
-  case OP_EXP2:
-    return exp2(a);
-  case OP_LOG2:
-    return log2(a);
-  case OP_SIN:
-    return sin(2 * G_PI * remainder(a, 1));
-  case OP_COS:
-    return cos(2 * G_PI * remainder(a, 1));
-  case OP_DIV_SCALE:
-    return scale_for_division(c);
-  case OP_DIV_FMAS:
-    return finish_division(c);
-  case OP_DIV_FIXUP:
-    return fix_up_division(c);
+  default: {
+    struct computation copy = *c;
+    double result = compute_function(&copy);
+    c->flag = copy.flag;
+    return result;
+  }
+  }
+}
+
+/* Columns */
+
+static void decode_column(const struct computation *c, unsigned source, double *restrict numbers) {
+  const struct type *type = c->part->src[source].type;
+  const uint64_t *bits = c->batch->src[source]->bits;
+  unsigned count = c->batch->count;
+  if (type->class != FLOAT) {
+    for (unsigned i = 0; i < count; i++)
+      numbers[i] = (double)(int64_t)bits[i];
+    return;
+  }
+  for (unsigned i = 0; i < count; i++)
+    numbers[i] =
+        type->format == &format_f32 ? decode_f32(bits[i]) : decode_float(bits[i], type->format);
+  double limit = smallest_normal(type->format);
+  if (!(denormal_mode(c, type->format) & KEEP_DENORMAL_INPUTS))
+    for (unsigned i = 0; i < count; i++)
+      numbers[i] = flush_below(numbers[i], limit);
+}
+
+static void compute_lanes(struct computation c, enum operation operation, bool is_directed,
+                          const double *const *sources, double *restrict results,
+                          uint64_t *restrict flags) {
+  for (unsigned i = 0, count = c.batch->count; i < count; i++) {
+    for (unsigned source = 0; source < MAX_SOURCES; source++)
+      c.src[source] = sources[source][i];
+    c.index = i;
+    c.flag = false;
+    results[i] = compute(&c, operation, is_directed);
+    flags[i] = c.flag;
+  }
+}
+
+/* The common operations get a loop each, with no switch inside. */
+__attribute__((flatten, noinline)) static void compute_column(const struct computation *c,
+                                                              bool is_directed,
+                                                              const double *const *sources,
+                                                              double *results, uint64_t *flags) {
+#define LOOP_FOR(OPERATION)                                                                        \
+  case OPERATION:                                                                                  \
+    compute_lanes(*c, OPERATION, is_directed, sources, results, flags);                            \
+    break;
+  switch (c->part->opcode->operation) {
+    LOOP_FOR(OP_FADD)
+    LOOP_FOR(OP_FSUB)
+    LOOP_FOR(OP_FMUL)
+    LOOP_FOR(OP_FMA)
+    LOOP_FOR(OP_FCOMPARE)
   default:
-    g_assert_not_reached();
+    compute_lanes(*c, c->part->opcode->operation, is_directed, sources, results, flags);
   }
 }
 
@@ -318,36 +213,97 @@ static uint64_t encode_integer(double number, const struct type *type) {
   return isnan(number) ? 0 : (int64_t)CLAMP(number, lowest, highest);
 }
 
-static uint64_t encode_float(const struct computation *c, double number, unsigned width) {
-  bool keep_denormals = denormal_mode(c, width) & KEEP_DENORMAL_RESULTS;
-  number = round_to(number, width);
-  if (!keep_denormals)
-    number = flush(number, width);
+static uint64_t encode_result(const struct computation *c, double number, enum rounding rounding) {
+  const struct float_format *format = c->part->dst.type->format;
+  bool keep_denormals = denormal_mode(c, format) & KEEP_DENORMAL_RESULTS;
+  double limit = keep_denormals ? 0 : smallest_normal(format);
+  if ((c->batch->mode & MODE_FP16_OVERFLOW) && format->bits <= 16 && isfinite(number))
+    number = CLAMP(number, -largest_finite(format), largest_finite(format));
+  number = flush_below(decode_float(encode_float(number, format, rounding), format), limit);
   /* The hardware ignores omod in IEEE mode and with denormal results. It turns -0 into +0. */
   if (c->part->output_scale != 0 && !keep_denormals && !is_ieee_mode(c))
-    number = flush(round_to(number * c->part->output_scale, width), width) + 0.0;
+    number = flush_below(round_to(number * c->part->output_scale, format), limit) + 0.0;
   if (c->part->clamp && (!isnan(number) || clamps_nan(c)))
     number = number > 0 ? MIN(number, 1) : 0;
-  if (!isnan(number))
-    return float_to_bits(number, width);
-  /* The sign of a new NaN would otherwise depend on the host. */
-  bool inherited = isunordered(c->src[0], c->src[1]) || isnan(c->src[2]);
-  return float_to_bits(inherited ? number : NAN, width) | quiet_bit(width);
+  return encode_float(number, format, ROUND_NEAREST_EVEN);
+}
+
+static void encode_column(const struct computation *c, const double *numbers,
+                          enum rounding rounding, uint64_t *restrict bits) {
+  const struct type *type = c->part->dst.type;
+  unsigned count = c->batch->count;
+  if (type->class != FLOAT) {
+    for (unsigned i = 0; i < count; i++)
+      bits[i] = encode_integer(numbers[i], type);
+    return;
+  }
+  const struct float_format *format = type->format;
+  bool keep_denormals = denormal_mode(c, format) & KEEP_DENORMAL_RESULTS;
+  bool is_plain = !c->part->clamp && c->part->output_scale == 0 && rounding == ROUND_NEAREST_EVEN;
+  if (is_plain && format == &format_f32) {
+    uint32_t kept = keep_denormals ? UINT32_MAX : UINT32_C(1) << 31;
+    for (unsigned i = 0; i < count; i++) {
+      uint32_t encoded = encode_f32(numbers[i]);
+      bits[i] = encoded & 0x7f800000 ? encoded : encoded & kept;
+    }
+  } else if (is_plain && keep_denormals && !(c->batch->mode & MODE_FP16_OVERFLOW)) {
+    for (unsigned i = 0; i < count; i++)
+      bits[i] = encode_float(numbers[i], format, rounding);
+  } else {
+    for (unsigned i = 0; i < count; i++)
+      bits[i] = encode_result(c, numbers[i], rounding);
+  }
+}
+
+static void spread_poison(struct batch *batch) {
+  batch->result.has_poison = batch->flag.has_poison = batch->has_poison;
+  for (unsigned i = 0; batch->has_poison && i < batch->count; i++) {
+    uint64_t poison = 0;
+    for (unsigned source = 0; source < MAX_SOURCES; source++)
+      poison |= column_get(batch->src[source], i).poison;
+    batch->result.poison[i] = batch->flag.poison[i] = poison ? UINT64_MAX : 0;
+  }
+}
+
+void evaluate_floats(const struct alu_part *part, struct batch *batch) {
+  static const double zeros[MAX_LANES];
+  static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  struct computation c = {.part = part, .batch = batch};
+  c.format = has_trait(&c, MIXED) ? &format_f32 : part->src[0].type->format;
+  double numbers[MAX_SOURCES][MAX_LANES], results[MAX_LANES];
+  const double *sources[MAX_SOURCES];
+  for (unsigned source = 0; source < MAX_SOURCES; source++) {
+    sources[source] = part->src[source].type ? numbers[source] : zeros;
+    if (part->src[source].type)
+      decode_column(&c, source, numbers[source]);
+  }
+
+  enum rounding rounding = rounding_mode(&c);
+  bool is_directed = rounding != ROUND_NEAREST_EVEN && part->opcode->operation != OP_CONVERT;
+  if (is_directed)
+    fesetround(host_roundings[rounding]);
+  compute_column(&c, is_directed, sources, results, batch->flag.bits);
+  if (is_directed)
+    fesetround(FE_TONEAREST);
+
+  if (part->dst.type)
+    encode_column(&c, results, rounding, batch->result.bits);
+  spread_poison(batch);
 }
 
 struct outcome evaluate_float(const struct alu_part *part, const struct lane_inputs *inputs) {
-  struct computation c = {.part = part, .inputs = inputs};
-  c.width = has_trait(&c, MIXED) ? 32 : part->src[0].type->bits;
-  for (unsigned i = 0; i < G_N_ELEMENTS(c.src) && part->src[i].type; i++)
-    read_source(&c, i);
-  double number = compute(&c);
-
-  const struct type *type = part->dst.type;
-  uint64_t bits = 0, poison = 0;
-  if (type)
-    bits =
-        type->class == FLOAT ? encode_float(&c, number, type->bits) : encode_integer(number, type);
-  for (unsigned i = 0; i < MAX_SOURCES; i++)
-    poison |= inputs->src[i].poison;
-  return (struct outcome){tainted(bits, poison), tainted(c.flag, poison)};
+  struct column sources[MAX_SOURCES];
+  struct batch batch;
+  batch.count = 1;
+  batch.generation = inputs->generation;
+  batch.mode = inputs->mode;
+  batch.has_poison = true;
+  batch.result.bits[0] = 0;
+  for (unsigned source = 0; source < MAX_SOURCES; source++) {
+    sources[source].has_poison = true;
+    column_set(&sources[source], 0, inputs->src[source]);
+    batch.src[source] = &sources[source];
+  }
+  evaluate_floats(part, &batch);
+  return (struct outcome){column_get(&batch.result, 0), column_get(&batch.flag, 0)};
 }

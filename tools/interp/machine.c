@@ -1,9 +1,17 @@
 /* Runs the waves of a workgroup, each up to its next barrier, and reports faults. */
-#include "machine.h"
-
 #include "decode.h"
+#include "execute.h"
+#include "trace.h"
 
 #include <inttypes.h>
+
+void wave_init(struct wave *wave, struct machine *machine, unsigned size) {
+  memset(wave, 0, offsetof(struct wave, vectors));
+  memset(wave->scalars, 0xff, sizeof wave->scalars);
+  wave->machine = machine;
+  wave->size = size;
+  wave->status = WAVE_RUNNING;
+}
 
 void fault(struct wave *wave, const char *format, ...) {
   struct machine *machine = wave->machine;
@@ -11,97 +19,98 @@ void fault(struct wave *wave, const char *format, ...) {
   va_start(arguments, format);
   char *cause = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  machine->fault = g_strdup_printf("%s: %s", machine->instr->text, cause);
+  machine->fault = g_strjoin(": ", machine->instr ? machine->instr->text : cause,
+                             machine->instr ? cause : NULL, NULL);
   g_free(cause);
   longjmp(machine->on_fault, 1);
 }
 
-uint64_t require_defined(struct wave *wave, struct value value, const char *use) {
-  if (value.poison)
-    fault(wave, "poison reaches %s", use);
-  return value.bits;
+static void check_register_count(struct wave *wave, char file, unsigned end, unsigned limit) {
+  if (end > limit)
+    fault_illegal(wave, "%c%u is beyond the %u that the kernel declares", file, end - 1, limit);
 }
 
-uint64_t active_lanes(struct wave *wave) {
-  return require_defined(wave, read_scalar(wave, REG_EXEC, wave->size / 32), "EXEC");
-}
-
-/* Prints the dwords that differ, those of a VGPR for the first lane in which they do. */
-static void trace_changes(FILE *trace, const struct wave *before, const struct wave *after) {
-  for (unsigned reg = 0; reg < SCALAR_FILE_SIZE + VECTOR_FILE_SIZE; reg++) {
-    bool is_scalar = reg < SCALAR_FILE_SIZE;
-    unsigned index = is_scalar ? reg : reg - SCALAR_FILE_SIZE;
-    const struct dword *old = is_scalar ? &before->scalars[index] : before->vectors[index];
-    const struct dword *new = is_scalar ? &after->scalars[index] : after->vectors[index];
-    for (unsigned lane = 0; lane < (is_scalar ? 1 : after->size); lane++) {
-      if (old[lane].bits == new[lane].bits && old[lane].poison == new[lane].poison)
-        continue;
-      g_autofree char *name = register_name(is_scalar ? OPERAND_SCALAR : OPERAND_VECTOR, index);
-      fprintf(trace, is_scalar ? "  %s" : "  %s[%u]", name, lane);
-      fprintf(trace, "=0x%x", new[lane].bits & ~new[lane].poison);
-      if (new[lane].poison)
-        fprintf(trace, "(poison 0x%x)", new[lane].poison);
-      break;
-    }
+static void prepare(struct wave *wave, const struct instr *instr) {
+  const struct machine *machine = wave->machine;
+  if (machine->vgpr_limit) {
+    check_register_count(wave, 'v', instr->vgpr_end, machine->vgpr_limit);
+    check_register_count(wave, 'a', instr->agpr_end, machine->agpr_limit);
+    check_register_count(wave, 's', instr->sgpr_end, machine->sgpr_limit);
+  }
+  check_waits(wave, instr);
+  for (unsigned i = 0; instr->reads_zero_flags && i < 2; i++) {
+    struct value mask = read_scalar(wave, i ? REG_EXEC : REG_VCC, wave->size / 32);
+    write_scalar(wave, i ? REG_EXECZ : REG_VCCZ, 1, value_xor(value_nonzero(mask), known(1)));
   }
 }
 
-static void execute_traced(struct wave *wave, struct wave *before) {
+static void step(struct wave *wave, struct decoder *decoder, struct wave *snapshot) {
   struct machine *machine = wave->machine;
-  *before = *wave;
-  machine->instr->execute(wave, machine->instr);
-  char *place = describe_code_address(machine->object, machine->instr_address);
-  fprintf(machine->trace, "%s: %-48s", place, machine->instr->text);
-  g_free(place);
-  trace_changes(machine->trace, before, wave);
-  fputc('\n', machine->trace);
+  machine->instr_address = wave->pc;
+  const struct instr *instr = machine->instr = decode(decoder, wave->pc);
+  if (!instr)
+    fault(wave, "there is no code here");
+  if (++machine->steps > machine->max_steps)
+    fault(wave, "still running after %" PRIu64 " instructions", machine->max_steps);
+  wave->pc += instr->size;
+  prepare(wave, instr);
+  if (machine->observer && machine->observer->step)
+    machine->observer->step(wave, instr);
+  if (snapshot)
+    execute_traced(wave, snapshot);
+  else
+    instr->execute(wave, instr);
 }
 
-static bool run_waves(struct machine *machine, struct decoder *decoder, struct wave *snapshot) {
-  uint64_t steps = 0;
-  /* After a round, every wave that has not finished is at the barrier. */
-  for (bool at_barrier = true; at_barrier;) {
-    at_barrier = false;
-    for (struct wave *wave = machine->waves; wave < machine->waves + machine->wave_count; wave++) {
-      if (wave->status == WAVE_AT_BARRIER)
-        wave->status = WAVE_RUNNING;
-      while (wave->status == WAVE_RUNNING) {
-        if (wave->pc >= RETURN_ADDRESS && leave_code(wave))
-          continue;
-        machine->instr_address = wave->pc;
-        machine->instr = decode(decoder, wave->pc, &machine->fault);
-        if (!machine->instr)
-          return false;
-        if (++steps > machine->max_steps)
-          fault(wave, "still running after %" PRIu64 " instructions", machine->max_steps);
-        wave->pc += machine->instr->size;
-        if (machine->observer && machine->observer->step)
-          machine->observer->step(wave, machine->instr);
-        if (snapshot)
-          execute_traced(wave, snapshot);
-        else
-          machine->instr->execute(wave, machine->instr);
-      }
-      at_barrier |= wave->status == WAVE_AT_BARRIER;
+static void run_wave(struct wave *wave, struct decoder *decoder, struct wave *snapshot) {
+  while (wave->status == WAVE_RUNNING) {
+    if (wave->pc >= RETURN_ADDRESS) {
+      /* Every function begins by waiting for all loads. */
+      finish_loads(wave);
+      if (leave_code(wave))
+        continue;
+    }
+    step(wave, decoder, snapshot);
+  }
+}
+
+static bool wake_waves(struct machine *machine, enum wave_status status) {
+  bool any = false;
+  for (struct wave *wave = machine->waves; wave < machine->waves + machine->wave_count; wave++) {
+    if (wave->status == status) {
+      wave->status = WAVE_RUNNING;
+      any = true;
     }
   }
+  return any;
+}
+
+static void run_waves(struct machine *machine, struct wave *snapshot) {
+  struct decoder *decoder = object_decoder(machine->object, machine->waves->size);
+  /* With no wave asleep, every wave that has not finished is at the barrier. */
+  do {
+    for (unsigned i = 0; i < machine->wave_count; i++)
+      run_wave(&machine->waves[i], decoder, snapshot);
+  } while (wake_waves(machine, WAVE_ASLEEP) || wake_waves(machine, WAVE_AT_BARRIER));
+}
+
+static bool run_until_fault(struct machine *machine, struct wave *snapshot) {
+  if (setjmp(machine->on_fault))
+    return false;
+  run_waves(machine, snapshot);
   return true;
 }
 
-static bool run_until_fault(struct machine *machine, struct decoder *decoder,
-                            struct wave *snapshot) {
-  if (setjmp(machine->on_fault))
-    return false;
-  return run_waves(machine, decoder, snapshot);
+struct decoder *object_decoder(struct gcn_object *object, unsigned wave_size) {
+  struct decoder **decoder = &object->decoders[wave_size / 64];
+  if (!*decoder)
+    *decoder = decoder_new(object, wave_size);
+  return *decoder;
 }
 
 bool machine_run(struct machine *machine, char **error) {
-  unsigned wave_size = machine->waves->size;
-  struct decoder **decoder = &machine->object->decoders[wave_size / 64];
-  if (!*decoder)
-    *decoder = decoder_new(machine->object, wave_size);
   struct wave *snapshot = machine->trace ? g_new(struct wave, 1) : NULL;
-  bool finished = run_until_fault(machine, *decoder, snapshot);
+  bool finished = run_until_fault(machine, snapshot);
   g_free(snapshot);
   if (finished)
     return true;

@@ -1,229 +1,241 @@
-/* Executes loads, stores and atomics: forms each lane's address and moves the bytes. */
-#include "machine.h"
+/* Executes loads, stores and atomics: moves each lane's bytes between its place and its registers.
+ */
+#include "address.h"
+#include "execute.h"
 
 #include <inttypes.h>
 
-/* Where one lane's access begins. */
-struct place {
-  enum { IN_GLOBAL, IN_LDS, IN_SCRATCH, OUT_OF_RANGE } memory;
-  uint64_t address; /* For scratch, the wave's base, */
-  uint32_t offset;  /* and the offset before swizzling. */
-  unsigned lane;
-  unsigned interleaving; /* The number of lanes whose dwords alternate. */
-};
-
-uint64_t swizzle(uint32_t offset, unsigned lane, unsigned wave_size) {
-  return ((uint64_t)offset / 4 * wave_size + lane) * 4 + offset % 4;
-}
-
-static uint64_t address_part(struct wave *wave, const struct operand *operand, unsigned lane) {
-  return require_defined(wave, read_operand(wave, operand, lane), "an address");
-}
-
-static uint32_t address_dword(struct wave *wave, const struct operand *operand, unsigned index,
-                              unsigned lane) {
-  return require_defined(wave, widen(*register_dword(wave, operand, index, lane)), "an address");
-}
-
-static struct place in_flat_scratch(struct wave *wave, uint32_t offset, unsigned lane) {
-  /* gfx8 keeps an offset in units of 256 bytes in the high half. Later chips keep an address. */
-  struct operand base = scalar_register(REG_FLAT_SCRATCH, 2);
-  uint64_t address = wave->machine->generation == 8
-                         ? SCRATCH_ADDRESS + ((uint64_t)address_dword(wave, &base, 1, 0) << 8)
-                         : address_part(wave, &base, 0);
-  return (struct place){IN_SCRATCH, address, offset, lane, wave->size};
-}
-
-static struct place in_flat(struct wave *wave, uint64_t base, int32_t offset, unsigned lane) {
-  /* The aperture is chosen before the instruction's offset is added. */
-  uint64_t aperture = base & ~(uint64_t)UINT32_MAX;
-  if (aperture == PRIVATE_APERTURE)
-    return in_flat_scratch(wave, base + offset, lane);
-  if (aperture == SHARED_APERTURE)
-    return (struct place){IN_LDS, (uint32_t)(base + offset), .lane = lane};
-  return (struct place){IN_GLOBAL, base + offset, .lane = lane};
-}
-
-static struct place in_buffer(struct wave *wave, const struct access *access, unsigned lane) {
-  uint32_t descriptor[4];
-  for (unsigned i = 0; i < 4; i++)
-    descriptor[i] = address_dword(wave, &access->scalar_address, i, 0);
-  uint64_t base = descriptor[0] | (uint64_t)(descriptor[1] & 0xffff) << 32;
-  base += (uint32_t)address_part(wave, &access->scalar_offset, 0);
-  uint32_t offset = access->offset[0];
-  if (access->has_offset)
-    offset += address_dword(wave, &access->vector_address, access->has_index, lane);
-  if (descriptor[1] & BUFFER_SWIZZLED)
-    return (struct place){IN_SCRATCH, base, offset, lane,
-                          8 << (descriptor[3] >> BUFFER_INDEX_STRIDE_SHIFT & 3)};
-
-  uint64_t stride = descriptor[1] >> 16 & 0x3fff;
-  uint32_t index = access->has_index ? address_dword(wave, &access->vector_address, 0, lane) : 0;
-  bool in_range = access->has_index && stride ? index < descriptor[2] : offset < descriptor[2];
-  return (struct place){in_range ? IN_GLOBAL : OUT_OF_RANGE, base + index * stride + offset,
-                        .lane = lane};
-}
-
-static struct place in_lds(struct wave *wave, uint32_t address, unsigned lane) {
-  if (wave->machine->generation == 8 &&
-      address >= require_defined(wave, read_scalar(wave, REG_M0, 1), "the LDS limit in M0"))
-    fault(wave, "lane %u accesses LDS beyond the limit in M0", lane);
-  return (struct place){IN_LDS, address, .lane = lane};
-}
-
-static struct place locate(struct wave *wave, const struct access *access, unsigned element,
-                           unsigned lane) {
-  if (access->space == SPACE_BUFFER)
-    return in_buffer(wave, access, lane);
-  int32_t offset = access->offset[element];
-  uint64_t base = address_part(wave, &access->vector_address, lane) +
-                  address_part(wave, &access->scalar_address, 0) +
-                  address_part(wave, &access->scalar_offset, 0);
-  switch (access->space) {
-  case SPACE_SCALAR:
-    return (struct place){IN_GLOBAL, (base + offset) & ~(uint64_t)(MIN(access->bytes, 4) - 1),
-                          .lane = lane};
-  case SPACE_FLAT:
-    return in_flat(wave, base, offset, lane);
-  case SPACE_SCRATCH:
-    return in_flat_scratch(wave, base + offset, lane);
-  case SPACE_LDS:
-    return in_lds(wave, base + offset, lane);
-  default:
-    return (struct place){IN_GLOBAL, base + offset, .lane = lane};
-  }
-}
+/* LDS and scratch */
 
 static uint64_t byte_address(const struct place *place, unsigned byte) {
-  if (place->memory == IN_SCRATCH)
+  if (place->memory == MEMORY_SCRATCH)
     return place->address + swizzle(place->offset + byte, place->lane, place->interleaving);
   return place->address + byte;
 }
 
-static bool holds(const struct region *region, uint64_t address) {
-  return address - region->address < region->size;
+static const struct region *region_of(const struct wave *wave, const struct place *place) {
+  return place->memory == MEMORY_LDS ? &wave->machine->lds : &wave->scratch;
 }
 
 static _Noreturn void out_of_bounds(struct wave *wave, const struct place *place, unsigned byte) {
   uint64_t address = byte_address(place, byte);
-  if (place->memory == IN_SCRATCH)
+  if (place->memory == MEMORY_SCRATCH)
     fault(wave, "lane %u accesses private address %" PRId64 ", outside its %zu bytes of scratch",
           place->lane, (int64_t)(address - wave->scratch.address) / (4 * wave->size) * 4,
           wave->scratch.size / wave->size);
   fault(wave, "lane %u accesses 0x%" PRIx64 ", outside LDS", place->lane, address);
 }
 
-/* NULL for global memory, and beyond a buffer descriptor's range. */
-static const struct region *find_region(struct wave *wave, const struct place *place) {
-  if (place->memory == IN_GLOBAL || place->memory == OUT_OF_RANGE)
-    return NULL;
-  uint64_t address = byte_address(place, 0);
-  if (place->memory == IN_SCRATCH && holds(&wave->scratch, address))
-    return &wave->scratch;
-  if (place->memory == IN_LDS && holds(&wave->machine->lds, address))
-    return &wave->machine->lds;
-  out_of_bounds(wave, place, 0);
+/* Checks that the access begins within its memory, and tells the observer. */
+static void begin_access(struct wave *wave, const struct place *place, bool is_store) {
+  uint64_t address = place->address;
+  if (place->memory != MEMORY_GLOBAL) {
+    const struct region *region = region_of(wave, place);
+    if (byte_address(place, 0) - region->address >= region->size)
+      out_of_bounds(wave, place, 0);
+  }
+  if (place->memory == MEMORY_SCRATCH)
+    address = (address - wave->scratch.address) / wave->size + place->offset;
+  if (place->bytes)
+    report_access(wave, place->lane, place->memory, address, place->bytes, is_store);
 }
 
-/* The compiler widens aligned loads, so one may run past the end of its region. It reads poison
- * there. */
-static struct value load(struct wave *wave, const struct region *region, const struct place *place,
-                         unsigned first, unsigned bytes) {
-  if (place->memory == IN_GLOBAL)
+static bool is_whole_dword(const struct region *region, const struct place *place, uint64_t at,
+                           unsigned bytes) {
+  return bytes == 4 && at < region->size && region->size - at >= 4 &&
+         (place->memory == MEMORY_LDS || place->offset % 4 == 0);
+}
+
+/* Beyond a buffer descriptor's range, a load gives 0. The compiler widens aligned loads, so one may
+ * also run past the end of its region. It reads poison there. */
+static struct value load(struct wave *wave, const struct place *place, unsigned first,
+                         unsigned bytes) {
+  if (first + bytes > place->bytes)
+    return known(0);
+  if (place->memory == MEMORY_GLOBAL)
     return global_load(wave, place->lane, place->address + first, bytes);
+  const struct region *region = region_of(wave, place);
+  uint64_t at = byte_address(place, first) - region->address;
+  if (is_whole_dword(region, place, at, bytes)) {
+    uint32_t bits, defined;
+    memcpy(&bits, region->bytes + at, 4);
+    memcpy(&defined, region->defined + at, 4);
+    return (struct value){bits & defined, ~defined};
+  }
   struct value value = known(0);
-  for (unsigned i = 0; region && i < bytes; i++) {
-    uint64_t at = byte_address(place, first + i) - region->address;
-    uint8_t defined = at >= region->size ? 0 : region->defined ? region->defined[at] : 0xff;
+  for (unsigned i = 0; i < bytes; i++) {
+    at = byte_address(place, first + i) - region->address;
+    uint8_t defined = at < region->size ? region->defined[at] : 0;
     value.bits |= defined ? (uint64_t)region->bytes[at] << 8 * i : 0;
     value.poison |= (uint64_t)(uint8_t)~defined << 8 * i;
   }
   return value;
 }
 
-static void store(struct wave *wave, const struct region *region, const struct place *place,
-                  unsigned first, unsigned bytes, struct value value) {
-  if (place->memory == IN_GLOBAL)
-    global_store(wave, place->lane, place->address + first, bytes, value);
-  for (unsigned i = 0; region && i < bytes; i++) {
-    uint64_t at = byte_address(place, first + i) - region->address;
+/* Beyond a buffer descriptor's range, a store is dropped. */
+static void store(struct wave *wave, const struct place *place, unsigned first, unsigned bytes,
+                  struct value value) {
+  if (first + bytes > place->bytes)
+    return;
+  if (place->memory == MEMORY_GLOBAL) {
+    global_store(wave, place->lane, place->address + first, bytes,
+                 value_field(value, 0, 8 * bytes));
+    return;
+  }
+  const struct region *region = region_of(wave, place);
+  uint64_t at = byte_address(place, first) - region->address;
+  if (is_whole_dword(region, place, at, bytes)) {
+    uint32_t bits = value.bits, defined = ~value.poison;
+    memcpy(region->bytes + at, &bits, 4);
+    memcpy(region->defined + at, &defined, 4);
+    return;
+  }
+  for (unsigned i = 0; i < bytes; i++) {
+    at = byte_address(place, first + i) - region->address;
     if (at >= region->size)
       out_of_bounds(wave, place, first + i);
     region->bytes[at] = value.bits >> 8 * i;
-    if (region->defined)
-      region->defined[at] = ~value.poison >> 8 * i;
+    region->defined[at] = ~value.poison >> 8 * i;
   }
+}
+
+/* One lane */
+
+static struct value load_dword(struct wave *wave, const struct access *access,
+                               const struct place *place, unsigned index) {
+  unsigned bytes = MIN(access->bytes, 4);
+  return value_extend(load(wave, place, 4 * index, bytes), 8 * bytes, access->is_signed);
 }
 
 static void load_registers(struct wave *wave, const struct access *access, unsigned element,
-                           const struct region *region, const struct place *place) {
-  unsigned dwords = (access->bytes + 3) / 4, bytes = MIN(access->bytes, 4);
+                           const struct place *place) {
+  unsigned dwords = (access->bytes + 3) / 4;
   for (unsigned i = 0; i < dwords && access->dst.kind != OPERAND_ABSENT; i++) {
-    struct dword *dst = register_dword(wave, &access->dst, element * dwords + i, place->lane);
-    struct value value =
-        value_extend(load(wave, region, place, 4 * i, bytes), 8 * bytes, access->is_signed);
-    *dst =
-        narrow(access->is_d16 ? value_insert(widen(*dst), value, access->half_offset, 16) : value);
+    struct value value = load_dword(wave, access, place, i);
+    if (access->is_d16)
+      write_bits(wave, &access->dst, place->lane, access->half_offset, 16, value);
+    else
+      write_dword(wave, &access->dst, element * dwords + i, place->lane, value);
   }
 }
 
+/* The lanes' data lies side by side from M0 on, with three dwords padded to four. */
+static void load_to_lds(struct wave *wave, const struct access *access, const struct place *place) {
+  unsigned dwords = (access->bytes + 3) / 4;
+  uint32_t base =
+      require_defined(wave, value_field(read_scalar(wave, REG_M0, 1), 0, 18), "an address");
+  struct place target = {.memory = MEMORY_LDS, .lane = place->lane, .bytes = 4 * dwords};
+  target.address = base + access->offset[0] + place->lane * (dwords == 1 ? 4 : 16);
+  begin_access(wave, &target, true);
+  for (unsigned i = 0; i < dwords; i++)
+    store(wave, &target, 4 * i, 4, load_dword(wave, access, place, i));
+}
+
 static void store_registers(struct wave *wave, const struct access *access, unsigned element,
-                            const struct region *region, const struct place *place) {
+                            const struct place *place) {
   for (unsigned i = 0; 4 * i < access->bytes; i++) {
-    struct value value = widen(*register_dword(wave, &access->data[element], i, place->lane));
-    store(wave, region, place, 4 * i, MIN(access->bytes, 4),
-          value_shr(value, access->half_offset, false));
+    struct value value = read_dword(wave, &access->data[element], i, place->lane);
+    store(wave, place, 4 * i, MIN(access->bytes, 4), value_shr(value, access->half_offset, false));
   }
 }
 
 static void update_atomically(struct wave *wave, const struct access *access,
-                              const struct region *region, const struct place *place) {
+                              const struct place *place) {
   const struct alu_part *update = &access->update;
-  struct value old = load(wave, region, place, 0, access->bytes);
-  struct lane_inputs inputs = {.src = {old, read_operand(wave, &access->data[0], place->lane),
-                                       read_operand(wave, &access->data[1], place->lane)},
-                               .generation = wave->machine->generation,
+  const struct type *type = update->dst.type;
+  struct value old = load(wave, place, 0, access->bytes), new = known(0);
+  struct value sources[] = {old, read_operand(wave, &access->data[0], place->lane),
+                            read_operand(wave, &access->data[1], place->lane)};
+  struct lane_inputs inputs = {.generation = wave->machine->generation,
                                .mode = wave->scalars[REG_MODE].bits};
-  if (update->opcode->traits & REVERSED)
-    inputs.src[0] = inputs.src[1];
-  for (unsigned i = 0; i < MAX_SOURCES; i++)
-    inputs.src[i] =
-        value_extend(inputs.src[i], 8 * access->bytes, update->dst.type->class == SIGNED);
-  store(wave, region, place, 0, access->bytes, evaluate(update, &inputs).result);
+  for (unsigned offset = 0; offset < 8 * access->bytes; offset += type->bits) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++)
+      inputs.src[i < 2 && (update->opcode->traits & REVERSED) ? 1 - i : i] =
+          value_extend(value_shr(sources[i], offset, false), type->bits, type->class == SIGNED);
+    new = value_insert(new, evaluate(update, &inputs).result, offset, type->bits);
+  }
+  store(wave, place, 0, access->bytes, new);
   write_operand(wave, &access->dst, place->lane, old);
 }
 
-static void report_place(struct wave *wave, const struct access *access,
-                         const struct place *place) {
-  bool is_store = access->kind != ACCESS_LOAD;
-  if (place->memory == IN_SCRATCH)
-    report_access(wave, place->lane, MEMORY_SCRATCH,
-                  (place->address - wave->scratch.address) / wave->size + place->offset,
-                  access->bytes, is_store);
-  else if (place->memory != OUT_OF_RANGE)
-    report_access(wave, place->lane, place->memory == IN_LDS ? MEMORY_LDS : MEMORY_GLOBAL,
-                  place->address, access->bytes, is_store);
+/* Formats are not modelled. An element is a hash of its place and of its format. */
+static void move_formatted(struct wave *wave, const struct addressing *addressing,
+                           const struct place *place) {
+  const struct access *access = addressing->access;
+  uint64_t format = (uint64_t)access->format_hash << 32 | addressing->descriptor[3];
+  struct value key = value_hash(value_hash(known(0), known(format)), known(place->address));
+  bool is_load = access->kind == ACCESS_LOAD;
+  const struct operand *data = is_load ? &access->dst : &access->data[0];
+  unsigned width = access->is_d16 ? 16 : 32;
+  for (unsigned i = 0; i < access->components; i++) {
+    unsigned offset = access->half_offset + component_offset(data, access->components, i);
+    if (is_load)
+      write_bits(wave, data, place->lane, offset, width,
+                 place->bytes ? modest_dword(value_hash(key, known(i))) : known(0));
+    else if (place->bytes)
+      report_output(wave, place->lane, "formatted buffer", key.bits + i,
+                    read_bits(wave, data, place->lane, offset, width));
+  }
+}
+
+static void move(struct wave *wave, const struct addressing *addressing, unsigned element,
+                 const struct place *place) {
+  const struct access *access = addressing->access;
+  if (access->has_status)
+    write_dword(wave, &access->dst, access->dst.dwords - 1, place->lane, known(0));
+  if (access->components) {
+    move_formatted(wave, addressing, place);
+    return;
+  }
+  begin_access(wave, place, access->kind != ACCESS_LOAD);
+  if (access->to_lds)
+    load_to_lds(wave, access, place);
+  else if (access->kind == ACCESS_LOAD)
+    load_registers(wave, access, element, place);
+  else if (access->kind == ACCESS_STORE)
+    store_registers(wave, access, element, place);
+  else
+    update_atomically(wave, access, place);
+}
+
+/* All lanes */
+
+/* What a group of lanes has loaded, in order, is a matrix with a column for each of them. */
+static void transpose(struct wave *wave, const struct access *access) {
+  enum { MAX_ELEMENTS = 16 };
+  unsigned bits = access->transposed_bits, group = access->transposed_lanes;
+  unsigned count = 8 * access->bytes / bits;
+  struct value elements[MAX_LANES * MAX_ELEMENTS];
+  for (unsigned i = 0; i < wave->size * count; i++)
+    elements[i] = read_bits(wave, &access->dst, i / count, i % count * bits, bits);
+  for (unsigned lane = 0; lane < wave->size; lane++)
+    for (unsigned row = 0; row < count; row++)
+      write_bits(wave, &access->dst, lane, row * bits, bits,
+                 elements[(lane - lane % group) * count + row * group + lane % group]);
 }
 
 void execute_access(struct wave *wave, const struct instr *instr) {
   const struct access *access = &instr->access;
-  for (uint64_t lanes = access->space == SPACE_SCALAR ? 1 : active_lanes(wave); lanes;) {
+  uint64_t lanes = is_scalar_access(access) ? 1 : active_lanes(wave);
+  if (!lanes)
+    return;
+  if (access->transposed_bits)
+    lanes = low_mask(wave->size);
+  struct addressing addressing;
+  begin_addressing(wave, access, &addressing);
+  bool reaches_lds = false;
+  while (lanes) {
     unsigned lane = take_lane(&lanes);
     /* Both addresses come first, because a load may overwrite its address register. */
-    struct place places[2];
-    unsigned count = MIN(access->count, G_N_ELEMENTS(places));
-    for (unsigned i = 0; i < count; i++)
-      places[i] = locate(wave, access, i, lane);
-    for (unsigned i = 0; i < count; i++) {
-      /* Beyond a buffer descriptor's range, loads give 0 and stores are dropped. */
-      const struct region *region = find_region(wave, &places[i]);
-      report_place(wave, access, &places[i]);
-      if (access->kind == ACCESS_LOAD)
-        load_registers(wave, access, i, region, &places[i]);
-      else if (access->kind == ACCESS_STORE)
-        store_registers(wave, access, i, region, &places[i]);
-      else
-        update_atomically(wave, access, region, &places[i]);
-    }
+    struct place first = locate(wave, &addressing, 0, lane);
+    struct place second = access->count == 2 ? locate(wave, &addressing, 1, lane) : first;
+    move(wave, &addressing, 0, &first);
+    if (access->count == 2)
+      move(wave, &addressing, 1, &second);
+    reaches_lds |= first.memory == MEMORY_LDS;
   }
+  if (access->transposed_bits)
+    transpose(wave, access);
+  if (access->space == SPACE_FLAT && reaches_lds)
+    await_load_in(wave, instr, QUEUE_LDS);
 }

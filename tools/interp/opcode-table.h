@@ -22,7 +22,7 @@ struct opcode_row {
   unsigned traits;
 };
 
-/* Ends with a row without mnemonics. */
-extern const struct opcode_row opcode_rows[];
+/* Each ends with a row without mnemonics. */
+extern const struct opcode_row integer_rows[], float_rows[];
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef GCN_INTERP_OPCODES_H
 #define GCN_INTERP_OPCODES_H
 
+#include "formats.h"
 #include "value.h"
 
 /* An absent source is 0, so that OP_ADD, for one, also serves add3 and add with carry. */
@@ -19,26 +20,40 @@ enum operation {
   OP_AND_NOT,
   OP_OR_NOT,
   OP_AND_OR,
+  OP_TRUTH_TABLE,
   OP_ADD,
   OP_SUB,
   OP_XOR_ADD,
   OP_MUL_ADD,
   OP_MUL_HIGH,
-  OP_DOT2,
-  OP_DOT4,
-  OP_DOT8,
-  OP_ABS_DIFFERENCE,
-  OP_SUM_ABS_DIFFERENCE,
   OP_SHL_ADD,
   OP_SHL_OR,
   OP_ADD_SHL,
   OP_SHR,
   OP_ALIGN_BIT,
   OP_ALIGN_BYTE,
-  OP_PERMUTE,
   OP_EXTRACT,
   OP_EXTRACT_PACKED,
   OP_INSERT,
+  OP_COMPARE,
+  OP_MIN,
+  OP_MAX,
+  OP_MIN3,
+  OP_MAX3,
+  OP_MED3,
+  OP_MIN_MAX,
+  OP_MAX_MIN,
+  OP_ADD_MIN,
+  OP_ADD_MAX,
+  OP_ABS_DIFFERENCE,
+  OP_SUM_ABS_DIFFERENCE,
+  OP_COMPARE_SWAP,
+  OP_INCREMENT,
+  OP_DECREMENT,
+  OP_SUB_IF_ENOUGH,
+  OP_MASK_OR,
+  /* In bits.c */
+  OP_PERMUTE,
   OP_FIELD_MASK,
   OP_SET_BIT,
   OP_TEST_BIT,
@@ -49,29 +64,30 @@ enum operation {
   OP_FIRST_ONE,
   OP_FIRST_ZERO,
   OP_LEADING_BITS,
+  OP_WHOLE_QUADS,
+  OP_QUAD_MASK,
+  OP_DOUBLE_BITS,
+  OP_NEXT_RANDOM,
+  OP_DOT2,
+  OP_DOT4,
+  OP_DOT8,
+  OP_SAD_BYTES,
+  OP_SAD_BYTES_HIGH,
+  OP_SAD_HALVES,
+  OP_QUAD_SAD,
+  OP_AVERAGE_BYTES,
   OP_SATURATE_BYTES,
-  OP_COMPARE,
-  OP_MIN,
-  OP_MAX,
-  OP_MIN3,
-  OP_MAX3,
-  OP_MED3,
-  OP_MIN_MAX,
-  OP_MAX_MIN,
-  OP_COMPARE_SWAP,
-  OP_INCREMENT,
-  OP_DECREMENT,
+  OP_FLOAT_TO_BYTE,
+  OP_HASH,
   /* In float.c */
   OP_CONVERT,
-  OP_CONVERT_TOWARD_ZERO,
-  OP_SIXTEENTHS,
   OP_FADD,
   OP_FSUB,
   OP_FMUL,
   OP_FMA,
   OP_FMAD,
+  OP_FDOT2,
   OP_FCOMPARE,
-  OP_CLASS,
   OP_FMIN,
   OP_FMAX,
   OP_FMIN3,
@@ -79,6 +95,13 @@ enum operation {
   OP_FMED3,
   OP_FMIN_MAX,
   OP_FMAX_MIN,
+  /* In float-functions.c */
+  OP_CLASS,
+  OP_FDOT4,
+  OP_SIXTEENTHS,
+  OP_NORMALIZE,
+  OP_SCALE_UP,
+  OP_SCALE_DOWN,
   OP_FLOOR,
   OP_CEIL,
   OP_TRUNC,
@@ -95,9 +118,16 @@ enum operation {
   OP_LOG2,
   OP_SIN,
   OP_COS,
+  OP_TANH,
+  OP_TWO_OVER_PI,
+  OP_CUBE_FACE,
+  OP_CUBE_S,
+  OP_CUBE_T,
+  OP_CUBE_MAJOR,
   OP_DIV_SCALE,
   OP_DIV_FMAS,
   OP_DIV_FIXUP,
+  FIRST_BITS_OPERATION = OP_PERMUTE,
   FIRST_FLOAT_OPERATION = OP_CONVERT,
 };
 
@@ -118,18 +148,26 @@ enum trait {
   INDEXED_SOURCE = 1 << 13, /* M0 is added to the register number. */
   INDEXED_RESULT = 1 << 14,
   NEGATE_IS_SIGN = 1 << 15, /* neg_lo marks a source as signed. */
+  WRITES_EXEC = 1 << 16,    /* The result goes to EXEC as well. */
+  TWO_ELEMENTS = 1 << 17,   /* Once for each of the two elements that source 0 holds. */
+  /* The high halves of the first two sources become sources 3 and 4. */
+  TWO_PRODUCTS = 1 << 18,
+  SPLATS = 1 << 19,      /* From gfx11 on, an inline constant fills both halves of a factor. */
+  TRUNCATES = 1 << 20,   /* Rounds toward zero whatever MODE says. */
+  SKIPS_ZEROS = 1 << 21, /* A byte of source 1 that is 0 does not count. */
 };
 
-enum { MAX_SOURCES = 4 };
+enum { MAX_SOURCES = 5 };
 
 enum type_class { UNSIGNED, SIGNED, FLOAT, LANE_MASK };
 
 struct type {
   const char *name;
   enum type_class class;
-  uint8_t bits;   /* Those that the operation reads, */
-  uint8_t offset; /* from this one up, */
-  uint8_t slot;   /* in an operand of this size. */
+  uint8_t bits;                      /* Those that the operation reads, */
+  uint8_t offset;                    /* from this one up, */
+  uint8_t slot;                      /* in an operand of this size. */
+  const struct float_format *format; /* Of a float, or of the floats packed into an integer. */
 };
 
 /* Where an operand comes from: the assembly, or the opcode itself. */
@@ -145,6 +183,7 @@ struct opcode {
   enum operation operation;
   unsigned traits;
   unsigned predicate; /* A set of relations, for comparisons. */
+  unsigned name_hash;
   struct slot dst, flag, src[MAX_SOURCES];
 };
 
@@ -152,5 +191,7 @@ struct opcode {
  * their operands. */
 const struct opcode *find_opcode(const char *mnemonic, unsigned operand_count);
 const struct type *find_type(const char *name);
+/* gfx942 has 8-bit formats of its own. */
+const struct type *type_on_gfx942(const struct type *type);
 
 #endif

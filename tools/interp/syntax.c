@@ -1,7 +1,6 @@
 /* Reads the assembly syntax that LLVM's disassembler prints. */
 #include "syntax.h"
 
-#include "evaluate.h"
 #include "object.h"
 
 #include <stdlib.h>
@@ -11,9 +10,9 @@ static const struct {
   const char *name;
   unsigned reg, dwords;
 } named[] = {
-    {"vcc", REG_VCC, 2},   {"exec", REG_EXEC, 2}, {"flat_scratch", REG_FLAT_SCRATCH, 2},
-    {"m0", REG_M0, 1},     {"scc", REG_SCC, 1},   {"src_scc", REG_SCC, 1},
-    {"mode", REG_MODE, 1},
+    {"vcc", REG_VCC, 2},   {"exec", REG_EXEC, 2},     {"flat_scratch", REG_FLAT_SCRATCH, 2},
+    {"m0", REG_M0, 1},     {"scc", REG_SCC, 1},       {"src_scc", REG_SCC, 1},
+    {"mode", REG_MODE, 1}, {"src_vccz", REG_VCCZ, 1}, {"src_execz", REG_EXECZ, 1},
 };
 
 static bool skip(const char **text, const char *prefix) {
@@ -42,21 +41,36 @@ static char *next_word(char **cursor) {
   return *word ? word : NULL;
 }
 
+bool is_export(const struct statement *statement) {
+  return strcmp(statement->mnemonic, "exp") == 0 || strcmp(statement->mnemonic, "export") == 0;
+}
+
+static char *without_list_brackets(char *word) {
+  word += *word == '[';
+  const char *open = strchr(word, '[');
+  char *close = strrchr(word, ']');
+  if (close && (!open || close[-1] == ']'))
+    *close = '\0';
+  return word;
+}
+
 bool split_statement(char *text, struct statement *statement) {
   char *mnemonic = next_word(&text);
   *statement = (struct statement){.mnemonic = mnemonic ? mnemonic : ""};
-  if (mnemonic && !cut_suffix(mnemonic, "_e32") && !cut_suffix(mnemonic, "_e64"))
-    cut_suffix(mnemonic, "_sdwa");
+  static const char *const encodings[] = {"_dpp", "_sdwa", "_e32", "_e64"};
+  for (size_t i = 0; mnemonic && i < G_N_ELEMENTS(encodings); i++)
+    cut_suffix(mnemonic, encodings[i]);
   /* Commas separate the operands, and the modifiers follow the last of them. */
   bool is_operand = true;
   for (char *word = next_word(&text); word; word = next_word(&text)) {
     if (statement->operand_count + statement->modifier_count == MAX_WORDS)
       return false;
+    bool has_comma = cut_suffix(word, ",");
     if (is_operand)
-      statement->operands[statement->operand_count++] = word;
+      statement->operands[statement->operand_count++] = without_list_brackets(word);
     else
       statement->modifiers[statement->modifier_count++] = word;
-    is_operand = cut_suffix(word, ",");
+    is_operand = has_comma || (statement->operand_count == 1 && is_export(statement));
   }
   return true;
 }
@@ -139,13 +153,18 @@ char *register_name(enum operand_kind kind, unsigned reg) {
 /* Literals are printed in hexadecimal, and inline constants in decimal. */
 static const char *parse_constant(const char *text, const struct type *type, uint64_t *constant) {
   char *end;
+  bool is_64_bits = skip(&text, "lit64(");
   bool is_literal = g_str_has_prefix(text, "0x");
   *constant = strtoull(text, &end, 0);
   if (*end == '.') {
     /* A 16-bit integer operand sees the f32 form of an inline float. */
-    unsigned width = type->class == FLOAT ? type->slot : MAX(type->slot, 32);
-    *constant = float_to_bits(g_ascii_strtod(text, &end), width);
-  } else if (is_literal && type->slot == 64 && *constant <= UINT32_MAX) {
+    const struct float_format *format = type->slot == 64                   ? &format_f64
+                                        : type->slot == 16 && type->format ? type->format
+                                                                           : &format_f32;
+    /* A bf16 is the high half of the f32, unrounded. */
+    *constant = encode_float(g_ascii_strtod(text, &end), format,
+                             format == &format_bf16 ? ROUND_TOWARD_ZERO : ROUND_NEAREST_EVEN);
+  } else if (is_literal && !is_64_bits && type->slot == 64 && *constant <= UINT32_MAX) {
     *constant = type->class == FLOAT
                     ? *constant << 32
                     : value_extend(known(*constant), 32, type->class == SIGNED).bits;
@@ -159,8 +178,9 @@ static const char *parse_bare_operand(const char *text, const struct type *type,
     return text;
   const char *rest = parse_register(text, operand);
   if (rest) {
-    if (!skip(&rest, ".l") && skip(&rest, ".h"))
-      operand->offset = 16;
+    operand->offset = skip(&rest, ".h") ? 16 : 0;
+    if (operand->offset || skip(&rest, ".l"))
+      operand->width = 16;
     return rest;
   }
   operand->kind = OPERAND_CONSTANT;
@@ -168,6 +188,10 @@ static const char *parse_bare_operand(const char *text, const struct type *type,
     operand->constant = SHARED_APERTURE;
   else if (skip(&text, "src_private_base"))
     operand->constant = PRIVATE_APERTURE;
+  else if (skip(&text, "src_shared_limit"))
+    operand->constant = SHARED_APERTURE + UINT32_MAX;
+  else if (skip(&text, "src_private_limit"))
+    operand->constant = PRIVATE_APERTURE + UINT32_MAX;
   else
     return parse_constant(text, type, &operand->constant);
   return text;

@@ -4,18 +4,22 @@
 
 #include "instr.h"
 
-enum { MAX_WORDS = 16 };
+enum { MAX_WORDS = 32 };
 
 struct statement {
-  const char *mnemonic; /* Without _e32, _e64 or _sdwa. */
+  const char *mnemonic; /* Without _e32, _e64, _sdwa or _dpp. */
   const char *operands[MAX_WORDS];
   unsigned operand_count;
   const char *modifiers[MAX_WORDS]; /* Those that no decoder has taken yet. */
   unsigned modifier_count;
 };
 
-/* Cuts `text` up in place. Returns false if it has more words than any valid instruction. */
+/* Cuts `text` up in place. Returns false if it has more words than any valid instruction. The
+ * registers of a list, as in an image's address, become operands of their own. */
 bool split_statement(char *text, struct statement *statement);
+
+/* An export's first operand is its target. */
+bool is_export(const struct statement *statement);
 
 /* Removes the modifier `name` or `name:VALUE`. Returns VALUE, or "", or NULL if it is not there. */
 const char *take_modifier(struct statement *statement, const char *name);

@@ -91,9 +91,15 @@ static inline struct value value_sub(struct value a, struct value b) {
   return value_not(value_add(value_not(a), b));
 }
 
+static inline bool is_known_power_of_two(struct value a) {
+  return !a.poison && !(a.bits & (a.bits - 1));
+}
+
 /* The lowest doubtful bit of a product is a factor's lowest poisoned bit times the lowest bit
- * that the other factor may have set. */
+ * that the other factor may have set. A product that is a shift is as well defined as the shift. */
 static inline struct value value_mul(struct value a, struct value b) {
+  if (is_known_power_of_two(a) || is_known_power_of_two(b))
+    return (struct value){a.bits * b.bits, a.poison * b.bits | b.poison * a.bits};
   uint64_t lowest =
       (a.poison & -a.poison) * (most(b) & -most(b)) | (b.poison & -b.poison) * (most(a) & -most(a));
   return (struct value){a.bits * b.bits, lowest | -lowest};
@@ -104,6 +110,12 @@ static inline struct value value_select(struct value condition, struct value yes
   if (condition.poison & 1)
     chosen.poison = yes.poison | no.poison | (yes.bits ^ no.bits);
   return chosen;
+}
+
+/* The same for each bit. The last term changes no value: it defines a bit set in both choices. */
+static inline struct value value_blend(struct value mask, struct value yes, struct value no) {
+  return value_or(value_or(value_and(mask, yes), value_and(value_not(mask), no)),
+                  value_and(yes, no));
 }
 
 static inline struct value value_nonzero(struct value a) {
@@ -120,6 +132,20 @@ static inline struct value value_compare(struct value a, struct value b, unsigne
                       (least(value_xor(a, b)) ? 0 : EQUAL);
   return (struct value){(possible & predicate) != 0,
                         (possible & predicate) && (possible & ~predicate)};
+}
+
+/* Adds a value to a running hash, which stands in for an operation that is not modelled. */
+static inline struct value value_hash(struct value hash, struct value a) {
+  uint64_t mixed = (hash.bits + a.bits + 1) * UINT64_C(0x9e3779b97f4a7c15);
+  mixed = (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
+  return tainted(mixed ^ mixed >> 32, hash.poison | a.poison);
+}
+
+/* A dword of a hash that is a modest number as an f32 and as two f16. Arbitrary bits would soon
+ * turn into infinities and NaNs, which hide the differences between their inputs. */
+static inline struct value modest_dword(struct value hash) {
+  uint32_t sign = hash.bits >> 62 ? 0 : UINT32_C(1) << 31;
+  return value_field(tainted(sign | 0x3e000000 | (hash.bits & 0x01ffbfff), hash.poison), 0, 32);
 }
 
 #endif

@@ -216,14 +216,11 @@ struct machine *machine_new(struct gcn_object *object, const struct launch *laun
   machine->wave_count = (work_items(&launch->grid) + wave_size - 1) / wave_size;
   g_assert(machine->wave_count > 0);
   machine->waves = g_new(struct wave, machine->wave_count);
-  memset(machine->waves, 0xff, machine->wave_count * sizeof(struct wave));
   size_t wave_bytes = (scratch_size + 3) / 4 * 4 * wave_size;
   size_t wave_stride = (wave_bytes / FIRST_WAVE_OFFSET + 1) * FIRST_WAVE_OFFSET;
   for (unsigned i = 0; i < machine->wave_count; i++) {
     struct wave *wave = &machine->waves[i];
-    wave->machine = machine;
-    wave->size = wave_size;
-    wave->status = WAVE_RUNNING;
+    wave_init(wave, machine, wave_size);
     wave->scratch =
         local_region(machine, SCRATCH_ADDRESS + FIRST_WAVE_OFFSET + i * wave_stride, wave_bytes);
     unsigned lanes = MIN(work_items(&launch->grid) - i * wave_size, wave_size);
