@@ -13,8 +13,9 @@ enum {
   WORK_PER_INSTRUCTION = 2000,
   MAX_WORK = 60 * 1000 * 1000,
   BASE_PATIENCE = 3000,
-  FRESH_DRAWS = 40,
-  TRIES_PER_GOAL = 60,
+  FRESH_DRAWS = 100,
+  TRIES_PER_GOAL = 120,
+  TRIES_PER_WAIT = 6,
 };
 
 /* An instruction of A that no draw has covered, and a run that came near it. */
@@ -160,7 +161,7 @@ static bool check_b(struct search *search, const struct trial *a) {
 }
 
 /* B is spared most of the steered draws that get nowhere. */
-static void try_draw(struct search *search, struct draw draw, bool is_steered, bool is_limited) {
+static struct trail *try_draw(struct search *search, struct draw draw, bool is_steered) {
   const struct subject *subjects = search->subjects;
   const struct interface *interface = subjects[A].interface;
   struct trail *trail = trail_new(draw, interface->kind != KERNEL);
@@ -171,7 +172,7 @@ static void try_draw(struct search *search, struct draw draw, bool is_steered, b
       .patience = (uint64_t)BASE_PATIENCE * search->options->effort << 2 * inputs.patience,
       .trail = trail,
   };
-  if (!is_limited)
+  if (search->options->draw)
     conditions = (struct conditions){.max_work = 4 * search->budget, .patience = UINT32_MAX};
   struct trial a;
   trial_run(&a, &subjects[A], &inputs, conditions);
@@ -190,7 +191,7 @@ static void try_draw(struct search *search, struct draw draw, bool is_steered, b
   if (a.ending != UNSUPPORTED)
     offer_goals(search, trail, &a);
   trial_clear(&a);
-  trail_release(trail);
+  return trail;
 }
 
 /* The search */
@@ -199,13 +200,20 @@ static void try_goal(struct search *search, struct goal *goal) {
   size_t position = goal - (struct goal *)search->goals->data;
   uint64_t before = search->work;
   goal->tries++;
-  try_draw(search, steer(goal->trail, &goal->turning, search->random), true, true);
+  bool waits = goal->trail->was_cut_off && goal->tries % TRIES_PER_WAIT == 0;
+  struct draw draw = waits ? wait_longer(goal->trail, 2 * goal->tries / TRIES_PER_WAIT)
+                           : steer(goal->trail, &goal->turning, search->random);
+  trail_release(try_draw(search, draw, true));
   g_array_index(search->goals, struct goal, position).spent += search->work - before;
 }
 
 static void try_fresh(struct search *search) {
   uint64_t seed = (uint64_t)search->options->seed << 32 | search->fresh_count++;
-  try_draw(search, draw_new(seed), false, true);
+  struct trail *trail = try_draw(search, draw_new(seed), false);
+  if (trail->is_defined && trail->compares->len && !search->result->draw &&
+      trail->work < search->budget / 50)
+    trail_release(try_draw(search, steer_to_edge(trail, search->random), false));
+  trail_release(trail);
 }
 
 /* Fresh draws get a fixed share of the work. A function that has proved nothing yet gets more. */
@@ -259,7 +267,7 @@ void search(struct subject subjects[SIDES], const struct pins *pins,
   };
   g_array_set_clear_func(search.goals, clear_goal);
   if (only)
-    try_draw(&search, draw_copy(only), false, false);
+    trail_release(try_draw(&search, draw_copy(only), false));
   else
     explore(&search);
   conclude(&search);

@@ -161,20 +161,28 @@ static void change_once(struct steering *steering, const struct turning *turning
     redraw(steering, &compare, read);
 }
 
-/* A loop may be long by design, and one work-item gets through it soonest. */
-static void wait_longer(struct draw *draw) {
-  uint64_t patience = setting_address(SETTING_PATIENCE);
-  change_input(draw, patience, input_or(draw, patience, 0) + 2);
-  change_input(draw, setting_address(SETTING_SHAPE), SHAPE_ONE_ITEM);
-}
-
 struct draw steer(const struct trail *trail, const struct turning *turning, GRand *random) {
   struct steering steering = {trail, random, draw_copy(&trail->draw)};
-  if (trail->was_cut_off && below(&steering, 8) == 0) {
-    wait_longer(&steering.draw);
-    return steering.draw;
-  }
   for (unsigned left = 1 + mostly_small(&steering, 4); left > 0; left--)
     change_once(&steering, turning);
   return steering.draw;
+}
+
+struct draw steer_to_edge(const struct trail *trail, GRand *random) {
+  struct steering steering = {trail, random, draw_copy(&trail->draw)};
+  for (unsigned left = 1 + below(&steering, 3); left > 0 && trail->compares->len; left--) {
+    const struct compare *compare =
+        &g_array_index(trail->compares, struct compare, below(&steering, trail->compares->len));
+    const struct read *read = choose_input(&steering, compare, 0, 0);
+    if (!replace_operand(&steering, compare) && read)
+      (compare->is_float ? redraw : move_by_distance)(&steering, compare, read);
+  }
+  return steering.draw;
+}
+
+struct draw wait_longer(const struct trail *trail, unsigned patience) {
+  struct draw draw = draw_copy(&trail->draw);
+  change_input(&draw, setting_address(SETTING_PATIENCE), patience);
+  change_input(&draw, setting_address(SETTING_SHAPE), SHAPE_ONE_ITEM);
+  return draw;
 }

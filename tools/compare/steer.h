@@ -9,4 +9,10 @@
 
 struct draw steer(const struct trail *trail, const struct turning *turning, GRand *random);
 
+/* Brings the operands of a few compares together, where a wrong predicate or constant shows. */
+struct draw steer_to_edge(const struct trail *trail, GRand *random);
+
+/* A loop may be long by design, and one work-item gets through it soonest. */
+struct draw wait_longer(const struct trail *trail, unsigned patience);
+
 #endif

@@ -3,7 +3,6 @@
 #include "arguments.h"
 #include "calls.h"
 #include "memory.h"
-#include "pending.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static unsigned role_of(const struct instr *instr) {
   const char *text = instr->text;
   bool is_scalar = g_str_has_prefix(text, "s_") || g_str_has_prefix(text, "v_readlane") ||
                    g_str_has_prefix(text, "v_writelane");
-  bool compares = g_str_has_prefix(text + 1, "_cmp") && !IS_HASHED(instr);
+  bool compares = g_str_has_prefix(text + 1, "_cmp") && !instr->is_hashed;
   return ROLE_KNOWN | (is_scalar ? 0 : ROLE_PER_LANE) | (compares ? ROLE_COMPARE : 0) |
          (g_str_has_prefix(text, "s_cbranch") ? ROLE_BRANCH : 0) |
          (strstr(text, "mfma") || strstr(text, "wmma") ? ROLE_MATRIX : 0);
@@ -43,7 +42,7 @@ static bool is_at_epilog(const struct trial *trial, const struct machine *machin
 static void visit(struct trial *trial, uint64_t address, const struct instr *instr) {
   trial->last_progress = trial->steps;
   g_array_append_val(trial->visited, address);
-  if (IS_HASHED(instr)) {
+  if (instr->is_hashed) {
     g_autofree char *mnemonic = g_strndup(instr->text, strcspn(instr->text, " "));
     note_hashed(trial, mnemonic);
   }
@@ -88,7 +87,7 @@ static void step(struct wave *wave, const struct instr *instr) {
   unsigned role = build->roles[index];
   uint64_t lanes = role & ROLE_PER_LANE ? read_scalar(wave, REG_EXEC, wave->size / 32).bits : 1;
   trial->steps++;
-  trial->slots += SLOTS(instr);
+  trial->slots += instr->slots;
   trial->work += WORK_OF_STEP + (role & ROLE_MATRIX ? WORK_OF_MATRIX : __builtin_popcountll(lanes));
 
   bool is_first_visit = build->last_visits[index] != trial->number;
@@ -131,7 +130,7 @@ static enum ending ending_of(const struct trial *trial, const struct machine *ma
     return FINISHED;
   if (trial->ending != FINISHED)
     return trial->ending;
-  return IS_UNSUPPORTED(machine) ? UNSUPPORTED : IS_ILLEGAL(machine) ? BROKE_RULE : FAULTED;
+  return machine->is_unsupported ? UNSUPPORTED : machine->is_illegal ? BROKE_RULE : FAULTED;
 }
 
 void trial_run(struct trial *trial, const struct subject *subject, const struct inputs *inputs,
