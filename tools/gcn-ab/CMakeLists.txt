@@ -6,15 +6,7 @@ find_package(Threads REQUIRED)
 file(RELATIVE_PATH bindir_to_libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 configure_file(config.h.in config.h @ONLY)
 
-# page.h holds the files of page/ as the strings page_html, page_css and page_js.
-set(page_arrays "")
-foreach(kind html css js)
-  file(READ page/page.${kind} bytes HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  string(APPEND page_arrays "static const unsigned char page_${kind}[] = {${bytes}0};\n")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.${kind})
-endforeach()
-file(CONFIGURE OUTPUT page.h CONTENT "${page_arrays}")
+add_subdirectory(page)
 
 add_executable(gcn-ab
   command.c compile.c cycles.c diff.c evaluate.c html.c inputs.c inspect.c json.c listing.c main.c
