@@ -175,6 +175,21 @@ static bool hides_effects(MIRInstrRef ref, unsigned opcode) {
          (opcode != BUNDLE && MIRIsBundled(ref));
 }
 
+static bool has_own_rounding(unsigned opcode) {
+  switch (opcode) {
+  case FPTRUNC_ROUND_F16_F32_PSEUDO:
+  case FPTRUNC_ROUND_F16_F32_PSEUDO_fake16_e32:
+  case FPTRUNC_ROUND_F16_F32_PSEUDO_t16_e64:
+  case FPTRUNC_ROUND_F32_F64_PSEUDO:
+  case V_INTERP_P1LL_F16:
+  case V_INTERP_P1LV_F16:
+  case V_INTERP_P2_F16:
+    return true;
+  default:
+    return false;
+  }
+}
+
 const struct survey *survey_of(struct function *fn) {
   if (fn->survey)
     return fn->survey;
@@ -184,6 +199,7 @@ const struct survey *survey_of(struct function *fn) {
       unsigned opcode = MIRGetOpcode(ref);
       survey->instr_count++;
       survey->changes_mode |= may_change_mode(ref, opcode);
+      survey->changes_rounding |= has_own_rounding(opcode);
       survey->fixes_order |= fixes_order(opcode);
       survey->hides_effects |= hides_effects(ref, opcode);
       survey->has_debug_values |= MIRGetNextDebugInstr(ref) != NULL;

@@ -82,6 +82,7 @@ bool reads_other_lanes(unsigned opcode);
 
 struct survey {
   bool changes_mode, fixes_order, has_debug_values;
+  bool changes_rounding; /* si-mode-register will set the rounding mode for some instruction */
   /* Operands leave something out: an exit from the middle of a block, the rest of a bundle that has
    * no header, or an index that is added to the VGPRs of later instructions. */
   bool hides_effects;

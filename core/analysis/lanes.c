@@ -1,5 +1,6 @@
 #include "core/analysis/lanes.h"
 #include "core/analysis/cfg.h"
+#include "core/analysis/lane-sets.h"
 #include "core/analysis/memory.h"
 #include "core/analysis/values.h"
 
@@ -50,7 +51,9 @@ bool same_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
 }
 
 bool covers_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
-  return same_lanes(fn, first, second);
+  return same_lanes(fn, first, second) ||
+         (fn->is.no_virtual_registers &&
+          lanes_within(fn, active_lanes(fn, second), active_lanes(fn, first)));
 }
 
 bool is_whole_wave_function(const struct function *fn) {

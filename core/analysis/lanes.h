@@ -1,4 +1,8 @@
-/* Which lanes are active. A no may only mean that it is not known. */
+/* Which lanes are active. A no may only mean that it is not known.
+ *
+ * Before register allocation, later passes may still run an instruction in more lanes than its
+ * neighbours: si-wqm, and those that hoist it. What a mask holds for the inactive lanes is known
+ * only afterwards. */
 #ifndef GCN_ANALYSIS_LANES_H
 #define GCN_ANALYSIS_LANES_H
 

@@ -34,6 +34,7 @@ static unsigned cpu_of(const struct function *fn) {
 
 struct function open_function(MIRFunctionRef ref) {
   struct function fn = {.ref = ref, .is = MIRGetProperties(ref), .generation = GFX6};
+  fn.is.ssa &= !fn.is.no_virtual_registers; /* the MIR parser says yes to both */
   fn.generation = generation_of(&fn);
   fn.cpu = cpu_of(&fn);
   fn.wave32 =

@@ -35,6 +35,7 @@ struct function {
   struct cfg *cfg;
   struct liveness *liveness;
   struct block_lanes *block_lanes;
+  struct lane_sets *lane_sets;
   bool knows_unseen_readers, reads_src_scc, reads_src_vccz;
 
   struct driver *driver; /* these two are core/rewrite's */

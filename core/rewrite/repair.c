@@ -1,4 +1,5 @@
 /* After an edit: LLVM's kill flags, dead flags and live-in lists, and the analyses. */
+#include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
@@ -125,7 +126,11 @@ static void repair_virtual_read(struct proposal *edit, const struct difference *
 void repair_liveness(struct proposal *edit) {
   FOR_EACH(const struct difference, difference, edit->differences) {
     MIROperand op = difference->op;
-    if (!difference->is_gained || !(difference->effect & WRITES) || !is_physical(op))
+    if (!(difference->effect & WRITES) || !is_physical(op))
+      continue;
+    if (registers_overlap(op.reg, EXEC) && !is_kept(edit, units_of(op)))
+      forget_lane_sets(edit->fn);
+    if (!difference->is_gained)
       continue;
     MIRBlockRef block = MIRGetInstrBlock(difference->change->made);
     note_written(edit->fn, block, units_of(op));

@@ -1,5 +1,6 @@
 /* Summing up each instruction as a step. */
-#include "passes/late/code.h"
+#include "passes/late/lanes.h"
+#include "passes/late/stages.h"
 
 #include <stdlib.h>
 
@@ -198,4 +199,16 @@ void close_code(struct code *code) {
   free(code->blocks);
   free(code->edges);
   free(code->outer_lanes);
+}
+
+void share_constants(struct function *fn) {
+  struct code code;
+  fn->state = &code;
+  if (open_code(fn, &code)) {
+    free(trace_lanes(&code).list);
+    share_registers(&code);
+    publish_liveness(&code);
+  }
+  close_code(&code);
+  fn->state = NULL;
 }

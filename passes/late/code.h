@@ -10,6 +10,13 @@
 
 #define NO_INDEX UINT_MAX
 
+// OLD: this file and all that include it serve only the sharing of constants.
+#define lanes_within old_lanes_within
+#define mask_opcode old_mask_opcode
+#define trace_lanes old_trace_lanes
+#define read_move old_read_move
+#define redirect_readers old_redirect_readers
+
 /* The dword that a move writes: the contents of a place, or with NO_PLACE a constant. */
 struct source {
   unsigned place;

@@ -1,11 +1,13 @@
 /* Using a value that a register still holds from an earlier move, in this block or on every path
- * to it. */
-#include "passes/late/lanes.h"
-#include "passes/late/stages.h"
-#include "passes/late/substitute.h"
-
-#include <stdlib.h>
-#include <string.h>
+ * to it.
+ *
+ *   v_mov_b32 v1, s4                     v_mov_b32 v1, s4
+ *   v_addc_u32 v3, vcc, v1, v3, vcc  ->  v_addc_u32 v3, vcc, v1, v3, vcc
+ *   v_mov_b32 v1, s4                     v_addc_u32 v5, vcc, v1, v5, vcc
+ *   v_addc_u32 v5, vcc, v1, v5, vcc */
+#include "core/analysis/known-values.h"
+#include "passes/late/late.h"
+#include "passes/late/readers.h"
 
 enum { DROP_REPEATED_MOVE, REUSE_TEMPORARY, CONSTANT_FROM_REGISTER };
 
@@ -18,215 +20,104 @@ struct rule known_value_rules[] = {
      .group = EXTRA},
     END_OF_RULES};
 
-enum {
-  MAX_FACTS = 24,
-  /* From gfx10 on, a VGPR that is read sooner than this after its write stalls the reader. */
-  VALU_LATENCY = 5
-};
+#define FOR_EACH_KNOWN(entry, known)                                                               \
+  for (const struct known_value *entry = (known)->list; (entry) < (known)->list + (known)->count;  \
+       (entry)++)
 
-struct fact {
-  unsigned place;
-  struct source value;
-  unsigned step; /* the move; a VGPR has the value in the lanes that were active there */
-};
-
-struct facts {
-  unsigned count;
-  struct fact list[MAX_FACTS]; /* the oldest first */
-};
-
-struct walk {
-  struct code *code;
-  struct facts now;
-  struct places watched; /* at least the places that `now` names */
-};
-
-/* ---- Facts ---- */
-
-static void watch(struct walk *walk, const struct fact *fact) {
-  add_place(&walk->watched, fact->place);
-  if (fact->value.place != NO_PLACE)
-    add_place(&walk->watched, fact->value.place);
-}
-
-static void forget(struct walk *walk, const struct places *writes) {
-  if (!places_meet(writes, &walk->watched))
-    return;
-  unsigned kept = 0;
-  for (unsigned i = 0; i < walk->now.count; i++) {
-    struct fact fact = walk->now.list[i];
-    if (!has_place(writes, fact.place) &&
-        (fact.value.place == NO_PLACE || !has_place(writes, fact.value.place)))
-      walk->now.list[kept++] = fact;
+/* LLVM later folds a branch on a mask that its own block sets to 0 or -1, which saves more. */
+static bool decides_branch(const struct function *fn, MIRInstrRef ref, const struct move *move) {
+  enum { REACH = 8 };
+  if (!is_imm(move->values[0]) || !is_sgpr(fn, reg_operand(move->reg)) ||
+      (move->values[0].imm != 0 && move->values[0].imm != -1))
+    return false;
+  MIRInstrRef test = MIRGetLastInstr(MIRGetInstrBlock(ref));
+  for (unsigned distance = 0; test != ref && distance < REACH; distance++) {
+    if (writes(test, reg_operand(fn->vcc)))
+      return has_trait(MIRGetOpcode(test), IS_SALU) && reads(test, reg_operand(move->reg));
+    test = MIRGetPreviousInstr(test);
   }
-  walk->now.count = kept;
-  remove_places(&walk->watched, writes);
+  return false;
 }
 
-static void learn(struct walk *walk, struct fact fact) {
-  struct facts *now = &walk->now;
-  if (now->count == MAX_FACTS)
-    memmove(now->list, now->list + 1, --now->count * sizeof *now->list);
-  now->list[now->count++] = fact;
-  watch(walk, &fact);
-}
-
-/* Whether the fact holds in all the lanes that are active at `step`. */
-static bool covers(const struct code *code, const struct fact *fact, const struct step *step) {
-  return !is_vgpr_place(fact->place) ||
-         lanes_within(code, step->lanes, code->steps[fact->step].lanes);
-}
-
-static bool holds(const struct walk *walk, const struct step *step, unsigned place,
-                  struct source value) {
-  if (!has_place(&walk->watched, place))
-    return value.place == place;
-  for (unsigned i = 0; i < walk->now.count; i++) {
-    const struct fact *fact = &walk->now.list[i];
-    bool matches = (fact->place == place && same_source(fact->value, value)) ||
-                   (fact->place == value.place && fact->value.place == place);
-    if (matches && covers(walk->code, fact, step))
+static bool holds(struct function *fn, MIRInstrRef ref, const struct known_values *known,
+                  unsigned reg, MIROperand value) {
+  FOR_EACH_KNOWN(entry, known) {
+    bool matches = (entry->reg == reg && same_operand(entry->value, value)) ||
+                   (entry->reg == value.reg && entry->value.reg == reg);
+    if (matches && holds_at(fn, entry, ref))
       return true;
   }
-  return value.place == place;
+  return value.reg == reg;
 }
 
-/* Leaves the facts that `other` bears out. */
-static void merge(struct walk *walk, const struct facts *other) {
-  unsigned kept = 0;
-  for (unsigned i = 0; i < walk->now.count; i++) {
-    const struct fact *fact = &walk->now.list[i];
-    for (unsigned j = 0; j < other->count; j++) {
-      const struct fact *twin = &other->list[j];
-      if (twin->place != fact->place)
-        continue;
-      if (same_source(twin->value, fact->value) &&
-          covers(walk->code, twin, &walk->code->steps[fact->step]))
-        walk->now.list[kept++] = *fact;
-      break;
-    }
-  }
-  walk->now.count = kept;
-}
-
-/* ---- Rules ---- */
-
-/* v_mov_b32 v1, s4                 ->  v_mov_b32 v1, s4
- * v_addc_u32 v3, vcc, v1, v3, vcc      v_addc_u32 v3, vcc, v1, v3, vcc
- * v_mov_b32 v1, s4 */
-static bool drop_repeated_move(struct walk *walk, struct step *move) {
-  struct code *code = walk->code;
-  for (unsigned i = 0; i < move->move_width; i++)
-    if (!holds(walk, move, move->move_to + i, move->moved[i]))
+static bool drop_repeated_move(struct function *fn, MIRInstrRef ref, const struct move *move,
+                               const struct known_values *known) {
+  for (unsigned n = 0; n < move->count; n++)
+    if (!holds(fn, ref, known, move->dwords[n], move->values[n]))
       return false;
-  if (decides_branch(code, move) ||
-      !rule_fires(code->fn, &known_value_rules[DROP_REPEATED_MOVE], move->ref))
-    return false;
-  add_places(&code->prolonged, &move->writes);
-  erase_step(code, move);
-  return true;
+  struct edit *edit = begin_edit(fn, &known_value_rules[DROP_REPEATED_MOVE], ref);
+  erase(edit, ref);
+  keeps_value(edit, move->reg);
+  return !decides_branch(fn, ref, move) && commit(edit);
 }
 
 /* s_mov_b32 s4, 0x800000   ->  s_mov_b32 s4, 0x800000
  * ...                          ...
  * s_mov_b32 s5, 0x800000       v_mul_lo_u32 v0, v0, s4
  * v_mul_lo_u32 v0, v0, s5 */
-static bool reuse_temporary(struct walk *walk, struct step *move) {
-  struct code *code = walk->code;
-  struct step *last = NULL;
-  for (unsigned i = walk->now.count; i-- > 0;) {
-    const struct fact *fact = &walk->now.list[i];
-    if (!same_source(fact->value, move->moved[0]) || fact->place == move->move_to ||
-        is_vgpr_place(fact->place) != is_vgpr_place(move->move_to) || !covers(code, fact, move))
+static bool reuse_temporary(struct function *fn, MIRInstrRef ref, const struct move *move,
+                            const struct known_values *known) {
+  enum { MAX_ATTEMPTS = 2 };
+  for (unsigned i = known->count, attempts = 0; i-- > 0 && attempts < MAX_ATTEMPTS;) {
+    const struct known_value *entry = &known->list[i];
+    if (!same_operand(entry->value, move->values[0]) || entry->reg == move->reg ||
+        register_table[entry->reg].bank != register_table[move->reg].bank ||
+        !holds_at(fn, entry, ref))
       continue;
-    last = last ? last : last_reader_of_temporary(move, code);
-    if (!last || decides_branch(code, move))
-      return false;
-    if (can_redirect_readers(code, move, last, fact->place) &&
-        rule_fires(code->fn, &known_value_rules[REUSE_TEMPORARY], move->ref)) {
-      redirect_readers(code, move, last, fact->place);
-      erase_step(code, move);
+    attempts++;
+    struct edit *edit = begin_edit(fn, &known_value_rules[REUSE_TEMPORARY], ref);
+    erase(edit, ref);
+    if (!decides_branch(fn, ref, move) && redirect_readers(edit, ref, entry->reg) && commit(edit))
       return true;
-    }
   }
   return false;
 }
 
-static bool would_stall(const struct code *code, const struct fact *fact, const struct step *step) {
-  return is_vgpr_place(fact->place) && code->fn->generation >= GFX10 &&
-         step - &code->steps[fact->step] < VALU_LATENCY;
-}
-
-/* Some vector instructions write a part of their result before they have read all of a source:
- * v_mad_u64_u32 on gfx11, and from gfx10 on whatever writes a mask in wave64. */
-static bool overwrites_early(const struct step *step, unsigned place) {
-  return has_trait(step->opcode, IS_VALU) && has_place(&step->writes, place);
+/* From gfx10 on, a VGPR that is read soon after its write stalls the reader. */
+static bool would_stall(const struct function *fn, const struct known_values *known,
+                        const struct known_value *entry) {
+  enum { VALU_LATENCY = 5 };
+  return is_vgpr(fn, reg_operand(entry->reg)) && fn->generation >= GFX10 &&
+         known->position - entry->position < VALU_LATENCY;
 }
 
 /* v_mov_b32 v0, 0x1e240  ->  v_mov_b32 v0, 0x1e240
  * v_mov_b32 v1, 0x1e240      v_mov_b32 v1, v0 */
-static void constant_from_register(struct walk *walk, struct step *step) {
-  struct code *code = walk->code;
-  for (unsigned i = 0; i < walk->now.count; i++) {
-    const struct fact *fact = &walk->now.list[i];
-    if (!same_source(fact->value, constant_source(step->literal)) || !covers(code, fact, step) ||
-        would_stall(code, fact, step) || overwrites_early(step, fact->place))
+static void constant_from_register(struct function *fn, MIRInstrRef ref, int32_t literal,
+                                   const struct known_values *known) {
+  FOR_EACH_KNOWN(entry, known) {
+    if (!same_operand(entry->value, imm_operand(literal)) || would_stall(fn, known, entry) ||
+        !holds_at(fn, entry, ref))
       continue;
-    if (can_replace_literal(code, step, fact->place) &&
-        rule_fires(code->fn, &known_value_rules[CONSTANT_FROM_REGISTER], step->ref)) {
-      replace_literal(code, step, fact->place);
+    struct instr in;
+    read_instr(fn, ref, &in);
+    struct edit *edit = begin_edit(fn, &known_value_rules[CONSTANT_FROM_REGISTER], ref);
+    if (read_from_register(fn, &in, entry->reg) && replace(edit, &in) && commit(edit))
       return;
-    }
   }
 }
 
-/* ---- The walk ---- */
-
-static void visit(struct walk *walk, struct step *step) {
-  if (step->move_width && (drop_repeated_move(walk, step) || reuse_temporary(walk, step)))
-    return;
-  /* A move that comes to copy its constant is still known by that constant. */
-  unsigned width = step->move_width;
-  struct source moved[2];
-  memcpy(moved, step->moved, sizeof moved);
-  if (step->literal_operands)
-    constant_from_register(walk, step);
-  forget(walk, &step->writes);
-  for (unsigned i = 0; i < width; i++)
-    if (moved[i].place == NO_PLACE || !has_place(&step->writes, moved[i].place))
-      learn(walk, (struct fact){step->move_to + i, moved[i], step - walk->code->steps});
+static bool visit(struct function *fn, MIRInstrRef ref, const struct move *move,
+                  const struct known_values *known) {
+  if (move && (drop_repeated_move(fn, ref, move, known) ||
+               (move->count == 1 && reuse_temporary(fn, ref, move, known))))
+    return false;
+  int32_t literal;
+  if (find_literal(fn, ref, &literal))
+    constant_from_register(fn, ref, literal, known);
+  return true;
 }
 
-static void enter_block(struct walk *walk, unsigned index, const struct facts *at_end) {
-  const struct block *block = &walk->code->blocks[index];
-  walk->now.count = 0;
-  bool is_first = true;
-  for (unsigned i = 0; i < block->predecessor_count; i++) {
-    unsigned from = block->predecessors[i];
-    if (from >= index)
-      continue;
-    if (is_first)
-      walk->now = at_end[from];
-    else
-      merge(walk, &at_end[from]);
-    is_first = false;
-  }
-  walk->watched = (struct places){{0}};
-  for (unsigned i = 0; i < walk->now.count; i++)
-    watch(walk, &walk->now.list[i]);
-  if (block->is_loop_header)
-    forget(walk, loop_writes(walk->code, block));
-}
-
-void reuse_known_values(struct code *code) {
-  update_liveness(code);
-  struct facts *at_end = allocate_raw(code->block_count, sizeof *at_end);
-  struct walk walk = {.code = code};
-  for (unsigned b = 0; b < code->block_count; b++) {
-    enter_block(&walk, b, at_end);
-    for (unsigned i = code->blocks[b].first; i < code->blocks[b].end; i++)
-      visit(&walk, &code->steps[i]);
-    at_end[b] = walk.now;
-  }
-  free(at_end);
+void reuse_known_values(struct function *fn) {
+  walk_known_values(fn, visit);
 }

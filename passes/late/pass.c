@@ -2,21 +2,16 @@
  *
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -mcpu=gfx1100 \
  *       -run-pass=gcn-shrink-late kernel.mir -o - */
-#include "passes/late/stages.h"
+#include "passes/late/late.h"
 #include "passes/passes.h"
 
 static void shrink_late(struct function *fn) {
-  struct code code;
-  if (open_code(fn, &code)) {
-    simplify_exec_masks(&code);
-    simplify_compares(&code);
-    reuse_known_values(&code);
-    pair_moves(&code);
-    separate_stores_from_loads(&code);
-    share_registers(&code);
-    publish_liveness(&code);
-  }
-  close_code(&code);
+  if (!fn->is.no_virtual_registers || !fn->is.tracks_liveness || survey_of(fn)->hides_effects)
+    return;
+  simplify_exec_masks(fn);
+  reuse_known_values(fn);
+  apply_rules(fn);
+  share_constants(fn);
 }
 
 const struct pass shrink_late_pass = {

@@ -1,0 +1,31 @@
+/* What the analyses share that walk forward through allocated code, and visit each block once. */
+#ifndef GCN_ANALYSIS_FORWARD_H
+#define GCN_ANALYSIS_FORWARD_H
+
+#include "core/analysis/cfg.h"
+#include "core/analysis/effects.h"
+
+/* A quick first test, which errs towards yes: whether `ref` writes a register of the set, or with
+ * `reads_too` names one at all. That a vector instruction runs under EXEC does not count. */
+static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool reads_too) {
+  unsigned opcode = MIRGetOpcode(ref);
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    MIRGlance op = MIRGlanceAtOperand(ref, i);
+    bool counts = op.is_def || (reads_too && op.is_use && op.value != MODE &&
+                                (op.value != EXEC || has_trait(opcode, IS_SALU)));
+    if (counts && units_in(set, units_of_register(op.value)))
+      return true;
+  }
+  return is_assembly(opcode) || has_trait(opcode, IS_CALL);
+}
+
+/* Predecessor `index` of the block, if the walk has been there; else NULL. */
+const struct block *visited_predecessor(struct function *fn, const struct block *block,
+                                        unsigned index);
+
+/* What may be written on the way back to the block from later ones, or NULL if no way leads back.
+ * `*loops` starts as NULL, and keeps the answers for one walk. */
+const struct reg_set *written_round_loop(struct function *fn, const struct block *block,
+                                         struct reg_set ***loops);
+
+#endif

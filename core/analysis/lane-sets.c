@@ -1,0 +1,317 @@
+#include "core/analysis/lane-sets.h"
+#include "core/analysis/forward.h"
+#include "core/analysis/liveness.h"
+#include "core/analysis/memory.h"
+
+enum {
+  MAX_SAVED = 16,
+  MAX_NESTING = 64,
+  MAX_TRACES = 8, /* rules that keep changing EXEC get no answers after these */
+  SPACING = 32    /* the most instructions between two notes, in a block that writes EXEC */
+};
+
+struct masks {
+  unsigned exec, count;
+  struct mask_def *saved[MAX_SAVED];
+};
+
+struct block_masks {
+  struct masks at_start, at_end;
+  struct mask_def *defs;
+  bool writes_exec;
+};
+
+struct lane_sets {
+  unsigned *outer;                /* for each pair of sets */
+  unsigned pair_count, first_set; /* lower sets are from earlier traces */
+  unsigned trace_count;
+  bool is_current;
+  struct block_masks *blocks; /* by LLVM's number */
+};
+
+/* ---- Sets of lanes ---- */
+
+unsigned outer_lanes(const struct function *fn, unsigned lanes) {
+  return lanes ? fn->lane_sets->outer[lanes / 2 - 1] : UNKNOWN_LANES;
+}
+
+static unsigned some_of(struct function *fn, unsigned outer) {
+  struct lane_sets *sets = fn->lane_sets;
+  sets->outer = with_room(fn, sets->outer, sets->pair_count, sizeof *sets->outer);
+  sets->outer[sets->pair_count++] = outer;
+  return 2 * sets->pair_count;
+}
+
+/* The smallest known set around both. An outer set has a lower number than its halves. */
+static unsigned around(const struct function *fn, unsigned a, unsigned b) {
+  for (unsigned depth = 0; a != b && depth < MAX_NESTING; depth++) {
+    if (a > b)
+      a = outer_lanes(fn, a);
+    else
+      b = outer_lanes(fn, b);
+  }
+  return a == b ? a : UNKNOWN_LANES;
+}
+
+bool lanes_within(const struct function *fn, unsigned inner, unsigned outer) {
+  return outer != UNKNOWN_LANES && inner >= outer && around(fn, inner, outer) == outer;
+}
+
+static bool is_half_of(const struct function *fn, unsigned half, unsigned outer) {
+  return outer != UNKNOWN_LANES && outer_lanes(fn, half) == outer;
+}
+
+static unsigned evaluate(struct function *fn, enum mask_operation operation, unsigned a,
+                         unsigned b) {
+  switch (operation) {
+  case MASK_MOVE:
+    return a;
+  case MASK_AND:
+  case MASK_AND_SAVEEXEC:
+    return a || b ? some_of(fn, a > b ? a : b) : UNKNOWN_LANES;
+  case MASK_OR:
+  case MASK_OR_SAVEEXEC: {
+    unsigned outer = around(fn, a, b);
+    return !outer || outer == a || outer == b || a == (b ^ 1) ? outer : some_of(fn, outer);
+  }
+  case MASK_XOR:
+    return is_half_of(fn, a, b) ? a ^ 1 : is_half_of(fn, b, a) ? b ^ 1 : UNKNOWN_LANES;
+  default:
+    return !a || a == (b ^ 1) ? a : is_half_of(fn, b, a) ? b ^ 1 : some_of(fn, a);
+  }
+}
+
+/* ---- The saved masks ---- */
+
+static struct mask_def *def_in(const struct masks *masks, unsigned reg) {
+  for (unsigned i = 0; i < masks->count; i++)
+    if (masks->saved[i]->dst == reg)
+      return masks->saved[i];
+  return NULL;
+}
+
+static unsigned lanes_in(const struct function *fn, const struct masks *masks, unsigned reg) {
+  const struct mask_def *def = def_in(masks, reg);
+  return reg == fn->exec ? masks->exec : def ? def->dst_lanes : UNKNOWN_LANES;
+}
+
+/* What remains of a mask that is overwritten in part may still be read. */
+static void forget_masks(struct masks *masks, const struct reg_set *written) {
+  for (unsigned i = masks->count; i-- > 0;) {
+    struct reg_units units = units_of_register(masks->saved[i]->dst);
+    if (!units_in(written, units))
+      continue;
+    masks->saved[i]->must_be_exact |= units_in(written, units) != all_units(units);
+    masks->saved[i] = masks->saved[--masks->count];
+  }
+}
+
+static void remember(struct function *fn, struct masks *masks, struct mask_def *def) {
+  unsigned i = masks->count;
+  if (i == MAX_SAVED)
+    for (i = 0; i < MAX_SAVED && !is_dead_after(fn, def->ref, masks->saved[i]->dst);)
+      i++;
+  def->must_be_exact = i == MAX_SAVED;
+  if (i < MAX_SAVED) {
+    masks->count += i == masks->count;
+    masks->saved[i] = def;
+  }
+}
+
+/* ---- One instruction ---- */
+
+unsigned mask_opcode(const struct function *fn, enum mask_operation operation) {
+  static const uint16_t opcodes[MASK_OTHER][2] = {
+      [MASK_MOVE] = {S_MOV_B64, S_MOV_B32},
+      [MASK_AND] = {S_AND_B64, S_AND_B32},
+      [MASK_OR] = {S_OR_B64, S_OR_B32},
+      [MASK_XOR] = {S_XOR_B64, S_XOR_B32},
+      [MASK_AND_NOT] = {S_ANDN2_B64, S_ANDN2_B32},
+      [MASK_AND_SAVEEXEC] = {S_AND_SAVEEXEC_B64, S_AND_SAVEEXEC_B32},
+      [MASK_OR_SAVEEXEC] = {S_OR_SAVEEXEC_B64, S_OR_SAVEEXEC_B32},
+      [MASK_AND_NOT_SAVEEXEC] = {S_ANDN2_SAVEEXEC_B64, S_ANDN2_SAVEEXEC_B32}};
+  return opcodes[operation][fn->wave32];
+}
+
+static bool saves_exec(enum mask_operation operation) {
+  return operation >= MASK_AND_SAVEEXEC && operation < MASK_OTHER;
+}
+
+/* EXEC or a numbered SGPR, or else 0. */
+static unsigned mask_register(const struct function *fn, MIRInstrRef ref, unsigned index) {
+  MIROperand op = MIRGetOperand(ref, index);
+  unsigned first = is_reg(op) && !op.undef ? register_at(register_table[op.reg].first_unit) : 0;
+  return is_reg(op) && (op.reg == fn->exec || (first >= SGPR0 && first <= SGPR105)) ? op.reg : 0;
+}
+
+static struct mask_def read_mask_def(const struct function *fn, const struct masks *masks,
+                                     MIRInstrRef ref) {
+  struct mask_def def = {.ref = ref, .active = masks->exec};
+  while (def.operation < MASK_OTHER && mask_opcode(fn, def.operation) != MIRGetOpcode(ref))
+    def.operation++;
+  if (def.operation == MASK_OTHER)
+    return def;
+  def.dst = mask_register(fn, ref, 0);
+  def.src[0] = mask_register(fn, ref, 1);
+  if (def.operation != MASK_MOVE)
+    def.src[1] = saves_exec(def.operation) ? fn->exec : mask_register(fn, ref, 2);
+  for (unsigned n = 0; n < 2; n++)
+    def.src_lanes[n] = lanes_in(fn, masks, def.src[n]);
+  def.origin = def_in(masks, def.src[0]);
+  return def;
+}
+
+/* Whether the operation acts the same if the active lanes are added to the mask in `reg`. */
+static bool ignores_active_lanes(const struct function *fn, const struct mask_def *def,
+                                 unsigned reg) {
+  if (def->operation == MASK_OR && def->src[0] == fn->exec)
+    return def->src[1] == reg;
+  return def->src[0] == reg && def->src[1] == fn->exec &&
+         (def->operation == MASK_OR || def->operation == MASK_AND_NOT ||
+          def->operation == MASK_OR_SAVEEXEC || def->operation == MASK_AND_NOT_SAVEEXEC);
+}
+
+/* v_cmpx clears the bits of inactive lanes, and a callee may kill lanes but wakes none. */
+static bool only_narrows_exec(unsigned opcode) {
+  for (const uint16_t *reg = layout_of(opcode)->implicit_defs; *reg; reg++)
+    if (*reg == EXEC)
+      return has_trait(opcode, IS_VALU);
+  return has_trait(opcode, IS_CALL);
+}
+
+/* Returns what `ref` defines, if that is known. */
+static struct mask_def *step_over(struct function *fn, struct masks *masks, MIRInstrRef ref) {
+  struct mask_def def = read_mask_def(fn, masks, ref);
+  struct reg_set read = {{0}}, written = {{0}};
+  add_effects(ref, &read, &written);
+  for (struct mask_def **saved = masks->saved; saved < masks->saved + masks->count; saved++)
+    if (has_register(&read, (*saved)->dst))
+      (*saved)->must_be_exact |= masks->exec != ((*saved)->dst_lanes ^ 1) ||
+                                 !ignores_active_lanes(fn, &def, (*saved)->dst);
+  unsigned exec = UNKNOWN_LANES;
+  if (def.operation != MASK_OTHER) {
+    unsigned result = evaluate(fn, def.operation, def.src_lanes[0], def.src_lanes[1]);
+    def.dst_lanes = saves_exec(def.operation) ? masks->exec : result;
+    def.changes_nothing = def.dst_lanes == lanes_in(fn, masks, def.dst);
+    exec = saves_exec(def.operation) != (def.dst == fn->exec) ? result : UNKNOWN_LANES;
+  }
+  forget_masks(masks, &written);
+  if (has_register(&written, fn->exec))
+    masks->exec = exec ? exec : some_of(fn, only_narrows_exec(MIRGetOpcode(ref)) ? masks->exec : 0);
+  if (!def.dst_lanes || !def.dst)
+    return NULL;
+  struct mask_def *kept = NEW(fn, struct mask_def, 1);
+  *kept = def;
+  if (def.dst != fn->exec)
+    remember(fn, masks, kept);
+  return kept;
+}
+
+/* ---- Blocks ---- */
+
+static struct block_masks *masks_of(const struct function *fn, MIRBlockRef block) {
+  return &fn->lane_sets->blocks[MIRGetBlockNumber(block)];
+}
+
+static void merge(struct function *fn, struct masks *masks, const struct masks *other) {
+  if (masks->exec != other->exec)
+    masks->exec = some_of(fn, around(fn, masks->exec, other->exec));
+  for (unsigned i = masks->count; i-- > 0;)
+    if (def_in(other, masks->saved[i]->dst) != masks->saved[i])
+      masks->saved[i] = masks->saved[--masks->count];
+}
+
+static struct masks masks_at_start(struct function *fn, const struct block *block,
+                                   struct reg_set ***loops) {
+  struct masks masks = {UNKNOWN_LANES};
+  for (unsigned i = 0; i < MIRGetNumPredecessors(block->ref); i++) {
+    const struct block *from = visited_predecessor(fn, block, i);
+    if (from && masks.exec)
+      merge(fn, &masks, &masks_of(fn, from->ref)->at_end);
+    else if (from)
+      masks = masks_of(fn, from->ref)->at_end;
+  }
+  const struct reg_set *written = written_round_loop(fn, block, loops);
+  if (written)
+    forget_masks(&masks, written);
+  if (!masks.exec || (written && has_register(written, fn->exec)))
+    masks.exec = some_of(fn, UNKNOWN_LANES);
+  return masks;
+}
+
+static void trace_block(struct function *fn, MIRBlockRef block, struct masks masks) {
+  struct block_masks *summary = masks_of(fn, block);
+  struct mask_def **tail = &summary->defs;
+  struct reg_set watched = {{0}};
+  add_register(&watched, fn->exec);
+  for (unsigned i = 0; i < masks.count; i++)
+    add_register(&watched, masks.saved[i]->dst);
+  summary->at_start = masks;
+  unsigned distance = 0;
+  FOR_EACH_INSTR(ref, block) {
+    unsigned before = masks.exec;
+    if (may_touch(ref, &watched, true) && (*tail = step_over(fn, &masks, ref))) {
+      add_register(&watched, (*tail)->dst);
+      tail = &(*tail)->next;
+    }
+    summary->writes_exec |= masks.exec != before;
+    if (masks.exec != before || ++distance % SPACING == 0)
+      note_of_instr(fn, ref)->lanes = masks.exec;
+  }
+  summary->at_end = masks;
+}
+
+/* A mask that is live where the trace loses it has readers that were not seen. Only a half can
+ * stand for its outer set, and so only the operations that make a second half need the answer. */
+static void note_lost_masks(struct function *fn, MIRBlockRef from, MIRBlockRef to) {
+  const struct masks *masks = &masks_of(fn, from)->at_end;
+  for (unsigned i = 0; i < masks->count; i++) {
+    struct mask_def *def = masks->saved[i];
+    if (def->must_be_exact || def_in(&masks_of(fn, to)->at_start, def->dst) == def)
+      continue;
+    def->must_be_exact = (def->operation != MASK_XOR && def->operation != MASK_AND_NOT_SAVEEXEC) ||
+                         live_units(fn, to, MIRGetFirstInstr(to), units_of_register(def->dst));
+  }
+}
+
+void trace_lanes(struct function *fn) {
+  struct lane_sets *sets = fn->lane_sets =
+      fn->lane_sets ? fn->lane_sets : NEW(fn, struct lane_sets, 1);
+  sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
+  sets->first_set = 2 * (sets->pair_count + 1);
+  sets->trace_count++;
+  sets->is_current = true;
+  const struct cfg *cfg = cfg_of(fn);
+  unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
+  struct reg_set **loops = NULL;
+  for (unsigned i = 0; i < count; i++)
+    trace_block(fn, cfg->order[i]->ref, masks_at_start(fn, cfg->order[i], &loops));
+  for (unsigned i = 0; i < count; i++)
+    for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
+      note_lost_masks(fn, cfg->order[i]->ref, MIRGetSuccessor(cfg->order[i]->ref, s));
+}
+
+/* ---- Questions ---- */
+
+struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block) {
+  return masks_of(fn, block)->defs;
+}
+
+void forget_lane_sets(struct function *fn) {
+  if (fn->lane_sets)
+    fn->lane_sets->is_current = false;
+}
+
+unsigned active_lanes(struct function *fn, MIRInstrRef ref) {
+  if (!fn->lane_sets || (!fn->lane_sets->is_current && fn->lane_sets->trace_count < MAX_TRACES))
+    trace_lanes(fn);
+  if (!fn->lane_sets->is_current)
+    return UNKNOWN_LANES;
+  const struct block_masks *summary = masks_of(fn, MIRGetInstrBlock(ref));
+  while (summary->writes_exec && (ref = MIRGetPreviousInstr(ref))) {
+    const struct note *note = find_note(fn, ref);
+    if (note && note->lanes >= fn->lane_sets->first_set)
+      return note->lanes;
+  }
+  return summary->at_start.exec;
+}

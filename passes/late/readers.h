@@ -1,0 +1,17 @@
+/* Having an instruction read a value from another register than the one, or the literal, that it
+ * names. */
+#ifndef GCN_LATE_READERS_H
+#define GCN_LATE_READERS_H
+
+#include "core/rewrite/edit.h"
+
+/* Whether an ALU instruction has a literal, which it reads at no more than 32 bits. */
+bool find_literal(const struct function *fn, MIRInstrRef ref, int32_t *literal);
+/* Makes `in` read a 32-bit register instead of that literal. Returns whether it then encodes. */
+bool read_from_register(const struct function *fn, struct instr *in, unsigned reg);
+
+/* Has all readers of a 32-bit move read `holder`, if they are near and nothing overwrites that
+ * before the last. The caller erases the move, or makes it write the holder. */
+bool redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder);
+
+#endif
