@@ -4,6 +4,28 @@
 
 #include <string.h>
 
+static void mark_data(struct build *build, uint64_t address, uint64_t size, bool is_data) {
+  uint64_t start = address - CONSTANTS_ADDRESS, limit = build->object->constants->len;
+  for (uint64_t at = start; at < limit && at - start < size; at = at / 4 * 4 + 4)
+    build->is_data[at / 4] = is_data;
+}
+
+static void find_data(struct build *build) {
+  const struct gcn_object *object = build->object;
+  for (unsigned i = 0; i < object->sections->len; i++) {
+    const struct section *section = &g_array_index(object->sections, struct section, i);
+    mark_data(build, section->address, section->size, section->is_programs);
+  }
+  GHashTableIter iterator;
+  void *name, *entry;
+  g_hash_table_iter_init(&iterator, object->symbols);
+  while (g_hash_table_iter_next(&iterator, &name, &entry)) {
+    const struct symbol *symbol = entry;
+    if (g_str_has_suffix(name, ".kd"))
+      mark_data(build, symbol->address, symbol->size, false);
+  }
+}
+
 bool build_load(struct build *build, GBytes *bytes, const char *features,
                 const struct signatures *signatures, char **error) {
   struct gcn_object *object =
@@ -16,9 +38,11 @@ bool build_load(struct build *build, GBytes *bytes, const char *features,
       .features = features ? features : "",
       .signatures = signatures,
       .callees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, interface_free),
+      .is_data = g_new0(bool, dwords),
       .roles = g_new0(uint8_t, dwords),
       .last_visits = g_new0(uint32_t, dwords),
   };
+  find_data(build);
   if (object->metadata)
     build->metadata = json_from_message_pack(g_bytes_get_data(object->metadata, NULL),
                                              g_bytes_get_size(object->metadata));
@@ -29,6 +53,7 @@ void build_clear(struct build *build) {
   gcn_object_free(build->object);
   json_decref(build->metadata);
   g_clear_pointer(&build->callees, g_hash_table_unref);
+  g_free(build->is_data);
   g_free(build->roles);
   g_free(build->last_visits);
 }

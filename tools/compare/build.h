@@ -12,6 +12,9 @@ struct build {
   const char *features;
   const struct signatures *signatures; /* May be NULL. */
   GHashTable *callees;                 /* From an undefined function's name to its interface. */
+  /* For each dword of the object's constants, whether it is the program's data. The rest, such as
+   * code and kernel descriptors, is not the same in two builds. */
+  bool *is_data;
   /* One of each for every dword of the object's constants. trial.c keeps them. */
   uint8_t *roles;
   uint32_t *last_visits;

@@ -20,11 +20,18 @@ static uint64_t key_of(const struct gcn_object *object, uint64_t address) {
   return is_variable(object, address) ? portable_address(object, address) & ~UINT64_C(3) : address;
 }
 
+/* An index beyond a table may lead into the code. */
+static bool is_builds_own(const struct build *build, uint64_t address) {
+  uint64_t offset = address - CONSTANTS_ADDRESS;
+  return offset < build->object->constants->len && !build->is_data[offset / 4];
+}
+
 static struct dword first_value(struct wave *wave, unsigned lane, uint64_t address) {
   struct trial *trial = trial_of(wave);
   struct value value = {0, UINT32_MAX};
   if (is_provided(address)) {
-    load_from_regions(wave, address, 4, &value);
+    if (!is_builds_own(trial->subject->build, address))
+      load_from_regions(wave, address, 4, &value);
     return narrow(value);
   }
   uint32_t bits = input_dword(&trial->inputs, address);

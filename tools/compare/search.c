@@ -16,6 +16,7 @@ enum {
   FRESH_DRAWS = 100,
   TRIES_PER_GOAL = 120,
   TRIES_PER_WAIT = 6,
+  ENDLESS_PATIENCE = 16,
 };
 
 /* An instruction of A that no draw has covered, and a run that came near it. */
@@ -37,6 +38,8 @@ struct search {
   GPtrArray *hashed;
   uint64_t work, budget;
   unsigned fresh_count;
+  struct trail *stuck; /* Of the runs that were cut off, the one that reached most other code. */
+  unsigned stuck_reach;
   char *obstacle; /* The most telling reason why a draw proved nothing. */
   int obstacle_rank;
 };
@@ -123,11 +126,20 @@ static void count_draw(struct search *search, const struct trial *a, const struc
       g_ptr_array_add(search->hashed, b->hashed->pdata[i]);
 }
 
-static bool reaches_more(const struct trial *a) {
+static unsigned count_uncovered(const struct trial *a) {
+  unsigned count = 0;
   for (unsigned i = 0; i < a->visited->len; i++)
-    if (is_uncovered(a->subject, g_array_index(a->visited, uint64_t, i)))
-      return true;
-  return false;
+    count += is_uncovered(a->subject, g_array_index(a->visited, uint64_t, i));
+  return count;
+}
+
+static void note_stuck(struct search *search, struct trail *trail, const struct trial *a) {
+  unsigned reach = count_uncovered(a);
+  if (reach <= search->stuck_reach)
+    return;
+  g_clear_pointer(&search->stuck, trail_release);
+  search->stuck = trail_acquire(trail);
+  search->stuck_reach = reach;
 }
 
 static void log_draw(const struct search *search, const struct trial *a, const char *outcome) {
@@ -160,20 +172,32 @@ static bool check_b(struct search *search, const struct trial *a) {
   return !is_empty && finding != PROVES_NOTHING;
 }
 
+static struct inputs inputs_of(const struct search *search, const struct draw *draw) {
+  const struct subject *subjects = search->subjects;
+  return inputs_new(subjects[A].interface, search->pins, draw,
+                    MIN(subjects[A].wave_size, subjects[B].wave_size));
+}
+
+/* A draw that is repeated finished once, perhaps on another build, and gets room to do so again. */
+static struct conditions limits_of(const struct search *search, const struct inputs *inputs) {
+  uint64_t effort = search->options->effort;
+  if (search->options->draw || inputs->patience >= ENDLESS_PATIENCE)
+    return (struct conditions){.max_work = MAX_WORK * effort * (search->options->draw ? 2 : 1),
+                               .patience = UINT32_MAX};
+  return (struct conditions){
+      .max_work = search->budget / (search->result->draws && inputs->patience == 0 ? 3 : 1),
+      .patience = BASE_PATIENCE * effort << 2 * inputs->patience,
+  };
+}
+
 /* B is spared most of the steered draws that get nowhere. */
 static struct trail *try_draw(struct search *search, struct draw draw, bool is_steered) {
   const struct subject *subjects = search->subjects;
   const struct interface *interface = subjects[A].interface;
   struct trail *trail = trail_new(draw, interface->kind != KERNEL);
-  struct inputs inputs = inputs_new(interface, search->pins, &trail->draw,
-                                    MIN(subjects[A].wave_size, subjects[B].wave_size));
-  struct conditions conditions = {
-      .max_work = search->budget / (search->result->draws && inputs.patience == 0 ? 3 : 1),
-      .patience = (uint64_t)BASE_PATIENCE * search->options->effort << 2 * inputs.patience,
-      .trail = trail,
-  };
-  if (search->options->draw)
-    conditions = (struct conditions){.max_work = 4 * search->budget, .patience = UINT32_MAX};
+  struct inputs inputs = inputs_of(search, &trail->draw);
+  struct conditions conditions = limits_of(search, &inputs);
+  conditions.trail = trail;
   struct trial a;
   trial_run(&a, &subjects[A], &inputs, conditions);
   search->work += a.work;
@@ -184,14 +208,29 @@ static struct trail *try_draw(struct search *search, struct draw draw, bool is_s
     note_obstacle(search, 3, "", a.fault);
   else if (a.ending != FINISHED)
     note_obstacle(search, a.ending == BROKE_RULE ? 2 : 0, "A finishes on no draw: ", a.fault);
-  else if (!is_steered || reaches_more(&a) || g_rand_int(search->random) % 4 == 0)
+  else if (!is_steered || count_uncovered(&a) || g_rand_int(search->random) % 4 == 0)
     trail->is_defined = check_b(search, &a);
   if (a.ending != FINISHED)
     log_draw(search, &a, a.fault);
+  if (a.ending == CUT_OFF)
+    note_stuck(search, trail, &a);
   if (a.ending != UNSUPPORTED)
     offer_goals(search, trail, &a);
   trial_clear(&a);
   return trail;
+}
+
+/* Shows every instruction of both sides, for a user who wants to see where they part. */
+static void trace_draw(const struct search *search, const struct draw *draw) {
+  struct inputs inputs = inputs_of(search, draw);
+  struct conditions conditions = limits_of(search, &inputs);
+  conditions.trace = search->options->log;
+  for (int side = A; side < SIDES; side++) {
+    fprintf(search->options->log, "side %c\n", 'A' + side);
+    struct trial trial;
+    trial_run(&trial, &search->subjects[side], &inputs, conditions);
+    trial_clear(&trial);
+  }
 }
 
 /* The search */
@@ -201,8 +240,10 @@ static void try_goal(struct search *search, struct goal *goal) {
   uint64_t before = search->work;
   goal->tries++;
   bool waits = goal->trail->was_cut_off && goal->tries % TRIES_PER_WAIT == 0;
-  struct draw draw = waits ? wait_longer(goal->trail, 2 * goal->tries / TRIES_PER_WAIT)
-                           : steer(goal->trail, &goal->turning, search->random);
+  struct draw draw =
+      waits ? wait_longer(goal->trail, MIN(2 * goal->tries / TRIES_PER_WAIT, ENDLESS_PATIENCE - 1),
+                          SHAPE_ONE_ITEM)
+            : steer(goal->trail, &goal->turning, search->random);
   trail_release(try_draw(search, draw, true));
   g_array_index(search->goals, struct goal, position).spent += search->work - before;
 }
@@ -230,6 +271,23 @@ static void explore(struct search *search) {
       try_fresh(search);
       fresh_work += search->work - before;
     }
+  }
+}
+
+/* Where much of a function lies in or behind a long loop, one long run with small inputs may get
+ * through. One work-item is quickest, but some kernels fault without their whole workgroup. */
+static void persevere(struct search *search) {
+  const struct subject *a = &search->subjects[A];
+  const enum shape shapes[] = {SHAPE_ONE_ITEM, SHAPE_FULL_WAVES};
+  bool has_faulted = true;
+  for (size_t i = 0; i < G_N_ELEMENTS(shapes) && has_faulted; i++) {
+    if (!search->stuck || search->result->draw || 2 * a->covered > a->instructions)
+      return;
+    struct draw draw = wait_longer(search->stuck, ENDLESS_PATIENCE, shapes[i]);
+    make_small(&draw);
+    struct trail *trail = try_draw(search, draw, false);
+    has_faulted = !trail->is_defined && !trail->was_cut_off;
+    trail_release(trail);
   }
 }
 
@@ -266,11 +324,16 @@ void search(struct subject subjects[SIDES], const struct pins *pins,
       .budget = MIN(budget, MAX_WORK) * options->effort,
   };
   g_array_set_clear_func(search.goals, clear_goal);
-  if (only)
+  if (only && options->log)
+    trace_draw(&search, only);
+  if (only) {
     trail_release(try_draw(&search, draw_copy(only), false));
-  else
+  } else {
     explore(&search);
+    persevere(&search);
+  }
   conclude(&search);
+  g_clear_pointer(&search.stuck, trail_release);
   g_rand_free(search.random);
   g_array_unref(search.goals);
   g_hash_table_unref(search.goal_positions);

@@ -1,7 +1,5 @@
 #include "steer.h"
 
-#include "inputs.h"
-
 struct steering {
   const struct trail *trail;
   GRand *random;
@@ -180,9 +178,14 @@ struct draw steer_to_edge(const struct trail *trail, GRand *random) {
   return steering.draw;
 }
 
-struct draw wait_longer(const struct trail *trail, unsigned patience) {
+struct draw wait_longer(const struct trail *trail, unsigned patience, enum shape shape) {
   struct draw draw = draw_copy(&trail->draw);
   change_input(&draw, setting_address(SETTING_PATIENCE), patience);
-  change_input(&draw, setting_address(SETTING_SHAPE), SHAPE_ONE_ITEM);
+  change_input(&draw, setting_address(SETTING_SHAPE), shape);
   return draw;
+}
+
+void make_small(struct draw *draw) {
+  change_input(draw, setting_address(SETTING_INTEGERS), STYLE_SMALL);
+  change_input(draw, setting_address(SETTING_DATA), STYLE_SMALL);
 }

@@ -5,6 +5,7 @@
 #ifndef GCN_COMPARE_STEER_H
 #define GCN_COMPARE_STEER_H
 
+#include "inputs.h"
 #include "trail.h"
 
 struct draw steer(const struct trail *trail, const struct turning *turning, GRand *random);
@@ -12,7 +13,10 @@ struct draw steer(const struct trail *trail, const struct turning *turning, GRan
 /* Brings the operands of a few compares together, where a wrong predicate or constant shows. */
 struct draw steer_to_edge(const struct trail *trail, GRand *random);
 
-/* A loop may be long by design, and one work-item gets through it soonest. */
-struct draw wait_longer(const struct trail *trail, unsigned patience);
+/* For a loop that is long by design. */
+struct draw wait_longer(const struct trail *trail, unsigned patience, enum shape shape);
+
+/* Makes the integers that the draw does not list small, and with them most trip counts. */
+void make_small(struct draw *draw);
 
 #endif

@@ -152,6 +152,7 @@ void trial_run(struct trial *trial, const struct subject *subject, const struct 
     trial->ending = UNSUPPORTED;
     return;
   }
+  machine->trace = conditions.trace;
   trial->work = (uint64_t)WORK_OF_WAVE * machine->wave_count;
   for (unsigned i = 0; conditions.leftovers >= LEFTOVERS_JUNK && i < machine->wave_count; i++)
     replace_poison(trial, &machine->waves[i]);

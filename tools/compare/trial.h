@@ -26,6 +26,7 @@ struct conditions {
   uint64_t patience;      /* The steps that a wave may take without reaching other code. */
   struct trail *trail;    /* Filled in unless NULL, */
   struct access_log *log; /* and so is this. */
+  FILE *trace;            /* Gets each instruction, unless NULL. */
 };
 
 enum ending {

@@ -63,14 +63,20 @@ static void add_pc(struct wave *wave, const struct instr *instr) {
   wave->pc += instr->size == 8 ? (uint64_t)(int32_t)bytes : bytes;
 }
 
+/* On gfx12 LLVM lets a callee read the return address without a wait. */
+static void save_return_address(struct wave *wave, const struct instr *instr) {
+  get_pc(wave, instr);
+  settle_pair(wave, instr->operands[0].reg);
+}
+
 static void swap_pc(struct wave *wave, const struct instr *instr) {
   uint64_t target = require_defined(wave, read_operand(wave, &instr->operands[1], 0), "a call");
-  get_pc(wave, instr);
+  save_return_address(wave, instr);
   wave->pc = target;
 }
 
 static void call(struct wave *wave, const struct instr *instr) {
-  get_pc(wave, instr);
+  save_return_address(wave, instr);
   branch(wave, instr);
 }
 

@@ -161,7 +161,8 @@ static bool place_section(const struct loader *loader, Elf64_Shdr *section) {
     memcpy(image->data + offset, loader->file + section->sh_offset, section->sh_size);
 
   const char *name = string_at(loader, loader->header.e_shstrndx, section->sh_name);
-  struct section entry = {section->sh_addr, section->sh_size, name ? g_str_hash(name) : 0};
+  struct section entry = {section->sh_addr, section->sh_size, name ? g_str_hash(name) : 0,
+                          section->sh_type == SHT_PROGBITS || section->sh_type == SHT_NOBITS};
   if (!(section->sh_flags & SHF_EXECINSTR))
     g_array_append_val(object->sections, entry);
   return true;
@@ -319,6 +320,8 @@ static bool apply_relocations(struct loader *loader) {
     size_t start = aligned_end(image, 8);
     loader->offset_table = CONSTANTS_ADDRESS + start;
     extend(image, start + 8 * (loader->symbol_table->sh_size / sizeof(Elf64_Sym) + 1));
+    struct section table = {loader->offset_table, image->len - start, g_str_hash(".got"), true};
+    g_array_append_val(loader->object->sections, table);
   }
   for (size_t i = 0; i < loader->header.e_shnum; i++) {
     const Elf64_Shdr *list = &loader->sections[i];

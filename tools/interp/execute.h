@@ -22,5 +22,7 @@ void check_waits(struct wave *wave, const struct instr *instr);
 /* For a flat load, whose queue depends on its address. */
 void await_load_in(struct wave *wave, const struct instr *instr, enum queue queue);
 void finish_loads(struct wave *wave);
+/* Counts the scalar writes to the pair of `reg` as done. */
+void settle_pair(struct wave *wave, unsigned reg);
 
 #endif

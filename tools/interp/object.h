@@ -33,6 +33,7 @@ struct section {
   uint64_t address;
   uint64_t size;
   unsigned name_hash;
+  bool is_programs; /* It holds the program's data, and not the loader's. */
 };
 
 struct decoder;

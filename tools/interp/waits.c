@@ -71,6 +71,11 @@ static void forget_scalar_writes(struct wave *wave) {
   wave->scoreboard.unsettled[0] = wave->scoreboard.unsettled[1] = 0;
 }
 
+void settle_pair(struct wave *wave, unsigned reg) {
+  for (unsigned i = 0; reg < REG_TTMP && i < 2; i++)
+    wave->scoreboard.unsettled[i] &= ~(UINT64_C(1) << reg / 2);
+}
+
 static void check_sgpr_hazard(struct wave *wave, const struct instr *instr, enum use_kind kind) {
   struct scoreboard *board = &wave->scoreboard;
   for (const struct use *use = instr->uses; use < instr->uses + instr->use_count; use++) {
