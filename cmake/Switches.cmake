@@ -19,10 +19,12 @@ set(plugin "<CFGDIR>/libgcnpasses.so")
 configure_file(cmake/clang.cfg.in clang.cfg @ONLY)
 
 include(cmake/gcnpassesEnable.cmake)
+include(cmake/gcnpassesTests.cmake)
 set(gcnpasses_CLANG_CONFIG "${PROJECT_BINARY_DIR}/clang.cfg" CACHE INTERNAL "For clang's --config")
 set_property(GLOBAL PROPERTY GCNPASSES_CLANG_CONFIG "${gcnpasses_CLANG_CONFIG}")
 set_property(GLOBAL PROPERTY GCNPASSES_PLUGIN "${PROJECT_BINARY_DIR}/libgcnpasses.so")
 set_property(GLOBAL PROPERTY GCNPASSES_LLVM_MAJOR ${LLVM_MAJOR})
+set_property(GLOBAL PROPERTY GCNPASSES_LLVM_BINDIR "${LLVM_BINDIR}")
 
 # ---- Installed ----
 
@@ -35,7 +37,7 @@ configure_package_config_file(cmake/gcnpassesConfig.cmake.in "${staged}/gcnpasse
 write_basic_package_version_file("${staged}/gcnpassesConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion)
 install(FILES "${staged}/gcnpassesConfig.cmake" "${staged}/gcnpassesConfigVersion.cmake"
-  cmake/gcnpassesEnable.cmake DESTINATION "${package_dir}")
+  cmake/gcnpassesEnable.cmake cmake/gcnpassesTests.cmake DESTINATION "${package_dir}")
 install(EXPORT gcnpassesTargets NAMESPACE gcnpasses:: DESTINATION "${package_dir}")
 
 configure_file(cmake/gcnpasses.pc.in "${staged}/gcnpasses.pc" @ONLY)

@@ -1,11 +1,13 @@
 file(GLOB sources CONFIGURE_DEPENDS
-  *.c *.cpp "${PROJECT_SOURCE_DIR}/passes/*/*.c"
+  *.c *.cpp api/*.c "${PROJECT_SOURCE_DIR}/passes/*/*.c"
   "${PROJECT_SOURCE_DIR}/core/analysis/*.c" "${PROJECT_SOURCE_DIR}/core/isa/*.c"
   "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
 
 # A host opens it, and a user's library of rules links it.
 add_library(gcnpasses SHARED ${sources})
 add_library(gcnpasses::gcnpasses ALIAS gcnpasses)
+target_include_directories(gcnpasses INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_options(gcnpasses INTERFACE "LINKER:--no-undefined")
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
 target_compile_definitions(gcnpasses PRIVATE GCN_MAY_MUTATE GCN_VERSION="${PROJECT_VERSION}")
@@ -32,3 +34,4 @@ if(GCN_SANITIZE)
 endif()
 
 install(TARGETS gcnpasses EXPORT gcnpassesTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(FILES "${PROJECT_SOURCE_DIR}/include/gcnpasses.h" TYPE INCLUDE)

@@ -35,14 +35,32 @@ static uint64_t hash_file(uint64_t hash, const char *path) {
   return hash;
 }
 
-static void fill_in_key(const char *digits) {
-  if (strlen(digits) != KEY_DIGITS)
-    refuse("-gcn-cache-key takes %d digits, not '%s'", KEY_DIGITS, digits);
+static char *key; /* the digits in lld's argument */
+static const char **libraries;
+static size_t library_count;
+
+static void write_key(void) {
   uint64_t hash = hash_file(empty_hash, plugin_path());
+  for (size_t i = 0; i < library_count; i++)
+    hash = hash_file(hash, libraries[i]);
   const char *environment = getenv("GCN_OPTIONS");
   if (environment)
     hash = hash_bytes(hash, environment, strlen(environment));
-  snprintf((char *)digits, KEY_DIGITS + 1, "%0*" PRIx64, KEY_DIGITS, hash);
+  snprintf(key, KEY_DIGITS + 1, "%0*" PRIx64, KEY_DIGITS, hash);
+}
+
+static void fill_in_key(const char *digits) {
+  if (strlen(digits) != KEY_DIGITS)
+    refuse("-gcn-cache-key takes %d digits, not '%s'", KEY_DIGITS, digits);
+  key = (char *)digits;
+  write_key();
+}
+
+void add_to_cache_key(const char *library) {
+  libraries = resized(libraries, library_count + 1, sizeof *libraries);
+  libraries[library_count++] = library;
+  if (key)
+    write_key();
 }
 
 void add_cache_key_option(void) {

@@ -4,5 +4,7 @@
 
 /* Adds -gcn-cache-key. */
 void add_cache_key_option(void);
+/* Has the file of a library of rules count too. The path must last. */
+void add_to_cache_key(const char *library);
 
 #endif

@@ -22,7 +22,7 @@ static const struct link_map *library_at(const void *address) {
   return library;
 }
 
-static const char *path_at(const void *address) {
+const char *path_at(const void *address) {
   Dl_info info;
   return dladdr(address, &info) ? info.dli_fname : "an unknown file";
 }

@@ -13,6 +13,8 @@ void check_llvm_host(void);
 
 /* The file that this copy of the plugin came from. */
 const char *plugin_path(void);
+/* The file of the library that holds this address. */
+const char *path_at(const void *address);
 
 LLVM_C_EXTERN_C_END
 

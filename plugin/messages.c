@@ -30,6 +30,13 @@ void give_warning(const char *format, ...) {
   va_end(args);
 }
 
+void *resized(void *list, size_t count, size_t size) {
+  void *items = realloc(list, count * size);
+  if (!items)
+    refuse("out of memory");
+  return items;
+}
+
 void append(char **text, const char *format, ...) {
   va_list args;
   va_start(args, format);
@@ -37,11 +44,8 @@ void append(char **text, const char *format, ...) {
   va_end(args);
 
   size_t length = *text ? strlen(*text) : 0;
-  char *longer = realloc(*text, length + added + 1);
-  if (!longer)
-    refuse("out of memory");
-  *text = longer;
+  *text = resized(*text, length + added + 1, 1);
   va_start(args, format);
-  vsnprintf(longer + length, added + 1, format, args);
+  vsnprintf(*text + length, added + 1, format, args);
   va_end(args);
 }

@@ -59,13 +59,16 @@ static unsigned alternatives_named(const struct item *item) {
     unsigned alternatives;
   } names[] = {
       {"all", ALL_ALTERNATIVES},    {"none", 0},      {"fold", FOLD}, {"shrink", SHRINK | LATE},
-      {"frame-index", FRAME_INDEX}, {"carry", CARRY}, {"late", LATE}};
+      {"frame-index", FRAME_INDEX}, {"carry", CARRY}, {"late", LATE}, {"libraries", LIBRARIES},
+  };
+  char *valid = NULL;
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     if (item_is(item, names[i].name))
       return names[i].alternatives;
-  refuse("unknown name '%.*s' in -gcn-passes%s; the valid ones are all, none, fold, shrink, "
-         "frame-index, carry, late",
-         item->length, item->text, origin);
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    append(&valid, "%s%s", i ? ", " : "", names[i].name);
+  refuse("unknown name '%.*s' in -gcn-passes%s; the valid ones are %s", item->length, item->text,
+         origin, valid);
 }
 
 static void set_passes(const char *list) {
@@ -206,8 +209,7 @@ static const struct option {
   void (*set_text)(const char *value);
   void (*set_flag)(bool value);
 } options[] = {
-    {"gcn-passes",
-     "Alternatives to use: all (default), none, or some of fold,shrink,frame-index,carry,late",
+    {"gcn-passes", "Alternatives to use: all (default), none, or a list such as fold,shrink,late",
      "list", .set_text = set_passes},
     {"gcn-disable-rules", "Rules to turn off: their names, or extra for all that stock LLVM lacks",
      "list", .set_text = set_disabled_rules},

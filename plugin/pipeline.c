@@ -9,17 +9,19 @@
 
 /* ---- Registering ---- */
 
-static bool is_first_of_its_pass(const struct placement *place) {
-  return place == placements || place[-1].pass != place->pass;
-}
-
 static bool run(const void *pass, MIRFunctionRef function) {
   settle_options();
-  if (MIRGetNumOpcodes(function) == OPCODE_COUNT && MIRGetNumRegisters(function) == REGISTER_COUNT)
-    return run_pass(pass, function);
-  MIREmitError(function, "gcnpasses has no tables for this target: it works on amdgcn, in the "
-                         "LLVM that it was built against");
-  return false;
+  if (MIRGetNumOpcodes(function) != OPCODE_COUNT ||
+      MIRGetNumRegisters(function) != REGISTER_COUNT) {
+    MIREmitError(function, "gcnpasses has no tables for this target: it works on amdgcn, in the "
+                           "LLVM that it was built against");
+    return false;
+  }
+  const struct placement *place = placements;
+  while (place->pass != pass)
+    place++;
+  bool changed = place->additions && run_pass(place->additions, function);
+  return run_pass(pass, function) || changed;
 }
 
 static void finish(const void *pass) {
@@ -27,18 +29,22 @@ static void finish(const void *pass) {
   report_stats();
 }
 
+_Static_assert((int)MAX_PLACES <= MIRMaxPasses, "each place may have a pass of its own");
+
+void register_pass(const struct pass *pass) {
+  MIRRegisterPass((MIRPass){.name = pass->name,
+                            .title = pass->title,
+                            .optional = pass->optional,
+                            .preserves_cfg = !pass->changes_cfg,
+                            .run = run,
+                            .finish = finish,
+                            .data = pass});
+}
+
 void register_passes(void) {
-  for (const struct placement *place = placements; place->pass; place++) {
-    const struct pass *pass = place->pass;
+  for (const struct placement *place = placements; place->pass; place++)
     if (is_first_of_its_pass(place))
-      MIRRegisterPass((MIRPass){.name = pass->name,
-                                .title = pass->title,
-                                .optional = pass->optional,
-                                .preserves_cfg = !pass->changes_cfg,
-                                .run = run,
-                                .finish = finish,
-                                .data = pass});
-  }
+      register_pass(place->pass);
 }
 
 /* ---- Placing ---- */
@@ -120,7 +126,8 @@ void place_passes(MIRPipelineRef pipeline) {
     const char *anchor =
         place->at_O0 && !MIRPipelineOptimizes(pipeline) ? place->at_O0 : place->after;
     check_start(place, anchor);
-    if (amdgcn && is_on(place->alternative))
+    bool is_wanted = place->alternative != LIBRARIES || MIRPipelineOptimizes(pipeline);
+    if (amdgcn && is_wanted && is_on(place->alternative))
       place_pass(pipeline, place, anchor);
   }
   if (amdgcn && (is_on(ALL_ALTERNATIVES) || wants_mark()))

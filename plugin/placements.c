@@ -1,6 +1,6 @@
 #include "plugin/placements.h"
 
-const struct placement placements[] = {
+struct placement placements[MAX_PLACES + 1] = {
     {&lower_vector_carry_pass, CARRY, .after = "amdgpu-isel", .prepares = "si-fix-sgpr-copies"},
     {&lower_scalar_carry_pass, CARRY, .after = "si-i1-copies", .prepares = "finalize-isel"},
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
@@ -14,9 +14,16 @@ const struct placement placements[] = {
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
      .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},
     {&lower_frame_index_pass, FRAME_INDEX, .after = "prologepilog"},
-
-    {.pass = NULL},
 };
+
+bool add_placement(struct placement place) {
+  unsigned count = 0;
+  while (placements[count].pass)
+    count++;
+  if (count < MAX_PLACES)
+    placements[count] = place;
+  return count < MAX_PLACES;
+}
 
 static bool listed_earlier(const struct placement *place, const struct rule *table) {
   for (const struct placement *earlier = placements; earlier < place; earlier++)
@@ -28,9 +35,11 @@ static bool listed_earlier(const struct placement *place, const struct rule *tab
 
 void for_each_rule(void (*visit)(struct rule *rule, const struct pass *pass, void *context),
                    void *context) {
-  for (const struct placement *place = placements; place->pass; place++)
-    for (struct rule *const *table = place->pass->rules; *table; table++)
-      if (!listed_earlier(place, *table))
-        for (struct rule *rule = *table; rule->name; rule++)
+  for (const struct placement *place = placements; place->pass; place++) {
+    const struct pass *parts[] = {place->additions, place->pass, NULL};
+    for (const struct pass **part = parts + !place->additions; *part; part++)
+      for (struct rule *const *table = (*part)->rules; *table; table++)
+        for (struct rule *rule = *table; rule->name && !listed_earlier(place, *table); rule++)
           visit(rule, place->pass, context);
+  }
 }

@@ -31,8 +31,7 @@ struct Registration {
   char ID;
 };
 
-constexpr size_t MaxPasses = 16;
-Registration Registrations[MaxPasses];
+Registration Registrations[MIRMaxPasses];
 size_t RegistrationCount;
 
 class CPass : public MachineFunctionPass {
@@ -128,14 +127,18 @@ const PassInfo &passNamed(StringRef Name) {
 
 void MIRRegisterPass(MIRPass Pass) {
   static std::deque<PassInfo> Infos;
-  if (RegistrationCount == MaxPasses)
-    reportFatalInternalError("gcnpasses: raise MaxPasses in the shim");
+  if (RegistrationCount == MIRMaxPasses)
+    reportFatalInternalError("gcnpasses: raise MIRMaxPasses in the shim");
   Registration &R = Registrations[RegistrationCount];
   R.Pass = Pass;
   PassRegistry::getPassRegistry()->registerPass(
       Infos.emplace_back(Pass.title, Pass.name, &R.ID,
-                         constructor(std::make_index_sequence<MaxPasses>()), false, false));
+                         constructor(std::make_index_sequence<MIRMaxPasses>()), false, false));
   ++RegistrationCount;
+}
+
+bool MIRHasPass(const char *Name) {
+  return PassRegistry::getPassRegistry()->getPassInfo(StringRef(Name));
 }
 
 void MIROnPipeline(void (*Callback)(MIRPipelineRef P)) {

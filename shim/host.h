@@ -17,7 +17,10 @@ typedef struct {
   const void *data;
 } MIRPass;
 
+enum { MIRMaxPasses = 48 };
 void MIRRegisterPass(MIRPass Pass);
+/* Whether a pass of this name is registered. */
+bool MIRHasPass(const char *Name);
 
 /* ---- The code generation pipeline, while it is being built ---- */
 

@@ -7,9 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_RULES = 64, OPCODE_BUCKETS = 256 };
+enum { OPCODE_BUCKETS = 256 };
 
 struct driver {
+  const struct pass *pass;
   struct rule *rules[MAX_RULES]; /* those that are enabled */
   unsigned rule_count;
   /* A bit for each rule that wants one of these traits, or an opcode of this bucket. */
@@ -243,12 +244,17 @@ static void enlist_rules(const struct function *fn, const struct pass *pass) {
   }
 }
 
+const struct pass *running_pass(const struct function *fn) {
+  return fn->driver->pass;
+}
+
 bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   struct function fn = open_function(ref);
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
-  struct driver driver = {.remarks = MIRWantsRemarks(ref, "gcn"), .is_opted_out = opts_out(ref)};
+  struct driver driver = {pass, .remarks = MIRWantsRemarks(ref, "gcn"),
+                          .is_opted_out = opts_out(ref)};
   fn.driver = &driver;
   enlist_rules(&fn, pass);
   pass->run(&fn);

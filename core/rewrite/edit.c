@@ -38,6 +38,10 @@ struct edit *begin_edit(struct function *fn, struct rule *rule, MIRInstrRef at) 
   return &edit->edit;
 }
 
+const struct rule *rule_of(struct edit *edit) {
+  return proposal_of(edit)->rule;
+}
+
 struct change *find_change(const struct proposal *edit, MIRInstrRef ref) {
   FOR_EACH(struct change, change, edit->changes) {
     if (change->old == ref)

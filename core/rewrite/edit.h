@@ -33,6 +33,7 @@ struct edit {
  * edit drops the one before it. `at` is where remarks point. */
 struct edit *begin_edit(struct function *fn, struct rule *rule, MIRInstrRef at);
 bool commit(struct edit *edit);
+const struct rule *rule_of(struct edit *edit);
 
 /* ---- Instructions. Those that return a bool say whether the edit can still be committed. ---- */
 

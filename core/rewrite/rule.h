@@ -49,6 +49,7 @@ struct rule {
 };
 
 #define END_OF_RULES {.name = NULL}
+enum { MAX_RULES = 64 }; /* that the driver offers instructions to, in one pass */
 
 struct pass {
   const char *name, *title;
@@ -61,6 +62,7 @@ struct pass {
 
 /* Runs `pass` over a function, and returns whether anything changed. */
 bool run_pass(const struct pass *pass, MIRFunctionRef ref);
+const struct pass *running_pass(const struct function *fn);
 
 /* Whether the switches and the function's attributes leave the rule on. */
 bool is_enabled(const struct function *fn, const struct rule *rule);

@@ -10,7 +10,7 @@ target_include_directories(isa-backend PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(isa-backend PUBLIC
   llvm::headers ${backend_libraries} "${ZLIB_LIBRARY}" "${ZSTD_LIBRARY}")
 
-add_executable(gcn-isa-tables cpus.c layouts.c main.c opcodes.c registers.c)
+add_executable(gcn-isa-tables cpus.c layouts.c main.c names.c opcodes.c registers.c)
 target_link_libraries(gcn-isa-tables PRIVATE isa-backend)
 set_target_properties(gcn-isa-tables PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

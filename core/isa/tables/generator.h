@@ -62,12 +62,15 @@ unsigned encoded_modifiers(unsigned opcode, unsigned source);
 unsigned intern_availability(unsigned opcode);
 void write_availabilities(struct output out);
 
-/* ---- layouts.c, opcodes.c and registers.c ---- */
+/* ---- layouts.c, names.c, opcodes.c and registers.c ---- */
 
 /* The number of this opcode's layout, which equal opcodes share. */
 unsigned intern_layout(unsigned opcode);
 void write_layouts(struct output out);
+void write_names(struct output out);
 void write_opcodes(struct output out);
 void write_registers(struct output out);
+/* Whether a register is anything but a tuple of numbered ones, or half of one. */
+bool has_own_name(unsigned reg);
 
 #endif

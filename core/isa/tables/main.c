@@ -36,6 +36,7 @@ int main(int argc, char **argv) {
   write_registers(out);
   write_operand_names(out.names);
   write_features(out.names);
+  write_names(out);
   if (fclose(out.names) || fclose(out.tables))
     fail("cannot finish %s and %s", argv[1], argv[2]);
   return 0;

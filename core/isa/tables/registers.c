@@ -24,6 +24,12 @@ static void check_numbering(const char *bank) {
   }
 }
 
+bool has_own_name(unsigned reg) {
+  const char *name = BackendGetRegister(reg).name;
+  bool numbered = strstr(name, "GPR") || starts_with(name, "TTMP");
+  return !numbered || !strchr(name, '_') || starts_with(name, "SGPR_NULL");
+}
+
 static void write_physical_registers(struct output out) {
   check_numbering("SGPR");
   check_numbering("VGPR");
@@ -36,8 +42,7 @@ static void write_physical_registers(struct output out) {
     if (info.last_unit - info.first_unit + 1 != info.unit_count &&
         !starts_with(info.name, "FLAT_SCR_"))
       fail("the units of %s are not one run", info.name);
-    bool numbered = strstr(info.name, "GPR") || starts_with(info.name, "TTMP");
-    if (!numbered || !strchr(info.name, '_') || starts_with(info.name, "SGPR_NULL"))
+    if (has_own_name(reg))
       fprintf(out.names, "  %s = %u,\n", info.name, reg);
     fprintf(out.tables, "{%u,%u,%u},\n", info.first_unit, info.unit_count, bank_of(reg));
   }
@@ -77,7 +82,7 @@ static void write_classes(struct output out) {
             plain_class('V', info.bits, false), plain_class('V', info.bits, true),
             plain_class('A', info.bits, false), plain_class('A', info.bits, true));
   }
-  fputs("};\n", out.names);
+  fprintf(out.names, "  CLASS_COUNT = %u\n};\n", BackendGetNumClasses());
   fputs("};\n", out.tables);
 }
 

@@ -195,7 +195,16 @@ struct subreg_info {
   uint16_t offset, bits;
 };
 
-extern const struct cpu_name cpu_names[]; /* sorted by name */
+enum name_kind { OPCODE_NAME, REGISTER_NAME, FEATURE_NAME };
+
+struct name_entry {
+  uint32_t text; /* where it starts in name_text */
+  uint16_t kind, number;
+};
+
+extern const char name_text[];
+extern const struct name_entry name_table[]; /* sorted by kind, then by name in any case */
+extern const struct cpu_name cpu_names[];    /* sorted by name */
 extern const struct availability availability_table[];
 extern const struct opcode_info opcode_table[];
 extern const struct layout opcode_layouts[];

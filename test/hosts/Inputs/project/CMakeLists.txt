@@ -25,9 +25,9 @@ add_library(app SHARED)
 target_link_libraries(app PRIVATE kernels)
 target_link_options(app PRIVATE -Werror --hip-link -fgpu-rdc --offload-arch=gfx1030 -no-hip-rt)
 
-# Libraries that link the plugin. They name its entry point, so that the linker keeps it.
+# Libraries that link the plugin.
 add_library(extension MODULE extension.c)
 target_link_libraries(extension PRIVATE gcnpasses::gcnpasses)
 add_library(misspelt MODULE EXCLUDE_FROM_ALL extension.c)
-target_compile_definitions(misspelt PRIVATE llvmGetPassPluginInfo=llvmGetPassPlugInInfo)
+target_compile_definitions(misspelt PRIVATE GCNGetPassByName=GCNGetPassByNane)
 target_link_libraries(misspelt PRIVATE gcnpasses::gcnpasses)

@@ -1,4 +1,6 @@
-/* A library that needs a symbol of the plugin, and so brings it into any host that loads this. */
-void llvmGetPassPluginInfo(void);
+/* A library that links the plugin, and so stands in for it on a host's command line. */
+#include <gcnpasses.h>
 
-void (*const needed)(void) = llvmGetPassPluginInfo;
+GCN_LIBRARY {
+  GCNGetPassByName("gcn-fold-operands");
+}
