@@ -1,4 +1,6 @@
 #include "core/analysis/budget.h"
+#include "core/analysis/effects.h"
+#include "core/analysis/memory.h"
 
 #include <string.h>
 
@@ -16,18 +18,10 @@ static unsigned round_up(unsigned count, unsigned block) {
   return (count + block - 1) / block * block;
 }
 
-void count_register(struct register_counts *counts, unsigned reg) {
-  struct register_info info = register_table[reg];
-  unsigned first = info.bank == BANK_VGPR ? VGPR0 : info.bank == BANK_AGPR ? AGPR0 : SGPR0;
-  unsigned unit = (unsigned)info.first_unit - register_table[first].first_unit;
-  unsigned end = (unit + info.unit_count + 1) / 2;
-  if (info.bank == BANK_VGPR)
-    counts->vgprs = max(counts->vgprs, end);
-  else if (info.bank == BANK_AGPR)
-    counts->agprs = max(counts->agprs, end);
-  else if (unit / 2 < MAX_SGPRS)
-    counts->sgprs = max(counts->sgprs, end);
-}
+/* One more than the highest number in each bank. VCC and the like do not count as SGPRs. */
+struct register_counts {
+  unsigned sgprs, vgprs, agprs;
+};
 
 /* ---- VGPRs ---- */
 
@@ -117,15 +111,77 @@ static unsigned sgpr_budget(const struct function *fn, unsigned used, unsigned w
   return budget;
 }
 
-struct register_counts register_budget(const struct function *fn, struct register_counts used) {
-  unsigned waves = waves_by_vgprs(fn, used);
-  return (struct register_counts){max(used.sgprs, sgpr_budget(fn, used.sgprs, waves)),
-                                  max(used.vgprs, vgpr_budget(fn, used, waves)), used.agprs};
+/* ---- The function ---- */
+
+/* A caller in this module keeps its values in the registers that its callee does not write. */
+static bool has_callers(const struct function *fn) {
+  LLVMValueRef function = MIRGetIRFunction(fn->ref);
+  return LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv && LLVMGetFirstUse(function);
 }
 
-bool is_within_budget(const struct function *fn, struct register_counts budget, unsigned reg) {
-  struct register_counts needed = {0};
-  count_register(&needed, reg);
-  return needed.sgprs <= budget.sgprs && needed.vgprs <= budget.vgprs &&
-         needed.agprs <= budget.agprs && !MIRIsReserved(fn->ref, reg);
+/* Chain and whole-wave functions keep values in the inactive lanes of any VGPR. */
+static bool may_add_vgprs(const struct function *fn) {
+  unsigned convention = LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref));
+  return convention == LLVMCCallConv || convention == LLVMFastCallConv ||
+         (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUKERNELCallConv) ||
+         convention == LLVMAMDGPUHSCallConv;
+}
+
+static unsigned count_named(const struct reg_set *named, unsigned first, unsigned count) {
+  while (count && !has_register(named, first + count - 1))
+    count--;
+  return count;
+}
+
+static void add_first(struct reg_set *set, unsigned first, unsigned count) {
+  while (count--)
+    add_register(set, first + count);
+}
+
+static struct reg_set find_affordable(struct function *fn) {
+  enum { LONG_FUNCTION = 8192 };
+  struct reg_set named = {{0}}, written = {{0}}, clobbered = {{0}}, affordable = {{0}};
+  unsigned length = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      if (has_trait(MIRGetOpcode(ref), IS_CALL))
+        add_effects(ref, &named, &clobbered);
+      else if (!has_trait(MIRGetOpcode(ref), IS_META))
+        add_effects(ref, &named, &written);
+      length++;
+    }
+  }
+  add_registers(&named, &written);
+  struct register_counts used = {count_named(&named, SGPR0, MAX_SGPRS),
+                                 count_named(&named, VGPR0, MAX_VGPRS),
+                                 count_named(&named, AGPR0, MAX_VGPRS)};
+  unsigned waves = waves_by_vgprs(fn, used), sgprs = sgpr_budget(fn, used.sgprs, waves);
+  add_first(&affordable, SGPR0, max(used.sgprs, sgprs));
+  if (may_add_vgprs(fn))
+    add_first(&affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
+  /* A branch may be out of reach, and a long branch needs two SGPRs. */
+  if (length > LONG_FUNCTION)
+    remove_register(&affordable, MIRGetSuperRegister(fn->ref, SGPR0 + 28, SUB0, RC_SGPR_64));
+  if (has_callers(fn)) {
+    struct reg_set unwritten = affordable;
+    remove_registers(&unwritten, &clobbered);
+    remove_registers(&affordable, &unwritten);
+  }
+  add_registers(&affordable, &written);
+  /* Before gfx10, the first use of VCC adds two SGPRs. */
+  if (used.sgprs + 2 <= sgprs)
+    add_register(&affordable, VCC);
+  return affordable;
+}
+
+bool is_affordable(struct function *fn, unsigned reg) {
+  if (MIRIsReserved(fn->ref, reg))
+    return false;
+  if (registers_overlap(reg, VCC) && (fn->generation >= GFX10 || MIRIsRegisterUsed(fn->ref, VCC)))
+    return true;
+  if (!fn->affordable) {
+    fn->affordable = NEW(fn, struct reg_set, 1);
+    *fn->affordable = find_affordable(fn);
+  }
+  return units_in(fn->affordable, units_of_register(reg)) == all_units(units_of_register(reg));
 }

@@ -1,319 +1,96 @@
 #include "core/analysis/waits.h"
+#include "core/analysis/cfg.h"
+#include "core/analysis/memory.h"
+#include "core/analysis/wait-model.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { SGPR_COUNT = 106, VGPR_COUNT = 256, LOOK_BACK = 24, LOOK_AHEAD = 128 };
+/* Every SPACING instructions get a note. An edit's effect is followed for LOOK_AHEAD at most. */
+enum { SPACING = 12, LOOK_AHEAD = 64 };
 
-#define VCC_BITS ((sgpr_set)3 << SGPR_COUNT)
-
-struct block_waits {
-  struct wait_state start, end;
-  unsigned first, count; /* its accesses, while the function is read */
-  bool writes_vcc;
-  bool calls_first; /* a call or a return may follow its start before any write of VCC */
+/* What may happen from some place on. */
+struct future {
+  sgpr_set written, written_in_loops;
+  bool calls; /* or returns, before it writes VCC */
 };
 
-/* ---- Sets ---- */
+struct wait_note {
+  struct wait_state state;
+  struct future future;
+};
 
-sgpr_set sgprs_of(unsigned reg) {
-  struct register_info info = register_table[reg];
-  unsigned first = ((unsigned)info.first_unit - register_table[SGPR0].first_unit) / 2;
-  if (reg == VCC || reg == VCC_LO || reg == VCC_HI)
-    first = SGPR_COUNT + (reg == VCC_HI);
-  else if (first >= SGPR_COUNT)
-    return 0;
-  return (sgpr_set)((UINT64_C(1) << (info.unit_count + 1) / 2) - 1) << first;
-}
+struct block_waits {
+  struct wait_state start;
+  struct future from_start, from_end;
+  struct footprint *first, *end;
+  bool is_current;
+};
 
-sgpr_set whole_pairs(sgpr_set set) {
-  const sgpr_set even = ~(sgpr_set)0 / 3;
-  return set | (set & even) << 1 | (set >> 1 & even);
-}
+struct waits {
+  struct wait_model model;
+  struct block_waits *blocks;           /* by LLVM's number */
+  sgpr_set edited_reads, edited_writes; /* what commits have added, wherever that is */
+};
 
-void add_dwords(struct dword_set *set, unsigned reg) {
-  struct register_info info = register_table[reg];
-  if (info.bank != BANK_VGPR) {
-    set->sgprs |= sgprs_of(reg);
-    return;
-  }
-  unsigned first = ((unsigned)info.first_unit - register_table[VGPR0].first_unit) / 2;
-  for (unsigned n = first; n < first + (info.unit_count + 1) / 2 && n < VGPR_COUNT; n++)
-    set->vgprs[n / 64] |= UINT64_C(1) << n % 64;
-}
-
-static void add_vgprs(struct dword_set *set, const struct dword_set *other) {
-  for (unsigned i = 0; i < 4; i++)
-    set->vgprs[i] |= other->vgprs[i];
-}
-
-static void add_all(struct dword_set *set, const struct dword_set *other) {
-  set->sgprs |= other->sgprs;
-  add_vgprs(set, other);
-}
-
-/* Removes `other` from the set, and returns whether that changed it. */
-static bool take(struct dword_set *set, const struct dword_set *other) {
-  uint64_t found = (set->sgprs & other->sgprs) != 0;
-  set->sgprs &= ~other->sgprs;
-  for (unsigned i = 0; i < 4; i++) {
-    found |= set->vgprs[i] & other->vgprs[i];
-    set->vgprs[i] &= ~other->vgprs[i];
-  }
-  return found;
-}
-
-static bool has_vgprs(const struct dword_set *set) {
-  return set->vgprs[0] | set->vgprs[1] | set->vgprs[2] | set->vgprs[3];
-}
-
-struct access access_of(MIRInstrRef ref) {
-  struct access in = {.opcode = MIRGetOpcode(ref)};
-  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
-    MIRGlance op = MIRGlanceAtOperand(ref, i);
-    if (op.is_def || op.is_use)
-      add_dwords(op.is_def ? &in.writes : &in.reads, op.value);
-  }
-  return in;
-}
-
-/* ---- One instruction ---- */
-
-/* A bundle is a clause, but for the one that starts with s_getpc, which reads nothing. */
-static bool is_memory(const struct access *in) {
-  if (in->opcode == BUNDLE)
-    return in->reads.sgprs || has_vgprs(&in->reads);
-  return has_trait(in->opcode, MAY_LOAD | MAY_STORE) && !has_trait(in->opcode, IS_SALU | IS_CALL);
-}
-
-static bool is_scalar_memory(const struct access *in) {
-  return is_memory(in) && in->writes.sgprs;
-}
-
-static bool leaves_function(unsigned opcode) {
-  return has_trait(opcode, IS_CALL | IS_RETURN) && opcode != S_ENDPGM;
-}
-
-static bool reads_mask(unsigned opcode) {
-  unsigned short_form = opcode_info(opcode)->short_form;
-  return has_trait(short_form == NO_OPCODE ? opcode : short_form, VCC_IS_SRC2) ||
-         opcode == V_DIV_FMAS_F32_e64 || opcode == V_DIV_FMAS_F64_e64;
-}
-
-/* The wait for a load that an instruction reads is due anyway, so it is not counted. */
-static unsigned wait_for_memory(const struct waits *waits, struct wait_state *state,
-                                const struct access *in) {
-  unsigned opcode = in->opcode;
-  bool awaits_scalars = state->loading.sgprs & (in->reads.sgprs | in->writes.sgprs);
-  bool is_due = take(&state->loading, &in->reads);
-  bool must_wait = take(&state->loading, &in->writes) | take(&state->held, &in->writes);
-  if (awaits_scalars) /* scalar loads return in any order, so a wait is for them all */
-    state->loading.sgprs = 0;
-  if (waits->holds_sgprs && has_trait(opcode, IS_VALU))
-    state->held.sgprs = 0;
-  if (has_trait(opcode, IS_CALL))
-    state->loading = state->held = (struct dword_set){0};
-  if (is_memory(in)) {
-    add_all(&state->loading, &in->writes);
-    if (waits->holds_sources || waits->holds_sgprs)
-      state->held.sgprs |= in->reads.sgprs;
-    if (waits->holds_sources || waits->fn->generation == GFX6 ||
-        (opcode != BUNDLE && !has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_LDS)))
-      add_vgprs(&state->held, &in->reads);
-  }
-  return must_wait && !is_due;
-}
-
-/* The slots that must lie between a VALU write of an SGPR and this reader. */
-static unsigned sgpr_distance(const struct function *fn, const struct access *in) {
-  if (is_memory(in))
-    return !is_scalar_memory(in) ? 5 : fn->generation == GFX6 ? 4 : 0;
-  if (opcode_in(in->opcode,
-                OPCODES(V_DIV_FMAS_F32_e64, V_DIV_FMAS_F64_e64, V_READLANE_B32, V_WRITELANE_B32)))
-    return 4;
-  return has_trait(in->opcode, IS_VALU) && has_feature(fn, FEATURE_gfx940_insts) ? 2 : 0;
-}
-
-static void let_slot_pass(struct wait_state *state) {
-  memmove(state->just_written + 1, state->just_written, 4 * sizeof *state->just_written);
-  state->just_written[0] = 0;
-  if (state->cooling_time && --state->cooling_time == 0)
-    state->cooling = (struct dword_set){0};
-}
-
-static unsigned no_ops(const struct function *fn, struct wait_state *state,
-                       const struct access *in) {
-  enum { STORE_TIME = 2, MFMA_TIME = 19 };
-  unsigned count = 0;
-  for (unsigned age = 0; age < 5 && !count; age++)
-    if ((state->just_written[age] & in->reads.sgprs) && sgpr_distance(fn, in) > age)
-      count = sgpr_distance(fn, in) - age;
-  if (take(&state->cooling, &in->writes) && !count)
-    count = 1;
-  for (unsigned slot = 0; slot <= count; slot++)
-    let_slot_pass(state);
-  if (has_trait(in->opcode, IS_VALU))
-    state->just_written[0] = in->writes.sgprs;
-  if (has_trait(in->opcode, IS_MFMA)) {
-    add_vgprs(&state->cooling, &in->reads);
-    add_vgprs(&state->cooling, &in->writes);
-    state->cooling_time = MFMA_TIME;
-  } else if (has_trait(in->opcode, MAY_STORE) && !has_trait(in->opcode, IS_LDS)) {
-    add_vgprs(&state->cooling, &in->reads);
-    state->cooling_time = state->cooling_time > STORE_TIME ? state->cooling_time : STORE_TIME;
-  }
-  return count;
-}
-
-static unsigned wait_for_mask(struct wait_state *state, const struct access *in) {
-  bool must_wait = state->read_as_mask & in->writes.sgprs;
-  state->read_as_mask &= ~in->writes.sgprs;
-  if (reads_mask(in->opcode))
-    state->read_as_mask |= in->reads.sgprs;
-  return must_wait && !is_memory(in);
-}
-
-/* One s_wait_alu can await three things: the SALU's writes, the VALU's of VCC, and its others. */
-static unsigned wait_for_pairs(struct wait_state *state, const struct access *in) {
-  if (is_memory(in)) {
-    if (is_scalar_memory(in) || has_trait(in->opcode, IS_BUFFER | IS_IMAGE))
-      state->salu_written = state->valu_written = 0;
-    return 0;
-  }
-  bool is_valu = has_trait(in->opcode, IS_VALU), leaves = leaves_function(in->opcode);
-  sgpr_set reads = leaves ? ~(sgpr_set)0 : in->reads.sgprs & state->pairs_read;
-  sgpr_set awaited = is_valu || leaves ? reads & state->valu_written : 0;
-  bool must_wait = awaited || (reads & state->salu_written);
-  if (reads & state->salu_written)
-    state->salu_written = 0;
-  /* The hardware itself holds up the SALU for the VALU's writes. */
-  sgpr_set settled = is_valu ? awaited : reads;
-  state->valu_written &=
-      (settled & VCC_BITS ? 0 : VCC_BITS) | (settled & ~VCC_BITS ? 0 : ~VCC_BITS);
-  state->pairs_read |= is_valu ? whole_pairs(in->reads.sgprs) : leaves ? reads : 0;
-
-  sgpr_set writes = in->writes.sgprs & state->pairs_read;
-  if (writes & VCC_BITS) {
-    state->salu_written &= ~VCC_BITS;
-    state->valu_written &= ~VCC_BITS;
-  }
-  *(is_valu ? &state->valu_written : &state->salu_written) |= writes;
-  return must_wait;
-}
-
-unsigned pass_instr(const struct waits *waits, struct wait_state *state, const struct access *in) {
-  if (has_trait(in->opcode, IS_META))
-    return 0;
-  unsigned slots = wait_for_memory(waits, state, in);
-  if (waits->fn->generation < GFX10)
-    return slots + no_ops(waits->fn, state, in);
-  if (waits->tracks_masks)
-    return slots + wait_for_mask(state, in);
-  return waits->tracks_pairs ? slots + wait_for_pairs(state, in) : slots;
-}
-
-struct dword_set slow_to_write(const struct wait_state *state) {
-  struct dword_set slow = state->loading;
-  add_all(&slow, &state->held);
-  add_all(&slow, &state->cooling);
-  slow.sgprs |= state->read_as_mask;
-  return slow;
+bool waits_for_pairs(const struct function *fn) {
+  return fn->generation == GFX12 && wait_model_of(fn).tracks_pairs;
 }
 
 /* ---- The function ---- */
 
-static struct block_waits *block_waits_of(const struct waits *waits, MIRBlockRef block) {
-  return &waits->blocks[MIRGetBlockNumber(block)];
+static struct footprint footprint_at(MIRInstrRef ref) {
+  struct operands instr = operands_of(ref);
+  return footprint_of(&instr);
 }
 
-struct wait_state wait_state_at_start(const struct waits *waits, MIRBlockRef block) {
-  return block_waits_of(waits, block)->start;
+static struct block_waits *waits_in(const struct function *fn, MIRBlockRef block) {
+  return &fn->waits->blocks[MIRGetBlockNumber(block)];
 }
 
-/* Adds `other` to what may be under way, and returns whether something lasting was new. */
-static bool merge(struct wait_state *state, const struct wait_state *other) {
-  struct dword_set loading = other->loading, held = other->held;
-  take(&loading, &state->loading);
-  take(&held, &state->held);
-  add_all(&loading, &held);
-  bool grows =
-      has_vgprs(&loading) || loading.sgprs || (other->read_as_mask & ~state->read_as_mask) ||
-      (other->pairs_read & ~state->pairs_read) || (other->salu_written & ~state->salu_written) ||
-      (other->valu_written & ~state->valu_written);
-  add_all(&state->loading, &other->loading);
-  add_all(&state->held, &other->held);
-  add_all(&state->cooling, &other->cooling);
-  if (other->cooling_time > state->cooling_time)
-    state->cooling_time = other->cooling_time;
-  for (unsigned age = 0; age < 5; age++)
-    state->just_written[age] |= other->just_written[age];
-  state->read_as_mask |= other->read_as_mask;
-  state->pairs_read |= other->pairs_read;
-  state->salu_written |= other->salu_written;
-  state->valu_written |= other->valu_written;
-  return grows;
+static void step_back(struct future *future, const struct footprint *in, bool in_loop) {
+  future->written |= in->writes.sgprs;
+  future->written_in_loops |= in_loop ? in->writes.sgprs : 0;
+  future->calls = leaves_function(in->opcode) || (future->calls && !(in->writes.sgprs & VCC_BITS));
 }
 
-static bool calls_next(const struct waits *waits, MIRBlockRef block) {
-  for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
-    if (block_waits_of(waits, MIRGetSuccessor(block, i))->calls_first)
-      return true;
-  return false;
-}
+/* Both of these return whether another sweep is needed. */
 
-static void *zeroed(size_t count, size_t size) {
-  void *memory = calloc(count + 1, size);
-  if (!memory)
-    abort();
-  return memory;
-}
-
-static struct access *read_function(struct waits *waits, MIRBlockRef *order,
-                                    unsigned *block_count) {
-  unsigned count = 0;
-  for (MIRBlockRef block = MIRGetFirstBlock(waits->fn->ref); block;
-       block = MIRGetNextBlock(block)) {
-    order[(*block_count)++] = block;
-    for (MIRInstrRef ref = MIRGetFirstInstr(block); ref; ref = MIRGetNextInstr(ref))
-      count++;
-  }
-  struct access *accesses = zeroed(count, sizeof *accesses), *next = accesses;
-  for (unsigned b = 0; b < *block_count; b++) {
-    struct block_waits *block = block_waits_of(waits, order[b]);
-    block->first = next - accesses;
-    for (MIRInstrRef ref = MIRGetFirstInstr(order[b]); ref; ref = MIRGetNextInstr(ref), next++) {
-      *next = access_of(ref);
-      block->count++;
-      block->calls_first |= !block->writes_vcc && leaves_function(next->opcode);
-      block->writes_vcc |= (next->writes.sgprs & VCC_BITS) != 0;
-      waits->written |= next->writes.sgprs;
-      waits->calls |= leaves_function(next->opcode);
-    }
-  }
-  return accesses;
-}
-
-/* Returns whether another sweep is needed. */
-static bool sweep(struct waits *waits, const struct access *accesses, MIRBlockRef *order,
-                  unsigned count, bool *is_current) {
+static bool sweep_forward(struct function *fn, const struct cfg *cfg) {
   bool changed = false;
-  for (unsigned b = 0; b < count; b++) {
-    struct block_waits *block = block_waits_of(waits, order[b]);
-    if (is_current[block - waits->blocks])
+  for (unsigned b = 0; b < cfg->count; b++) {
+    MIRBlockRef ref = cfg->order[b]->ref;
+    struct block_waits *block = waits_in(fn, ref);
+    if (block->is_current)
       continue;
-    is_current[block - waits->blocks] = changed = true;
-    block->end = block->start;
-    for (unsigned i = block->first; i < block->first + block->count; i++)
-      pass_instr(waits, &block->end, &accesses[i]);
-    for (unsigned i = MIRGetNumSuccessors(order[b]); i-- > 0;) {
-      struct block_waits *next = block_waits_of(waits, MIRGetSuccessor(order[b], i));
-      is_current[next - waits->blocks] &= !merge(&next->start, &block->end);
+    block->is_current = changed = true;
+    struct wait_state state = block->start;
+    for (const struct footprint *in = block->first; in < block->end; in++)
+      pass_instr(&fn->waits->model, &state, in);
+    for (unsigned i = MIRGetNumSuccessors(ref); i-- > 0;) {
+      struct block_waits *next = waits_in(fn, MIRGetSuccessor(ref, i));
+      next->is_current &= !merge_states(&next->start, &state);
     }
   }
-  for (unsigned b = count; b-- > 0;) {
-    struct block_waits *block = block_waits_of(waits, order[b]);
-    if (!block->calls_first && !block->writes_vcc && calls_next(waits, order[b]))
-      block->calls_first = changed = true;
+  return changed;
+}
+
+static bool sweep_backward(struct function *fn, const struct cfg *cfg) {
+  bool changed = false;
+  for (unsigned b = cfg->count; b-- > 0;) {
+    MIRBlockRef ref = cfg->order[b]->ref;
+    struct block_waits *block = waits_in(fn, ref);
+    for (unsigned i = MIRGetNumSuccessors(ref); i-- > 0;) {
+      struct future next = waits_in(fn, MIRGetSuccessor(ref, i))->from_start;
+      block->from_end.written |= next.written;
+      block->from_end.written_in_loops |= next.written_in_loops;
+      block->from_end.calls |= next.calls;
+    }
+    struct future old = block->from_start, new = block->from_end;
+    for (const struct footprint *in = block->end; in > block->first;)
+      step_back(&new, --in, cfg->order[b]->loop);
+    block->from_start = new;
+    changed |= cfg->order[b]->loop && (new.written != old.written || new.calls != old.calls ||
+                                       new.written_in_loops != old.written_in_loops);
   }
   return changed;
 }
@@ -324,94 +101,247 @@ static bool is_entry_point(const struct function *fn) {
          (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUESCallConv);
 }
 
-void open_waits(const struct function *fn, struct waits *waits) {
-  unsigned ids = MIRGetNumBlockIDs(fn->ref), count = 0;
-  *waits = (struct waits){.fn = fn,
-                          .tracks_pairs =
-                              fn->generation == GFX12 && !has_feature(fn, FEATURE_gfx1250_insts),
-                          .tracks_masks = fn->generation == GFX11 && !fn->wave32,
-                          .holds_sources = has_feature(fn, FEATURE_wait_xcnt),
-                          .holds_sgprs = has_feature(fn, FEATURE_vmem_to_scalar_write_hazard),
-                          .blocks = zeroed(ids, sizeof *waits->blocks)};
-  MIRBlockRef *order = zeroed(ids, sizeof(MIRBlockRef));
-  bool *is_current = zeroed(ids, sizeof *is_current);
-  struct access *accesses = read_function(waits, order, &count);
-  if (count && waits->tracks_pairs && !is_entry_point(fn))
-    block_waits_of(waits, order[0])->start.pairs_read = ~(sgpr_set)0;
-  while (sweep(waits, accesses, order, count, is_current))
-    continue;
-  free(accesses);
-  free(is_current);
-  free(order);
-}
-
-void close_waits(struct waits *waits) {
-  free(waits->blocks);
-}
-
-/* ---- The price of an edit ---- */
-
-/* From far inside a block, only what lasts is known: at most what holds at its start or its end. */
-static struct wait_state state_before(const struct waits *waits, MIRInstrRef at, sgpr_set *read) {
-  const struct block_waits *block = block_waits_of(waits, MIRGetInstrBlock(at));
-  MIRInstrRef ref = at;
-  for (unsigned back = 0; back < LOOK_BACK && MIRGetPreviousInstr(ref); back++)
-    ref = MIRGetPreviousInstr(ref);
+static void add_notes(struct function *fn, MIRBlockRef ref) {
+  struct block_waits *block = waits_in(fn, ref);
+  unsigned count = block->end - block->first, n = 0;
+  struct wait_note *notes = count > SPACING ? NEW(fn, struct wait_note, count / SPACING) : NULL;
+  if (!notes)
+    return;
   struct wait_state state = block->start;
-  if (MIRGetPreviousInstr(ref))
-    state = (struct wait_state){.pairs_read = block->end.pairs_read,
-                                .read_as_mask = waits->tracks_masks ? ~(sgpr_set)0 : 0};
-  *read = block->start.pairs_read;
+  FOR_EACH_INSTR(at, ref) {
+    if (n && n % SPACING == 0) {
+      notes[n / SPACING - 1].state = state;
+      note_of_instr(fn, at)->waits = &notes[n / SPACING - 1];
+    }
+    pass_instr(&fn->waits->model, &state, &block->first[n++]);
+  }
+  struct future future = block->from_end;
+  for (bool in_loop = block_of(fn, ref)->loop; --n;) {
+    step_back(&future, &block->first[n], in_loop);
+    if (n % SPACING == 0)
+      notes[n / SPACING - 1].future = future;
+  }
+}
+
+static struct waits *waits_of(struct function *fn) {
+  if (fn->waits)
+    return fn->waits;
+  struct waits *waits = fn->waits = NEW(fn, struct waits, 1);
+  waits->model = wait_model_of(fn);
+  waits->blocks = NEW(fn, struct block_waits, MIRGetNumBlockIDs(fn->ref));
+  unsigned count = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      count++;
+    }
+  }
+  struct footprint *next = NEW(fn, struct footprint, count);
+  FOR_EACH_BLOCK(block, fn) {
+    waits_in(fn, block)->first = next;
+    FOR_EACH_INSTR(ref, block) {
+      *next++ = footprint_at(ref);
+    }
+    waits_in(fn, block)->end = next;
+  }
+  if (waits->model.tracks_pairs && !is_entry_point(fn))
+    waits_in(fn, MIRGetFirstBlock(fn->ref))->start.pairs_read = ~(sgpr_set)0;
+  while (sweep_forward(fn, cfg_of(fn)))
+    continue;
+  while (sweep_backward(fn, cfg_of(fn)))
+    continue;
+  FOR_EACH_BLOCK(block, fn) {
+    add_notes(fn, block);
+  }
+  return waits;
+}
+
+static const struct wait_note *noted_at(const struct function *fn, MIRInstrRef ref) {
+  const struct note *note = ref ? find_note(fn, ref) : NULL;
+  return note ? note->waits : NULL;
+}
+
+static struct wait_state state_before(struct function *fn, MIRInstrRef at) {
+  const struct waits *waits = waits_of(fn);
+  MIRInstrRef ref = at;
+  while (!noted_at(fn, ref) && MIRGetPreviousInstr(ref))
+    ref = MIRGetPreviousInstr(ref);
+  struct wait_state state =
+      noted_at(fn, ref) ? noted_at(fn, ref)->state : waits_in(fn, MIRGetInstrBlock(at))->start;
+  state.pairs_read |= waits->edited_reads;
   for (; ref != at; ref = MIRGetNextInstr(ref)) {
-    struct access in = access_of(ref);
-    pass_instr(waits, &state, &in);
-    *read |= has_trait(in.opcode, IS_VALU) ? whole_pairs(in.reads.sgprs) : 0;
+    struct footprint in = footprint_at(ref);
+    pass_instr(&waits->model, &state, &in);
   }
   return state;
 }
 
+/* From `at` on, or with NULL from the end of `block`. */
+static struct future future_from(struct function *fn, MIRBlockRef block, MIRInstrRef at) {
+  MIRInstrRef ref = at;
+  while (ref && !noted_at(fn, ref))
+    ref = MIRGetNextInstr(ref);
+  struct future future = ref ? noted_at(fn, ref)->future : waits_in(fn, block)->from_end;
+  while (ref != at) {
+    ref = ref ? MIRGetPreviousInstr(ref) : MIRGetLastInstr(block);
+    struct footprint in = footprint_at(ref);
+    step_back(&future, &in, block_of(fn, block)->loop);
+  }
+  future.written |= fn->waits->edited_writes;
+  return future;
+}
+
+void note_waits(struct function *fn, unsigned opcode, MIROperand op) {
+  if (!fn->waits || !fn->waits->model.tracks_pairs || !is_physical(op) || op.dead)
+    return;
+  if (op.def)
+    fn->waits->edited_writes |= sgprs_of(op.reg);
+  else if (has_trait(opcode, IS_VALU))
+    fn->waits->edited_reads |= whole_pairs(sgprs_of(op.reg));
+}
+
+/* ---- Registers to avoid ---- */
+
+static void add_sgprs(struct reg_set *set, sgpr_set sgprs) {
+  for (unsigned n = 0; sgprs && n < SGPR_COUNT + 2; n++, sgprs >>= 1)
+    if (sgprs & 1)
+      add_register(set, n < SGPR_COUNT ? SGPR0 + n : n == SGPR_COUNT ? VCC_LO : VCC_HI);
+}
+
+void add_slow_to_write(struct function *fn, MIRInstrRef at, struct reg_set *set) {
+  struct wait_state state = state_before(fn, at);
+  add_sgprs(set, state.loading.sgprs | state.held.sgprs | state.read_as_mask);
+  for (unsigned i = 0; i < 4; i++)
+    for (uint64_t bits = state.loading.vgprs[i] | state.held.vgprs[i] | state.cooling.vgprs[i];
+         bits; bits &= bits - 1)
+      add_register(set, VGPR0 + 64 * i + __builtin_ctzll(bits));
+}
+
+void add_guarded_sgprs(struct function *fn, MIRInstrRef at, struct reg_set *set) {
+  if (!waits_for_pairs(fn))
+    return;
+  add_sgprs(set, state_before(fn, at).pairs_read);
+  add_sgprs(set, whole_pairs(future_from(fn, MIRGetInstrBlock(at), at).written));
+}
+
+/* ---- The price of an edit ---- */
+
+bool may_cause_wait(const struct function *fn, unsigned opcode, MIROperand op) {
+  sgpr_set sgprs = sgprs_of(op.reg);
+  if (!sgprs)
+    return register_table[op.reg].bank == BANK_VGPR && (op.def || accesses_memory(opcode));
+  if ((op.def && !(sgprs & VCC_BITS)) || accesses_memory(opcode))
+    return true;
+  if (fn->generation < GFX10)
+    return op.def ? !op.dead
+                  : has_feature(fn, FEATURE_gfx940_insts) || has_trait(opcode, IS_CONVERGENT);
+  struct wait_model model = wait_model_of(fn);
+  return model.tracks_pairs || model.tracks_masks ||
+         (op.def && (model.holds_sources || model.holds_sgprs));
+}
+
+/* The old and the new code, run side by side. */
+struct comparison {
+  struct function *fn;
+  const struct new_code *code;
+  unsigned count;
+  bool *is_done;
+  sgpr_set valu_reads; /* the pairs that the new instructions read */
+  sgpr_set paid_for;
+  struct added_waits added;
+};
+
+/* The first of the new code at `ref`, or `count`. */
+static unsigned code_at(const struct comparison *both, MIRInstrRef ref) {
+  unsigned i = 0;
+  while (i < both->count && both->code[i].at != ref)
+    i++;
+  return i;
+}
+
+static int pass_new_code(struct comparison *both, struct wait_state *state, MIRInstrRef ref,
+                         const struct footprint *old) {
+  const struct wait_model *model = &both->fn->waits->model;
+  unsigned slots = 0, first = code_at(both, ref);
+  for (int side = -1; side <= 1; side++) {
+    bool stays = side == 0;
+    for (unsigned i = first; i < both->count; i++) {
+      if (both->code[i].at != ref || both->code[i].side != side)
+        continue;
+      both->is_done[i] = true;
+      stays = false;
+      struct footprint in = both->code[i].instr ? footprint_of(both->code[i].instr)
+                                                : (struct footprint){.opcode = KILL};
+      slots += pass_instr(model, state, &in);
+    }
+    slots += stays ? pass_instr(model, state, old) : 0;
+  }
+  return (int)slots;
+}
+
 static bool waits_no_more(const struct wait_state *state, const struct wait_state *than) {
   struct wait_state both = *than;
-  return !merge(&both, state) &&
+  both.pairs_read = state->pairs_read;
+  return !merge_states(&both, state) &&
+         !memcmp(&both.cooling, &than->cooling, sizeof both.cooling) &&
          !memcmp(both.just_written, than->just_written, sizeof both.just_written);
 }
 
-int added_waits(const struct waits *waits, const struct access_change *changes, unsigned count) {
-  const struct access_change *change = changes, *end = changes + count;
-  sgpr_set read, newly_read = 0;
-  struct wait_state old = state_before(waits, changes->at, &read);
-  /* In a loop, a reader comes before the write too. */
-  for (unsigned i = 0; i < count && waits->tracks_pairs; i++)
-    if (has_trait(changes[i].access.opcode, IS_VALU))
-      newly_read |= whole_pairs(changes[i].access.reads.sgprs);
-  struct wait_state new = old;
-  new.pairs_read |= newly_read;
+/* What the new code leaves under way may cost a wait anywhere further on. */
+static void pay_for_rest(struct comparison *both, const struct wait_state *old,
+                         const struct wait_state *new, MIRBlockRef block, MIRInstrRef next) {
+  sgpr_set exposed =
+      ((new->pairs_read & ~old->pairs_read) | (new->read_as_mask & ~old->read_as_mask) |
+       (new->held.sgprs & ~old->held.sgprs)) &
+      ~both->paid_for;
+  sgpr_set pending =
+      (new->valu_written & ~old->valu_written) | (new->salu_written & ~old->salu_written);
+  if (!exposed && !pending)
+    return;
+  struct future future = future_from(both->fn, block, next);
+  bool is_awaited = pending & VCC_BITS ? future.calls : (pending & both->valu_reads) != 0;
+  both->added.slots += is_awaited + ((exposed & future.written) != 0);
+  both->added.loop_slots +=
+      (is_awaited && block_of(both->fn, block)->loop) + ((exposed & future.written_in_loops) != 0);
+  both->paid_for |= exposed & future.written;
+}
 
-  int added = 0;
-  MIRInstrRef ref = changes->at;
-  for (unsigned ahead = 0; ref && ahead < LOOK_AHEAD; ref = MIRGetNextInstr(ref)) {
-    struct access in = access_of(ref);
-    added -= (int)pass_instr(waits, &old, &in);
-    read |= change < end && has_trait(in.opcode, IS_VALU) ? whole_pairs(in.reads.sgprs) : 0;
-    bool stays = true;
-    for (; change < end && change->at == ref; change++) {
-      added += (int)pass_instr(waits, &new, &change->access);
-      stays &= change->inserts;
-    }
-    added += stays ? (int)pass_instr(waits, &new, &in) : 0;
-    if (change == end) {
-      old.pairs_read |= newly_read;
-      if (waits_no_more(&new, &old))
-        break;
-      ahead++;
+/* Runs from the new code that is just before `ref` until both sides are in one state again. */
+static void compare_around(struct comparison *both, MIRInstrRef ref) {
+  MIRInstrRef probe = ref;
+  for (unsigned back = 0; back < SPACING && (probe = MIRGetPreviousInstr(probe)); back++) {
+    unsigned i = code_at(both, probe);
+    if (i < both->count && !both->is_done[i]) {
+      ref = probe;
+      back = 0;
     }
   }
-  /* What the edit leaves behind may cost a wait anywhere further on. */
-  sgpr_set exposed = (newly_read & ~read) | (new.read_as_mask & ~old.read_as_mask) |
-                     (new.held.sgprs & ~old.held.sgprs);
-  sgpr_set pending =
-      (new.valu_written & ~old.valu_written) | (new.salu_written & ~old.salu_written);
-  return added + ((exposed & waits->written) != 0) +
-         ((pending & VCC_BITS) &&
-          (ref ? waits->calls : calls_next(waits, MIRGetInstrBlock(changes->at))));
+  MIRBlockRef block = MIRGetInstrBlock(ref);
+  bool in_loop = block_of(both->fn, block)->loop;
+  struct wait_state old = state_before(both->fn, ref), new = old;
+  new.pairs_read |= in_loop ? both->valu_reads : 0; /* the reader comes before the write too */
+  int slots = 0;
+  for (unsigned ahead = 0; ref && ahead < LOOK_AHEAD; ref = MIRGetNextInstr(ref), ahead++) {
+    unsigned i = code_at(both, ref);
+    if (i < both->count ? both->is_done[i] : waits_no_more(&new, &old) && waits_no_more(&old, &new))
+      break;
+    struct footprint in = footprint_at(ref);
+    slots +=
+        pass_new_code(both, &new, ref, &in) - (int)pass_instr(&both->fn->waits->model, &old, &in);
+    ahead = i < both->count ? 0 : ahead;
+  }
+  both->added.slots += slots;
+  both->added.loop_slots += in_loop ? slots : 0;
+  pay_for_rest(both, &old, &new, block, ref);
+}
+
+struct added_waits added_waits(struct function *fn, const struct new_code *code, unsigned count) {
+  bool is_done[count + 1];
+  struct comparison both = {fn, code, count, memset(is_done, 0, sizeof is_done), .valu_reads = 0};
+  for (unsigned i = 0; i < count && waits_for_pairs(fn); i++)
+    if (code[i].instr && has_trait(code[i].instr->opcode, IS_VALU))
+      both.valu_reads |= whole_pairs(footprint_of(code[i].instr).reads.sgprs);
+  for (unsigned i = 0; i < count; i++)
+    while (code[i].may_cause_wait && !is_done[i])
+      compare_around(&both, code[i].at);
+  return both.added;
 }

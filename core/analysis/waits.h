@@ -15,71 +15,38 @@
 #ifndef GCN_ANALYSIS_WAITS_H
 #define GCN_ANALYSIS_WAITS_H
 
-#include "core/isa/operand.h"
+#include "core/analysis/effects.h"
 
-/* Bit n is sn, and the halves of VCC follow s105. */
-__extension__ typedef unsigned __int128 sgpr_set;
+/* Whether LLVM adds s_wait_alu, as in the last row of the table. */
+bool waits_for_pairs(const struct function *fn);
 
-struct dword_set {
-  sgpr_set sgprs;
-  uint64_t vgprs[4];
-};
+/* Adds the registers for which a write before `at` would have to wait. */
+void add_slow_to_write(struct function *fn, MIRInstrRef at, struct reg_set *set);
 
-/* Adds the SGPRs or VGPRs of a physical register. Any other register adds nothing. */
-void add_dwords(struct dword_set *set, unsigned reg);
-sgpr_set sgprs_of(unsigned reg);
-/* Both halves of each even-aligned pair that has one in `set`. */
-sgpr_set whole_pairs(sgpr_set set);
+/* Adds the SGPRs that cost an s_wait_alu if they are written before `at` and the VALU then reads
+ * them: it has read their pair already, or that is written again later. */
+void add_guarded_sgprs(struct function *fn, MIRInstrRef at, struct reg_set *set);
 
-/* All that the waits depend on in one instruction. An erased one is {KILL}. */
-struct access {
-  unsigned opcode;
-  struct dword_set reads, writes;
-};
+/* ---- The price of an edit to an allocated function ---- */
 
-struct access access_of(MIRInstrRef ref);
+/* Whether it can make a difference that an instruction comes to name `op`. */
+bool may_cause_wait(const struct function *fn, unsigned opcode, MIROperand op);
 
-/* What is under way between two instructions. */
-struct wait_state {
-  struct dword_set loading, held; /* by memory accesses, as results and as sources */
-  struct dword_set cooling;       /* VGPRs that must not be written for `cooling_time` slots */
-  unsigned cooling_time;
-  sgpr_set just_written[5]; /* by the VALU, in the latest slot first */
-  sgpr_set read_as_mask;
-  sgpr_set pairs_read, salu_written, valu_written;
-};
-
-struct waits {
-  const struct function *fn;
-  bool tracks_pairs, tracks_masks; /* the last row of the table, and the one before it */
-  bool holds_sources, holds_sgprs; /* as gfx1250 does, and as gfx1010 does */
-  bool calls;                      /* or returns */
-  sgpr_set written;                /* anywhere in the function */
-  struct block_waits *blocks;      /* by block number */
-};
-
-/* Reads the whole function, which must be allocated. Later edits need not be reported. */
-void open_waits(const struct function *fn, struct waits *waits);
-void close_waits(struct waits *waits);
-
-/* ---- Walking forward through a block ---- */
-
-struct wait_state wait_state_at_start(const struct waits *waits, MIRBlockRef block);
-/* Advances `state` over an instruction, and returns the issue slots that LLVM adds for it. */
-unsigned pass_instr(const struct waits *waits, struct wait_state *state, const struct access *in);
-/* The registers for which a write here would have to wait. */
-struct dword_set slow_to_write(const struct wait_state *state);
-
-/* ---- The price of an edit ---- */
-
-struct access_change {
+struct new_code {
   MIRInstrRef at;
-  bool inserts; /* before `at`; otherwise it takes the place of `at` */
-  struct access access;
+  int side;                     /* -1 before `at`, 0 in its place, 1 behind it */
+  const struct operands *instr; /* NULL erases `at` */
+  bool may_cause_wait;
 };
 
-/* The issue slots that LLVM would add after these changes, less those that it adds without them.
- * The changes lie in one block, in its order. The time is linear in the distance that they span. */
-int added_waits(const struct waits *waits, const struct access_change *changes, unsigned count);
+struct added_waits {
+  int slots, loop_slots; /* the second is a part of the first */
+};
+
+/* The issue slots that LLVM would add with this code, less those that it adds without. */
+struct added_waits added_waits(struct function *fn, const struct new_code *code, unsigned count);
+
+/* For the commit: an instruction has come to name `op`. */
+void note_waits(struct function *fn, unsigned opcode, MIROperand op);
 
 #endif

@@ -36,6 +36,8 @@ struct function {
   struct liveness *liveness;
   struct block_lanes *block_lanes;
   struct lane_sets *lane_sets;
+  struct waits *waits;
+  struct reg_set *affordable;
   bool knows_unseen_readers, reads_src_scc, reads_src_vccz;
 
   struct driver *driver; /* these two are core/rewrite's */

@@ -1,6 +1,8 @@
 /* Whether an edit pays. */
+#include "core/analysis/budget.h"
 #include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
+#include "core/analysis/waits.h"
 #include "core/rewrite/change.h"
 
 static struct cost old_cost(const struct proposal *edit, MIRInstrRef ref) {
@@ -15,9 +17,36 @@ static int slots_in_loop(struct function *fn, MIRInstrRef at, int slots) {
   return slots && at && loop_of(fn, at) ? slots : 0;
 }
 
+static bool causes_waits(const struct proposal *edit, const struct change *change) {
+  FOR_EACH(const struct difference, gain, edit->differences) {
+    if (gain->is_gained && gain->is_alone && (!change || gain->change == change) &&
+        is_physical(gain->op) && may_cause_wait(edit->fn, gain->change->is.opcode, gain->op))
+      return true;
+  }
+  return false;
+}
+
+static struct added_waits waits_of_edit(const struct proposal *edit) {
+  if (!edit->fn->is.no_virtual_registers || !causes_waits(edit, NULL))
+    return (struct added_waits){0, 0};
+  struct new_code code[2 * edit->changes.count];
+  unsigned count = 0;
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (change->old && change->anchor != change->old)
+      code[count++] = (struct new_code){.at = change->old};
+    int side = change->anchor == change->old ? 0 : change->is_after ? 1 : -1;
+    if (change->anchor && !is_unchanged(change))
+      code[count++] =
+          (struct new_code){change->anchor, side, &change->is, causes_waits(edit, change)};
+  }
+  return added_waits(edit->fn, code, count);
+}
+
 static bool lowers_cost(const struct proposal *edit) {
-  struct cost more = edit->added_cost;
-  int loop_slots = edit->added_loop_slots;
+  enum { WAIT_BYTES = 4 };
+  struct added_waits waits = waits_of_edit(edit);
+  struct cost more = add_costs(edit->added_cost, (struct cost){0, 1, WAIT_BYTES}, waits.slots);
+  int loop_slots = edit->added_loop_slots + waits.loop_slots;
   FOR_EACH(const struct change, change, edit->changes) {
     if (is_unchanged(change))
       continue;
@@ -49,6 +78,11 @@ static const char *check_new_register(const struct proposal *edit, const struct 
   if (!is_sgpr(edit->fn, gain->op) &&
       enables_whole_wave(edit->fn, MIRGetInstrBlock(gain->change->anchor)))
     return "a VGPR may be live in lanes that are switched on there";
+  bool is_allocatable = register_at(units_of(gain->op).first) && gain->op.reg != SCC &&
+                        !MIRIsReserved(edit->fn->ref, gain->op.reg);
+  if (is_allocatable && edit->fn->is.no_virtual_registers && gain->op.reg != M0 &&
+      !is_affordable(edit->fn, gain->op.reg))
+    return "a register lies beyond the budget";
   return NULL;
 }
 

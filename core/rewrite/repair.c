@@ -1,6 +1,7 @@
 /* After an edit: LLVM's kill flags, dead flags and live-in lists, and the analyses. */
 #include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
+#include "core/analysis/waits.h"
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
 
@@ -126,6 +127,8 @@ static void repair_virtual_read(struct proposal *edit, const struct difference *
 void repair_liveness(struct proposal *edit) {
   FOR_EACH(const struct difference, difference, edit->differences) {
     MIROperand op = difference->op;
+    if (difference->is_gained)
+      note_waits(edit->fn, difference->change->is.opcode, op);
     if (!(difference->effect & WRITES) || !is_physical(op))
       continue;
     if (registers_overlap(op.reg, EXEC) && !is_kept(edit, units_of(op)))

@@ -1,16 +1,6 @@
 #include "passes/frame-index/site.h"
+#include "core/analysis/free-registers.h"
 #include "shim/host.h"
-
-enum { SGPR_COUNT = SGPR105 - SGPR0 + 1, VGPR_COUNT = VGPR255 - VGPR0 + 1 };
-
-/* Register `n` of a bank in the order of preference, or 0 after the last. */
-static unsigned candidate(enum bank bank, unsigned n) {
-  if (bank == BANK_VGPR)
-    return n < VGPR_COUNT ? VGPR0 + n : 0;
-  if (n < SGPR_COUNT)
-    return SGPR0 + n;
-  return n == SGPR_COUNT ? VCC_LO : n == SGPR_COUNT + 1 ? VCC_HI : 0;
-}
 
 static bool is_available(const struct site *site, unsigned reg) {
   return !has_register(&site->taken, reg) && !MIRIsReserved(site->fn->ref, reg);
@@ -27,15 +17,36 @@ bool is_free(const struct site *site, unsigned reg) {
   return !site->whole_wave || register_table[reg].bank != BANK_VGPR || user_writes(site, reg);
 }
 
-static unsigned first_free(const struct site *site, enum bank bank, bool written_by_user) {
-  for (unsigned n = 0, reg; (reg = candidate(bank, n)); n++)
-    if (is_free(site, reg) && user_writes(site, reg) == written_by_user)
-      return reg;
-  return 0;
+/* The halves of VCC come last. */
+static unsigned search(const struct site *site, const struct reg_set *busy, enum bank bank,
+                       bool (*accepts)(unsigned reg, const void *site)) {
+  unsigned reg = find_free_register(
+      site->fn, busy,
+      (struct register_request){bank, .ignores_budget = true, .accepts = accepts, .context = site});
+  if (reg || bank != BANK_SGPR)
+    return reg;
+  return accepts(VCC_LO, site) ? VCC_LO : accepts(VCC_HI, site) ? VCC_HI : 0;
+}
+
+static bool is_spare(unsigned reg, const void *site) {
+  return is_free(site, reg) && !user_writes(site, reg);
+}
+
+static bool is_free_result(unsigned reg, const void *site) {
+  return is_free(site, reg) && user_writes(site, reg);
+}
+
+static bool is_free_pair(unsigned reg, const void *site) {
+  return is_free(site, reg);
+}
+
+static bool is_bystander(unsigned reg, const void *context) {
+  const struct site *site = context;
+  return is_available(site, reg) && !reads(site->user, reg_operand(reg)) && !user_writes(site, reg);
 }
 
 unsigned find_spare(const struct site *site, enum bank bank) {
-  return first_free(site, bank, false);
+  return search(site, &site->live, bank, is_spare);
 }
 
 unsigned find_idle(const struct site *site, enum bank bank) {
@@ -48,24 +59,21 @@ unsigned find_idle(const struct site *site, enum bank bank) {
 unsigned find_free(const struct site *site, enum bank bank) {
   unsigned reg = find_idle(site, bank);
   if (!reg)
-    reg = first_free(site, bank, true);
+    reg = search(site, &site->live, bank, is_free_result);
   return reg ? reg : find_spare(site, bank);
 }
 
 unsigned find_carry(const struct site *site) {
   if (is_free(site, VCC))
     return VCC;
-  for (unsigned low = SGPR0; low < SGPR105; low += 2)
-    if (is_free(site, low) && is_free(site, low + 1))
-      return MIRGetSuperRegister(site->fn->ref, low, SUB0, RC_SGPR_64);
-  return 0;
+  return find_free_register(site->fn, &site->live,
+                            (struct register_request){BANK_SGPR, .is_pair = true,
+                                                      .ignores_budget = true,
+                                                      .accepts = is_free_pair, .context = site});
 }
 
 unsigned find_bystander(const struct site *site, enum bank bank) {
-  for (unsigned n = 0, reg; (reg = candidate(bank, n)); n++)
-    if (is_available(site, reg) && !reads(site->user, reg_operand(reg)) && !user_writes(site, reg))
-      return reg;
-  return 0;
+  return search(site, &site->taken, bank, is_bystander);
 }
 
 void flush(struct site *site) {

@@ -1,0 +1,60 @@
+#include "core/analysis/free-registers.h"
+#include "core/analysis/budget.h"
+#include "core/analysis/lanes.h"
+#include "core/analysis/liveness.h"
+
+static void add_whole_wave(struct function *fn, MIRBlockRef block, struct reg_set *busy) {
+  if (enables_whole_wave(fn, block))
+    for (unsigned reg = VGPR0; reg <= VGPR255; reg++)
+      add_register(busy, reg);
+}
+
+void add_busy_inside(struct function *fn, MIRInstrRef first, MIRInstrRef last,
+                     struct reg_set *busy) {
+  struct reg_set live = live_after(fn, first), ignored = {{0}};
+  add_registers(busy, &live);
+  for (MIRInstrRef ref = first; ref != last; ref = MIRGetNextInstr(ref))
+    add_effects(ref, &ignored, busy);
+  add_whole_wave(fn, MIRGetInstrBlock(first), busy);
+}
+
+void add_busy_between(struct function *fn, MIRInstrRef first, MIRInstrRef last,
+                      struct reg_set *busy) {
+  add_busy_inside(fn, first, last, busy);
+  add_effects(first, busy, busy);
+  add_effects(last, busy, busy);
+}
+
+void add_busy_in_block(struct function *fn, MIRBlockRef block, struct reg_set *busy) {
+  struct reg_set live = live_in(fn, block);
+  add_registers(busy, &live);
+  add_registers(busy, written_in(fn, block));
+  add_whole_wave(fn, block, busy);
+}
+
+void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_set *busy) {
+  const struct cfg *cfg = cfg_of(fn);
+  for (unsigned i = 0; i < cfg->count; i++)
+    if (loop_contains(loop, cfg->order[i]))
+      add_busy_in_block(fn, cfg->order[i]->ref, busy);
+}
+
+static unsigned pair_from(const struct function *fn, unsigned low, enum bank bank) {
+  int pairs = bank == BANK_SGPR ? RC_SGPR_64 : class_in_bank(fn, RC_SGPR_64, bank);
+  return MIRGetSuperRegister(fn->ref, low, SUB0, pairs);
+}
+
+unsigned find_free_register(struct function *fn, const struct reg_set *busy,
+                            struct register_request request) {
+  bool is_scalar = request.bank == BANK_SGPR;
+  unsigned end = (is_scalar ? SGPR105 : VGPR255) + !request.is_pair;
+  for (unsigned low = is_scalar ? SGPR0 : VGPR0; low < end; low++) {
+    if (has_register(busy, low) || (request.is_pair && has_register(busy, low + 1)))
+      continue;
+    unsigned reg = request.is_pair ? pair_from(fn, low, request.bank) : low;
+    if (reg && (request.ignores_budget ? !MIRIsReserved(fn->ref, reg) : is_affordable(fn, reg)) &&
+        (!request.accepts || request.accepts(reg, request.context)))
+      return reg;
+  }
+  return 0;
+}

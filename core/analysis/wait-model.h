@@ -1,0 +1,55 @@
+/* What LLVM's wait and hazard passes do at one instruction. waits.h has the table. */
+#ifndef GCN_ANALYSIS_WAIT_MODEL_H
+#define GCN_ANALYSIS_WAIT_MODEL_H
+
+#include "core/analysis/effects.h"
+
+struct wait_model {
+  enum generation generation;
+  bool tracks_pairs, tracks_masks; /* as gfx120x does, and as gfx11 does in wave64 */
+  bool holds_sources, holds_sgprs; /* as gfx1250 does, and as gfx1010 does */
+  bool delays_valu_reads;          /* of an SGPR that the VALU wrote, as gfx942 does */
+};
+
+struct wait_model wait_model_of(const struct function *fn);
+
+/* Bit n is sn, and the halves of VCC follow s105. */
+__extension__ typedef unsigned __int128 sgpr_set;
+enum { SGPR_COUNT = 106 };
+#define VCC_BITS ((sgpr_set)3 << SGPR_COUNT)
+
+sgpr_set sgprs_of(unsigned reg);
+/* Both halves of each even-aligned pair that has one in `set`. */
+sgpr_set whole_pairs(sgpr_set set);
+
+struct dword_set {
+  sgpr_set sgprs;
+  uint64_t vgprs[4];
+};
+
+/* All that the waits depend on in one instruction. */
+struct footprint {
+  unsigned opcode;
+  struct dword_set reads, writes;
+};
+
+struct footprint footprint_of(const struct operands *instr);
+bool leaves_function(unsigned opcode);
+
+/* What is under way between two instructions. */
+struct wait_state {
+  struct dword_set loading, held; /* by memory accesses, as results and as sources */
+  struct dword_set cooling;       /* VGPRs that must not be written for `cooling_time` slots */
+  unsigned cooling_time;
+  sgpr_set just_written[5]; /* by the VALU, in the latest slot first */
+  sgpr_set read_as_mask;
+  sgpr_set pairs_read, salu_written, valu_written;
+};
+
+/* Advances `state` over an instruction, and returns the issue slots that LLVM adds for it. */
+unsigned pass_instr(const struct wait_model *model, struct wait_state *state,
+                    const struct footprint *in);
+/* Adds `other` to what may be under way, and returns whether something lasting was new. */
+bool merge_states(struct wait_state *state, const struct wait_state *other);
+
+#endif
