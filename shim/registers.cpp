@@ -69,12 +69,6 @@ bool MIRIsConstantRegister(MIRFunctionRef F, unsigned Reg) {
   return target(F).isConstantPhysReg(Reg);
 }
 
-bool MIRIsPlainlyDead(MIRInstrRef I, unsigned Reg, unsigned Reach) {
-  MachineInstr &MI = *unwrap(I);
-  return MI.getParent()->computeRegisterLiveness(&target(wrap(MI.getMF())), Reg, MI, Reach) ==
-         MachineBasicBlock::LQR_Dead;
-}
-
 bool MIRIsRegisterUsed(MIRFunctionRef F, unsigned Reg) {
   return regInfo(F).isPhysRegUsed(Reg, /*SkipRegMaskTest=*/true);
 }

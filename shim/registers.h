@@ -30,8 +30,6 @@ unsigned MIRGetSuperRegister(MIRFunctionRef F, unsigned Reg, unsigned SubReg, in
 bool MIRIsReserved(MIRFunctionRef F, unsigned Reg);
 /* Whether Reg has one value throughout a function, as the aperture registers do. */
 bool MIRIsConstantRegister(MIRFunctionRef F, unsigned Reg);
-/* Whether the instructions within Reach of I show that Reg is dead before I. */
-bool MIRIsPlainlyDead(MIRInstrRef I, unsigned Reg, unsigned Reach);
 /* Whether any instruction names Reg or a register that overlaps it. Call masks do not count. */
 bool MIRIsRegisterUsed(MIRFunctionRef F, unsigned Reg);
 /* The registers that the calling convention preserves, ended by 0. */

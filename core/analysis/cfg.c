@@ -130,15 +130,43 @@ bool loop_contains(const struct loop *loop, const struct block *block) {
   return inner == loop;
 }
 
+/* ---- The order within a block ---- */
+
+static unsigned noted_position(const struct function *fn, MIRInstrRef ref) {
+  const struct note *note = find_note(fn, ref);
+  return note ? note->position : 0;
+}
+
+/* Positions never fall along a block. It is numbered once, and what arrives later shares the
+ * position of a neighbour. */
+static unsigned position_of(struct function *fn, MIRInstrRef ref) {
+  unsigned position = 0;
+  for (MIRInstrRef at = ref; at && !position; at = MIRGetPreviousInstr(at))
+    position = noted_position(fn, at);
+  for (MIRInstrRef at = ref; at && !position; at = MIRGetNextInstr(at))
+    position = noted_position(fn, at);
+  if (position)
+    return note_of_instr(fn, ref)->position = position;
+  FOR_EACH_INSTR(at, MIRGetInstrBlock(ref)) {
+    note_of_instr(fn, at)->position = ++position;
+  }
+  return noted_position(fn, ref);
+}
+
 bool precedes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
+  enum { NEAR = 64 };
   if (MIRGetInstrBlock(first) != MIRGetInstrBlock(second))
     return dominates(block_of(fn, MIRGetInstrBlock(first)), block_of(fn, MIRGetInstrBlock(second)));
-  for (MIRInstrRef a = first, b = second;;) {
+  MIRInstrRef a = first, b = second;
+  for (unsigned distance = 0; first != second; distance++) {
     a = MIRGetNextInstr(a);
     b = MIRGetNextInstr(b);
     if (!a || b == first)
       return false;
     if (!b || a == second)
       return true;
+    if (distance == NEAR && position_of(fn, first) != position_of(fn, second))
+      return position_of(fn, first) < position_of(fn, second);
   }
+  return false;
 }

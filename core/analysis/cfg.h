@@ -46,8 +46,7 @@ static inline bool dominates(const struct block *upper, const struct block *lowe
   return !lower->tree_size || lower->tree_first - upper->tree_first < upper->tree_size;
 }
 
-/* Whether `first` runs before `second` on every path to that. Within a block, this takes time in
- * proportion to their distance. */
+/* Whether `first` runs before `second` on every path to that. */
 bool precedes(struct function *fn, MIRInstrRef first, MIRInstrRef second);
 
 #endif

@@ -19,6 +19,7 @@ struct note {
   struct reg_set *live_before;   /* see liveness.c */
   const struct wait_note *waits; /* see waits.c */
   unsigned lanes;                /* see lanes.h */
+  unsigned position;             /* see cfg.c */
 };
 
 /* The result is good until the next call of note_of_instr(). find_note() adds none, and may give

@@ -160,14 +160,17 @@ static bool scales_own_source(const struct instr *in) {
 /* ---- The whole instruction ---- */
 
 /* The chip has what instruction selection chose, and where there are AGPRs, the write to them. No
- * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. */
+ * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. Every
+ * chip expands the pseudos for scalar carries. */
 static bool opcode_is_known(const struct instr *in) {
   unsigned old = in->ref ? MIRGetOpcode(in->ref) : NO_OPCODE;
   return old == in->opcode || in->opcode == V_ACCVGPR_WRITE_B32_e64 ||
          (old == V_MAD_F32_e64 && (in->opcode == V_MADAK_F32 || in->opcode == V_MADMK_F32)) ||
          (old == V_MAD_F16_e64 && (in->opcode == V_MADAK_F16 || in->opcode == V_MADMK_F16)) ||
          (has_trait(in->opcode, IS_IMAGE) &&
-          related_opcode(old, TO_SEQUENTIAL_IMAGE) == in->opcode);
+          related_opcode(old, TO_SEQUENTIAL_IMAGE) == in->opcode) ||
+         opcode_in(in->opcode,
+                   OPCODES(S_UADDO_PSEUDO, S_USUBO_PSEUDO, S_ADD_CO_PSEUDO, S_SUB_CO_PSEUDO));
 }
 
 /* In SSA form the two-address pass will still make them one register. */

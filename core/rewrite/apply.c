@@ -38,10 +38,14 @@ static void write_operands(const struct function *fn, const struct change *chang
 }
 
 /* Behind the phis, and before a debug value, which may name what arrives. */
-static MIRInstrRef place_after(MIRInstrRef ref) {
+static MIRInstrRef place_after(struct proposal *edit, MIRInstrRef ref) {
+  bool is_phi = MIRGetOpcode(ref) == PHI;
+  if (is_phi && edit->last_phi && MIRGetInstrBlock(edit->last_phi) == MIRGetInstrBlock(ref))
+    ref = edit->last_phi;
   MIRInstrRef next;
   while ((next = MIRGetNextInstr(ref)) && MIRGetOpcode(next) == PHI)
     ref = next;
+  edit->last_phi = is_phi ? ref : edit->last_phi;
   return MIRGetNextDebugInstr(ref) ? MIRGetNextDebugInstr(ref) : next;
 }
 
@@ -115,15 +119,17 @@ void apply_changes(struct proposal *edit) {
   for (unsigned i = edit->changes.count; i-- > 0;) {
     struct change *change = &edit->changes.items[i];
     if (change->anchor && change->anchor != change->old && change->is_after)
-      arrive(fn, change, place_after(change->anchor));
+      arrive(fn, change, place_after(edit, change->anchor));
   }
   FOR_EACH(const struct change, change, edit->changes) {
     if (change->made && change->is_rewritten)
       write_operands(fn, change);
   }
   FOR_EACH(const struct change, change, edit->changes) {
-    if (!change->made)
-      MIREraseInstr(change->old);
+    if (change->made)
+      continue;
+    edit->last_phi = change->old == edit->last_phi ? NULL : edit->last_phi;
+    MIREraseInstr(change->old);
   }
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
     adjust(fn, adjustment);

@@ -136,4 +136,12 @@ void find_differences(struct proposal *edit) {
     if (gain->is_gained && gain->is_alone && gain->effect && !gain->op.dead && !is_only_moved)
       find_sources(edit, gain);
   }
+  /* A def that gets a new value does the arithmetic of the erased instruction, in its own mode. */
+  FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
+    struct change *from = adjustment->kind == CHANGES_VALUE ? find_change(edit, edit->at) : NULL;
+    struct change *to = from ? find_change(edit, adjustment->ref) : NULL;
+    if (to && to->anchor && !from->anchor && edit->fn->is.ssa &&
+        access_in(&from->was, units_of_register(MODE)).read)
+      add_transfer(edit, from, to, false);
+  }
 }

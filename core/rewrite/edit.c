@@ -259,6 +259,16 @@ void add_frame_access(struct edit *edit, int object) {
   change->frame_object = object;
 }
 
+void use_frame_index(struct edit *edit, unsigned n, MIROperand frame_index) {
+  struct proposal *proposal = proposal_of(edit);
+  struct change *change = &proposal->changes.items[proposal->latest];
+  int index = proposal->refusal ? -1 : index_of_role(change->is.opcode, ROLE_SRC0 + n);
+  if (index < 0 || !is_vgpr(edit->fn, change->is.list[index]) || !is_frame_index(frame_index))
+    proposal->refusal = "an instruction has no encoding";
+  else
+    writable_operands(proposal, change)[index] = frame_index;
+}
+
 void expand_pseudo(struct edit *edit, MIRInstrRef ref) {
   adjust(edit, (struct adjustment){EXPAND, .ref = ref});
 }
@@ -325,9 +335,12 @@ bool erase_if_unused(struct edit *edit, MIRInstrRef ref) {
 }
 
 MIROperand erase_unused_moves(struct edit *edit, MIROperand op) {
-  for (MIRInstrRef def; (def = def_of(edit->fn, op)) && is_present(moved_value(def)) &&
-                        erase_one_if_unused(edit, def);)
+  MIRInstrRef def;
+  while ((def = def_of(edit->fn, op)) && is_present(moved_value(def)) &&
+         erase_one_if_unused(edit, def))
     op = moved_value(def);
+  if (def && MIRGetOpcode(def) == REG_SEQUENCE)
+    erase_one_if_unused(edit, def);
   return op;
 }
 

@@ -58,8 +58,8 @@ void erase(struct edit *edit, MIRInstrRef ref);
 /* Erases a pure instruction if, with the edit as it stands, nothing reads its results; and then
  * likewise the defs of the virtual registers that it read. Returns whether it is erased. */
 bool erase_if_unused(struct edit *edit, MIRInstrRef ref);
-/* The same for the def of `op`, but only along plain moves and copies. Returns the operand at which
- * it stopped. */
+/* The same for the def of `op`, but only along plain moves and copies, up to and including a
+ * REG_SEQUENCE. Returns the operand that the last of those moves read. */
 MIROperand erase_unused_moves(struct edit *edit, MIROperand op);
 
 /* `dst = REG_SEQUENCE parts[0], subregs[0], ...` before `at`. */
@@ -75,6 +75,9 @@ void park_operand(struct edit *edit, MIRInstrRef ref, unsigned index, MIROperand
  * object that it loads or stores. */
 void add_operand(struct edit *edit, MIROperand op);
 void add_frame_access(struct edit *edit, int object);
+/* Puts a frame index in source `n` of that instruction, in place of a VGPR. Where the address does
+ * not fit the operand, frame lowering builds it in a VGPR. */
+void use_frame_index(struct edit *edit, unsigned n, MIROperand frame_index);
 
 /* Has LLVM expand a pseudo as finalize-isel would, which may add blocks. */
 void expand_pseudo(struct edit *edit, MIRInstrRef ref);

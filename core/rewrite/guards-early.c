@@ -37,9 +37,19 @@ static bool boolean_select_mask(const struct change *change) {
 }
 
 /* gcn-dpp-combine turns an unused carry-out into VCC, and si-peephole-sdwa moves instructions that
- * write it, wherever they stand. So does si-wqm, for a kill. */
-static bool live_vcc(const struct difference *gain) {
-  return (gain->effect & READS) && registers_overlap(gain->op.reg, VCC);
+ * write it, wherever they stand. So does si-wqm, for a kill. Nothing comes between a def and the
+ * copy right behind it, but the def itself may move if it only feeds a left shift. */
+static bool live_vcc(const struct proposal *edit, const struct difference *gain) {
+  if (!(gain->effect & READS) || !registers_overlap(gain->op.reg, VCC))
+    return false;
+  const struct change *copy = gain->change, *def = find_change(edit, copy->anchor);
+  if (copy->is.opcode != COPY || !copy->is_after || def != copy - 1 ||
+      !has_trait(def->is.opcode, VCC_IS_SDST))
+    return true;
+  MIROperand result = operand_in(&def->is, ROLE_DST);
+  MIRInstrRef user = is_virtual(result) ? only_use(edit->fn, result.reg).instr : NULL;
+  return user && opcode_in(MIRGetOpcode(user), OPCODES(V_LSHLREV_B32_e32, V_LSHLREV_B32_e64,
+                                                       V_LSHLREV_B16_e32, V_LSHLREV_B16_e64));
 }
 
 /* si-optimize-exec-masking-pre-ra reads EXEC in place of a copy of it, whatever writes EXEC between
@@ -125,8 +135,8 @@ static bool part_of_constant(const struct proposal *edit, const struct change *c
   return false;
 }
 
-const char *guard_early_register(const struct difference *gain) {
-  return live_vcc(gain) ? GUARD("live-vcc", true) : GUARD("copy-of-exec", writes_exec(gain));
+const char *guard_early_register(const struct proposal *edit, const struct difference *gain) {
+  return live_vcc(edit, gain) ? GUARD("live-vcc", true) : GUARD("copy-of-exec", writes_exec(gain));
 }
 
 const char *guard_early_change(const struct proposal *edit, const struct change *change) {

@@ -89,7 +89,8 @@ static const char *guard_register(const struct proposal *edit, const struct diff
   if (gain->is_alone && gain->op.reg == SCC)
     return GUARD("scc-across-blocks",
                  (gain->effect & READS) && scc_across_blocks(edit, gain->change));
-  return gain->is_alone && !edit->fn->is.no_virtual_registers ? guard_early_register(gain) : NULL;
+  return gain->is_alone && !edit->fn->is.no_virtual_registers ? guard_early_register(edit, gain)
+                                                              : NULL;
 }
 
 /* A lowering has no choice, so its own tests answer for it. */

@@ -13,7 +13,7 @@
 /* Before register allocation: an instruction that is new or changed, and a physical register that
  * one comes to name. */
 const char *guard_early_change(const struct proposal *edit, const struct change *change);
-const char *guard_early_register(const struct difference *gain);
+const char *guard_early_register(const struct proposal *edit, const struct difference *gain);
 /* Afterwards: any change, an erasure included. */
 const char *guard_late_change(const struct proposal *edit, const struct change *change);
 

@@ -1,5 +1,9 @@
-/* Keeping matrix accumulators in AGPRs, so that they do not travel through VGPRs and back. */
-#include "passes/fold/fold.h"
+/* Keeping matrix accumulators in AGPRs, so that they do not travel through VGPRs and back.
+ *
+ *   %v:vgpr = PHI (COPY %a), ...
+ *   V_MFMA ..., (COPY %v)           ->    %b:agpr = PHI %a, ...;  V_MFMA ..., %b */
+#include "passes/fold/candidates.h"
+#include "passes/fold/rules.h"
 
 enum { MAX_PARTS = 64 }; /* the 16-bit halves of the widest tuple */
 
@@ -20,13 +24,6 @@ static bool read_sequence(MIRInstrRef ref, struct sequence *sequence) {
       return false;
   }
   return true;
-}
-
-static void write_sequence(struct function *fn, MIRInstrRef ref, MIROperand dst,
-                           const struct sequence *sequence) {
-  for (unsigned i = 0; i < sequence->count; i++)
-    extend_life(fn, sequence->parts[i]);
-  set_reg_sequence(fn, ref, dst, sequence->parts, sequence->subregs, sequence->count);
 }
 
 static bool has_agprs(const struct function *fn) {
@@ -60,14 +57,15 @@ static MIROperand agpr_behind(const struct function *fn, MIROperand op) {
 
 /* What an AGPR sequence should hold for part `i`. v_accvgpr_write takes an inline constant, and all
  * else goes through one copy however often it is repeated. */
-static MIROperand part_for_agpr(struct function *fn, MIRInstrRef at, int source_class,
+static MIROperand part_for_agpr(struct edit *edit, MIRInstrRef at, int source_class,
                                 const struct sequence *old, const struct sequence *new,
                                 unsigned i) {
+  struct function *fn = edit->fn;
   MIROperand part = old->parts[i], origin = origin_of(fn, part);
   if (is_inline(fn, origin, TYPE_I32) && bits_of(fn, part) == 32) {
     struct instr write = {
         .opcode = V_ACCVGPR_WRITE_B32_e64, .dst = new_register(fn, RC_AGPR_32), .src = {origin}};
-    insert_before(fn, at, &write);
+    insert_before(edit, at, &write);
     return write.dst;
   }
   for (unsigned earlier = 0; earlier < i; earlier++)
@@ -78,13 +76,13 @@ static MIROperand part_for_agpr(struct function *fn, MIRInstrRef at, int source_
       narrowed_class(fn, part, part_class) == MIRGetRegisterClass(fn->ref, part.reg))
     return part;
   MIROperand copy = new_register(fn, part_class);
-  extend_life(fn, part);
-  insert_copy(fn, at, copy, part);
+  insert_copy(edit, at, copy, part);
   return copy;
 }
 
 /* %v = REG_SEQUENCE %zero, %x;  %a:areg = COPY %v  ->  %a = REG_SEQUENCE (V_ACCVGPR_WRITE 0), %x */
-static bool sequence_into_agprs(struct function *fn, struct instr *copy) {
+static bool sequence_into_agprs(struct edit *edit, struct instr *copy) {
+  struct function *fn = edit->fn;
   struct sequence old, new;
   if (!is_virtual(copy->dst) || !is_agpr(fn, copy->dst) || copy->src[0].subreg ||
       !read_sequence(def_of(fn, copy->src[0]), &old))
@@ -94,18 +92,16 @@ static bool sequence_into_agprs(struct function *fn, struct instr *copy) {
     MIROperand origin = origin_of(fn, old.parts[i]);
     if (is_imm(origin) && !is_inline(fn, origin, TYPE_I32))
       origin = old.parts[i];
-    if (!is_sgpr(fn, copy->src[0]) && is_sgpr(fn, old.parts[i]) &&
-        changes_in_divergent_loop(fn, old.parts[i], copy->ref))
-      return false;
     gains |= !old.parts[i].subreg && !is_agpr(fn, origin);
   }
-  if (!gains || !may_rewrite(fn, copy))
+  if (!gains)
     return false;
 
-  new = old;
+  take_from(edit, def_of(fn, copy->src[0]));
   for (unsigned i = 0; i < old.count; i++)
-    new.parts[i] = part_for_agpr(fn, copy->ref, class_of(fn, copy->src[0]), &old, &new, i);
-  write_sequence(fn, copy->ref, copy->dst, &new);
+    new.parts[i] = part_for_agpr(edit, copy->ref, class_of(fn, copy->src[0]), &old, &new, i);
+  insert_reg_sequence(edit, copy->ref, copy->dst, new.parts, old.subregs, old.count);
+  erase(edit, copy->ref);
   return true;
 }
 
@@ -131,7 +127,8 @@ static bool takes_either_bank(const struct function *fn, MIRUse use) {
 }
 
 /* %v = REG_SEQUENCE (COPY %a0), (COPY %a1);  STORE %v  ->  %a = REG_SEQUENCE %a0, %a1;  STORE %a */
-static bool sequence_from_agprs(struct function *fn, struct instr *in) {
+static bool sequence_from_agprs(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   struct sequence sequence;
   if (!is_virtual(in->dst) || !is_vgpr(fn, in->dst) || !read_sequence(in->ref, &sequence))
     return false;
@@ -145,24 +142,10 @@ static bool sequence_from_agprs(struct function *fn, struct instr *in) {
   if (!use.instr || !takes_either_bank(fn, use))
     return false;
 
-  struct instr user;
-  read_instr(fn, use.instr, &user);
-  int agprs = agpr_class_for(fn, in->dst);
-  set_operand_at(&user, use.index, reg_operand(MIRGetSuperRegister(fn->ref, AGPR0, SUB0, agprs)));
-  if (!encodes(fn, &user) || !may_rewrite(fn, in))
-    return false;
-
-  MIROperand tuple = new_register(fn, agprs);
-  write_sequence(fn, MIRCreateInstr(MIRGetInstrBlock(in->ref), in->ref, REG_SEQUENCE, in->ref),
-                 tuple, &sequence);
-  MIROperand old = MIRGetOperand(use.instr, use.index);
-  set_operand_at(&user, use.index, tuple);
-  commit(fn, &user);
-  erase_unused_moves(fn, old);
-  if (is_unused(fn, in->dst.reg)) {
-    move_debug_values(fn, in->dst.reg, tuple);
-    erase(fn, in->ref);
-  }
+  MIROperand tuple = new_register(fn, agpr_class_for(fn, in->dst));
+  insert_reg_sequence(edit, in->ref, tuple, sequence.parts, sequence.subregs, sequence.count);
+  if (set_operand(edit, use.instr, use.index, tuple))
+    erase_unused_moves(edit, MIRGetOperand(use.instr, use.index));
   return true;
 }
 
@@ -196,7 +179,8 @@ static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, u
 }
 
 /* %v:vreg = GLOBAL_LOAD;  %a:areg = COPY %v  ->  %v:areg = GLOBAL_LOAD;  %a = COPY %v */
-static bool load_into_agprs(struct function *fn, struct instr *load) {
+static bool load_into_agprs(struct edit *edit, struct instr *load) {
+  struct function *fn = edit->fn;
   if (!is_virtual(load->dst) || is_present(load->sdst) || !is_vgpr(fn, load->dst))
     return false;
   unsigned path[MAX_PARTS], length = collect_path_to_agprs(fn, load->dst.reg, path);
@@ -205,52 +189,41 @@ static bool load_into_agprs(struct function *fn, struct instr *load) {
   int agprs = agpr_class_for(fn, load->dst);
   load->dst =
       reg_operand(agprs == RC_AGPR_32 ? AGPR0 : MIRGetSuperRegister(fn->ref, AGPR0, SUB0, agprs));
-  if (!encodes(fn, load) || !may_rewrite(fn, load))
+  if (!encodes(fn, load))
     return false;
   for (unsigned i = 0; i < length; i++)
-    MIRSetRegisterClass(fn->ref, path[i], agpr_class_for(fn, reg_operand(path[i])));
+    set_class(edit, path[i], agpr_class_for(fn, reg_operand(path[i])));
   return true;
 }
 
 /* ---- Phis ---- */
 
-/* Remembers its answer, so that a block of many phis is walked once. */
-static MIRInstrRef last_phi(const struct function *fn, MIRInstrRef phi) {
-  MIRInstrRef *last = &fold_of(fn)->last_phis[MIRGetBlockNumber(MIRGetInstrBlock(phi))];
-  for (; !*last; phi = MIRGetNextInstr(phi))
-    if (!MIRGetNextInstr(phi) || MIRGetOpcode(MIRGetNextInstr(phi)) != PHI)
-      *last = phi;
-  return *last;
-}
-
-static MIROperand insert_move_after(struct function *fn, MIRInstrRef at, unsigned opcode,
-                                    int reg_class, MIROperand source, MIRInstrRef *inserted) {
+static MIROperand insert_move_after(struct edit *edit, MIRInstrRef at, unsigned opcode,
+                                    int reg_class, MIROperand source) {
   struct instr move = {
-      .opcode = opcode, .dst = new_register(fn, reg_class), .src = {as_source(source)}};
-  extend_life(fn, source);
-  *inserted = insert_after(fn, MIRGetOpcode(at) == PHI ? last_phi(fn, at) : at, &move);
+      .opcode = opcode, .dst = new_register(edit->fn, reg_class), .src = {as_source(source)}};
+  insert_after(edit, at, &move);
   return move.dst;
 }
 
 /* An incoming value of a phi, as AGPRs. */
-static MIROperand incoming_as_agprs(struct function *fn, MIROperand value, int agprs) {
+static MIROperand incoming_as_agprs(struct edit *edit, MIROperand value, int agprs) {
+  struct function *fn = edit->fn;
   MIROperand behind = agpr_behind(fn, value);
-  if (is_present(behind)) {
-    extend_life(fn, behind);
+  if (is_present(behind))
     return behind;
-  }
   /* gfx908 needs a VGPR between an SGPR and an AGPR. A real write keeps the shared one in use,
    * where a copy would fold back to the SGPR and need a new one each time. */
   MIRInstrRef def = def_of(fn, value);
   bool shares_vgpr = agprs == RC_AGPR_32 && !has_feature(fn, FEATURE_gfx90a_insts) &&
                      MIRGetOpcode(def) == COPY && is_sgpr(fn, moved_value(def)) &&
                      !only_use(fn, value.reg).instr;
-  return insert_move_after(fn, def, shares_vgpr ? V_ACCVGPR_WRITE_B32_e64 : COPY, agprs, value,
-                           &def);
+  return insert_move_after(edit, def, shares_vgpr ? V_ACCVGPR_WRITE_B32_e64 : COPY, agprs, value);
 }
 
 /* %v = PHI (COPY %a), %x  ->  %b:areg = PHI %a, (COPY %x);  %v = COPY %b */
-static bool phi_in_agprs(struct function *fn, struct instr *phi) {
+static bool phi_in_agprs(struct edit *edit, struct instr *phi) {
+  struct function *fn = edit->fn;
   if (!is_vgpr(fn, phi->dst))
     return false;
   unsigned count = MIRGetNumOperands(phi->ref);
@@ -262,15 +235,14 @@ static bool phi_in_agprs(struct function *fn, struct instr *phi) {
     if (is_present(behind))
       agprs = class_of(fn, behind);
   }
-  if (agprs == MIRNoClass || !may_rewrite(fn, phi))
+  if (agprs == MIRNoClass)
     return false;
 
-  for (unsigned i = 1; i < count; i += 2)
-    MIRSetOperand(phi->ref, i, incoming_as_agprs(fn, MIRGetOperand(phi->ref, i), agprs));
   MIROperand merged = new_register(fn, agprs);
-  MIRSetOperand(phi->ref, 0, merged);
-  insert_after(fn, last_phi(fn, phi->ref),
-               &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
+  insert_after(edit, phi->ref, &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
+  set_operand(edit, phi->ref, 0, merged);
+  for (unsigned i = 1; i < count; i += 2)
+    set_operand(edit, phi->ref, i, incoming_as_agprs(edit, MIRGetOperand(phi->ref, i), agprs));
   return true;
 }
 
@@ -288,11 +260,9 @@ static unsigned keep_phi_uses(const struct function *fn, MIRUse *uses, unsigned 
 
 /* PHI %a.sub0, ...;  PHI %a.sub0, ...  ->  %t = COPY (V_ACCVGPR_READ %a.sub0);  PHI %t;  PHI %t
  * gfx908 has no move between AGPRs, so each phi would read the value into a VGPR of its own. */
-static bool share_agpr_read(struct function *fn, struct instr *phi) {
-  if (has_feature(fn, FEATURE_gfx90a_insts) || !is_agpr(fn, phi->dst))
-    return false;
-  bool changed = false;
-  for (unsigned i = 1; i < MIRGetNumOperands(phi->ref); i += 2) {
+static bool share_agpr_read(struct edit *edit, struct instr *phi) {
+  struct function *fn = edit->fn;
+  for (unsigned i = 1; i < MIRGetNumOperands(phi->ref) && is_agpr(fn, phi->dst); i += 2) {
     MIROperand part = MIRGetOperand(phi->ref, i);
     MIRInstrRef at = def_of(fn, part);
     if (!at || !part.subreg || !is_agpr(fn, part) || bits_of(fn, part) != 32)
@@ -300,31 +270,38 @@ static bool share_agpr_read(struct function *fn, struct instr *phi) {
     MIRUse uses[4 * MAX_PARTS];
     unsigned count = MIRGetUses(fn->ref, part.reg, uses, 4 * MAX_PARTS);
     count = keep_phi_uses(fn, uses, count, part, MIRGetInstrBlock(phi->ref));
-    if (count < 2 || !may_rewrite(fn, phi))
+    if (count < 2)
       continue;
-    MIROperand read = insert_move_after(fn, at, V_ACCVGPR_READ_B32_e64, RC_VGPR_32, part, &at);
-    MIROperand shared = insert_move_after(fn, at, COPY, RC_AGPR_32, read, &at);
+    MIROperand read = insert_move_after(edit, at, V_ACCVGPR_READ_B32_e64, RC_VGPR_32, part);
+    MIROperand shared = insert_move_after(edit, at, COPY, RC_AGPR_32, read);
     for (const MIRUse *use = uses; use < uses + count; use++)
-      MIRSetOperand(use->instr, use->index, shared);
-    changed = true;
+      set_operand(edit, use->instr, use->index, shared);
+    return true;
   }
-  return changed;
+  return false;
 }
 
+static bool lacks_agpr_moves(const struct function *fn) {
+  return has_agprs(fn) && !has_feature(fn, FEATURE_gfx90a_insts);
+}
+
+/* What these save are copies that the allocator would have to keep. */
 struct rule agpr_rules[] = {
     {"sequence-into-agprs", "Build a tuple in AGPRs, not in other registers and then copied",
-     PARITY, OPCODES(COPY), .wanted = has_agprs, .rewrite = sequence_into_agprs},
+     PARITY, OPCODES(COPY), .wanted = has_agprs, .propose = sequence_into_agprs, .prepares = true},
     {"sequence-from-agprs", "Give a user a tuple of AGPRs, not of their VGPR copies", PARITY,
-     OPCODES(REG_SEQUENCE), .wanted = memory_takes_agprs, .rewrite = sequence_from_agprs},
+     OPCODES(REG_SEQUENCE), .wanted = memory_takes_agprs, .propose = sequence_from_agprs,
+     .prepares = true},
     {"load-into-agprs", "Load straight into AGPRs what is only copied to them", PARITY,
-     .traits = MAY_LOAD, .wanted = memory_takes_agprs, .rewrite = load_into_agprs},
+     .traits = MAY_LOAD, .wanted = memory_takes_agprs, .propose = load_into_agprs,
+     .prepares = true},
     {"phi-in-agprs", "Merge accumulators in AGPRs, not as VGPR copies", PARITY, OPCODES(PHI),
-     .wanted = has_agprs, .rewrite = phi_in_agprs},
+     .wanted = has_agprs, .propose = phi_in_agprs, .prepares = true},
     END_OF_RULES,
 };
 
 struct rule merged_phi_rules[] = {
     {"share-agpr-read", "Read once an AGPR that several phis take, on gfx908", PARITY,
-     .on_request = true, .rewrite = share_agpr_read},
+     .on_request = true, .wanted = lacks_agpr_moves, .propose = share_agpr_read, .prepares = true},
     END_OF_RULES,
 };

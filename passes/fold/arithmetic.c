@@ -1,5 +1,9 @@
-/* Arithmetic whose result is a constant, or one of its own operands. */
-#include "passes/fold/fold.h"
+/* Arithmetic whose result is a constant, or one of its own operands.
+ *
+ *   s_and_b32 s0, 12, 10    ->    s_mov_b32 s0, 8
+ *   v_or_b32  v0, 0, v1     ->    v0 = COPY v1 */
+#include "core/rewrite/edit.h"
+#include "passes/fold/rules.h"
 
 enum operation { NONE, NOT, AND, OR, XOR, NAND, NOR, XNOR, AND_NOT, OR_NOT, SHL, SHR, SAR };
 
@@ -45,32 +49,24 @@ static uint32_t evaluate(enum operation operation, uint32_t a, uint32_t b) {
   return results[operation];
 }
 
-static bool other_results_are_dead(MIRInstrRef ref) {
-  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++)
-    if (MIRGetOperand(ref, i).def && !MIRGetOperand(ref, i).dead)
-      return false;
-  return true;
-}
-
 /* Makes `in` a copy or a move of `value`, and erases the moves that only `in` read. */
-static bool reduce_to(struct function *fn, struct instr *in, MIROperand value) {
-  if (!other_results_are_dead(in->ref))
+static bool reduce_to(struct edit *edit, struct instr *in, MIROperand value) {
+  if (has_trait(in->opcode, WRITES_SCC) && !in->scc_dead)
     return false;
   MIROperand first = in->src[0], second = in->src[1];
-  unsigned move = has_trait(in->opcode, IS_SALU) ? S_MOV_B32
-                  : bits_of(fn, in->dst) == 64   ? V_MOV_B64_PSEUDO
-                                                 : V_MOV_B32_e32;
+  unsigned move = has_trait(in->opcode, IS_SALU)     ? S_MOV_B32
+                  : bits_of(edit->fn, in->dst) == 64 ? V_MOV_B64_PSEUDO
+                                                     : V_MOV_B32_e32;
   become(in, is_reg(value) ? COPY : move, value, NO_OPERAND);
-  if (!encodes(fn, in) || !may_rewrite(fn, in))
-    return false;
-  commit(fn, in);
-  erase_unused_moves(fn, first);
-  erase_unused_moves(fn, second);
+  replace(edit, in);
+  erase_unused_moves(edit, first);
+  erase_unused_moves(edit, second);
   return true;
 }
 
 /* s_and_b32 s0, 12, 10  ->  s_mov_b32 s0, 8 */
-static bool evaluate_constants(struct function *fn, struct instr *in) {
+static bool evaluate_constants(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   MIROperand a = constant_in(fn, in->src[0]);
   if (!is_imm(a))
     return false;
@@ -80,7 +76,7 @@ static bool evaluate_constants(struct function *fn, struct instr *in) {
   enum operation operation = operation_of(in->opcode);
   uint32_t result = has_count_first(in->opcode) ? evaluate(operation, b.imm, a.imm)
                                                 : evaluate(operation, a.imm, b.imm);
-  return reduce_to(fn, in, imm32(result));
+  return reduce_to(edit, in, imm32(result));
 }
 
 /* Finds a source that is this 32-bit constant, and stores the other one. */
@@ -97,46 +93,52 @@ static bool has_constant(const struct function *fn, const struct instr *in, uint
 }
 
 /* x & -1, x | 0, x ^ 0  ->  x        x & 0  ->  0        x | -1  ->  -1 */
-static bool bitwise_identity(struct function *fn, struct instr *in) {
+static bool bitwise_identity(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   enum operation operation = operation_of(in->opcode);
   uint32_t neutral = operation == AND ? UINT32_MAX : 0;
   MIROperand other;
   if (has_constant(fn, in, neutral, &other))
-    return reduce_to(fn, in, other);
+    return reduce_to(edit, in, other);
   return operation != XOR && has_constant(fn, in, ~neutral, &other) &&
-         reduce_to(fn, in, imm32(~neutral));
+         reduce_to(edit, in, imm32(~neutral));
 }
 
 /* v_cndmask_b32 v0, v1, v1, vcc  ->  v0 = COPY v1 */
-static bool select_of_equals(struct function *fn, struct instr *in) {
+static bool select_of_equals(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   MIROperand a = constant_in(fn, in->src[0]);
   bool equal = same_operand(in->src[0], in->src[1]) ||
                (is_imm(a) && same_operand(a, constant_in(fn, in->src[1])));
-  return equal && !has_modifiers(in) && reduce_to(fn, in, in->src[0]);
+  return equal && !has_modifiers(in) && reduce_to(edit, in, in->src[0]);
 }
 
 /* v_add_f16 v0, v1, v2;  v_and_b32 v0, 0xffff, v0  ->  v_add_f16 v0, v1, v2 */
-static bool redundant_high_mask(struct function *fn, struct instr *in) {
+static bool redundant_high_mask(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   MIROperand half;
   struct instr def;
   if (!is_virtual(in->dst) || !has_constant(fn, in, 0xffff, &half) || half.subreg ||
       !read_def(fn, half, &def) || !zeroes_high_half(fn, def.opcode) ||
-      class_of(fn, half) != class_of(fn, in->dst) || !may_rewrite(fn, in))
+      class_of(fn, half) != class_of(fn, in->dst))
     return false;
-  replace_result(fn, in, half.reg);
+  erase(edit, in->ref);
+  replace_uses(edit, in->dst.reg, half.reg);
   return true;
 }
 
+/* A move may cost as much as the arithmetic, but folds into its users. */
 struct rule arithmetic_rules[] = {
     {"evaluate-constants", "Compute bitwise operations and shifts of constants", PARITY,
      OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES, NOT_OPCODES, SHL_OPCODES, SHR_OPCODES,
              SAR_OPCODES, S_NAND_B32, S_NOR_B32, S_XNOR_B32, S_ANDN2_B32, S_ORN2_B32),
-     .rewrite = evaluate_constants},
+     .propose = evaluate_constants, .prepares = true},
     {"bitwise-identity", "Drop an and, or or xor with all zeros or all ones", PARITY,
-     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .rewrite = bitwise_identity},
+     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .propose = bitwise_identity, .prepares = true},
     {"select-of-equals", "Drop a v_cndmask whose two sources are equal", PARITY,
-     OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .rewrite = select_of_equals},
+     OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .propose = select_of_equals,
+     .prepares = true},
     {"redundant-high-mask", "Drop a mask of high bits that a 16-bit operation has cleared", PARITY,
-     OPCODES(BOTH_FORMS(V_AND_B32)), .rewrite = redundant_high_mask},
+     OPCODES(BOTH_FORMS(V_AND_B32)), .propose = redundant_high_mask},
     END_OF_RULES,
 };

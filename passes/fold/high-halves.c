@@ -3,43 +3,41 @@
  * True16 instruction selection names the high half of an SGPR, which no instruction can read.
  * Stock LLVM reads the low half instead, or crashes after register allocation. s_pack leaves SCC
  * alone, as a shift would not. */
-#include "passes/fold/fold.h"
+#include "core/rewrite/edit.h"
+#include "passes/fold/rules.h"
 #include "passes/passes.h"
 
 static bool is_high_half_of_sgpr(const struct function *fn, MIROperand op) {
   return is_high_half(op) && !op.def && is_sgpr(fn, op);
 }
 
-static bool reads_high_half(const struct function *fn, MIRInstrRef ref) {
+static bool reads_high_half(struct function *fn, MIRInstrRef ref) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 1;)
     if (is_high_half_of_sgpr(fn, MIRGetOperand(ref, i)))
       return true;
   return false;
 }
 
-static MIROperand move_to_low_half(struct function *fn, MIRInstrRef user, MIROperand half) {
-  unsigned offset = subreg_table[half.subreg].offset - 16;
-  half.subreg = 0;
-  struct instr pack = {.opcode = S_PACK_HH_B32_B16,
-                       .dst = new_register(fn, RC_SReg_32),
-                       .src = {part_of(fn, as_source(half), offset, 32), imm_operand(0)}};
-  MIRClearKillFlags(fn->ref, half.reg);
-  if (MIRGetOpcode(user) == PHI)
-    insert_after(fn, def_of(fn, half), &pack);
-  else
-    insert_before(fn, user, &pack);
-  return pack.dst;
-}
-
-static bool sgpr_high_half(struct function *fn, struct instr *in) {
-  may_rewrite(fn, in);
+static bool sgpr_high_half(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   bool takes_whole_sgpr = has_trait(in->opcode, IS_TRUE16) || bits_of(fn, in->dst) == 32;
   for (unsigned i = MIRGetNumOperands(in->ref); i-- > 1;) {
+    MIROperand half = as_source(MIRGetOperand(in->ref, i));
     if (!is_high_half_of_sgpr(fn, MIRGetOperand(in->ref, i)))
       continue;
-    MIROperand low = move_to_low_half(fn, in->ref, MIRGetOperand(in->ref, i));
-    low.subreg = takes_whole_sgpr && in->opcode != REG_SEQUENCE ? 0 : LO16;
-    MIRSetOperand(in->ref, i, low);
+    unsigned offset = subreg_table[half.subreg].offset - 16;
+    half.subreg = 0;
+    struct instr pack = {.opcode = S_PACK_HH_B32_B16,
+                         .dst = new_register(fn, RC_SReg_32),
+                         .src = {part_of(fn, half, offset, 32), imm_operand(0)}};
+    if (half.undef)
+      pack.dst.undef = true;
+    else if (in->opcode == PHI)
+      insert_after(edit, def_of(fn, half), &pack);
+    else
+      insert_before(edit, in->ref, &pack);
+    pack.dst.subreg = takes_whole_sgpr && in->opcode != REG_SEQUENCE ? 0 : LO16;
+    set_operand(edit, in->ref, i, pack.dst);
   }
   return true;
 }
@@ -51,7 +49,7 @@ static bool has_true16(const struct function *fn) {
 struct rule high_half_rules[] = {
     {"sgpr-high-half", "Move the high half of an SGPR to a low half, where it can be read",
      REQUIRED, OPCODES(COPY, REG_SEQUENCE, PHI), .traits = IS_TRUE16, .wanted = has_true16,
-     .suspects = reads_high_half, .rewrite = sgpr_high_half},
+     .prefilter = reads_high_half, .propose = sgpr_high_half},
     END_OF_RULES,
 };
 

@@ -1,5 +1,9 @@
-/* Folding into instructions that only move a value, and erasing moves that do nothing. */
-#include "passes/fold/fold.h"
+/* Folding into copies, and erasing moves that do nothing.
+ *
+ *   %k = S_MOV_B32 42
+ *   %v:vgpr = COPY %k    ->    %v = V_MOV_B32 42 */
+#include "passes/fold/candidates.h"
+#include "passes/fold/rules.h"
 
 /* Whether `opcode` can write the destination without narrowing its class. */
 static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst) {
@@ -10,110 +14,95 @@ static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst
 }
 
 /* %k = S_MOV_B32 42;  %v:vgpr = COPY %k  ->  %v = V_MOV_B32 42 */
-static bool copy_of_constant(struct function *fn, struct instr *in) {
-  const struct offer *offer = offered(fn);
-  if (!is_constant(offer->value))
+static bool copy_of_constant(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  MIROperand holder = candidate_of(fn)->holder, value = candidate_of(fn)->value;
+  if (!is_constant(value))
     return false;
   /* The coalescer can build the constant straight in that register. */
   if (is_physical(in->dst) &&
-      MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, offer->holder.reg), in->dst.reg))
+      MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, holder.reg), in->dst.reg))
     return false;
-  if (bits_of(fn, in->dst) > bits_of(fn, offer->holder) && !is_sgpr(fn, in->dst))
+  if (bits_of(fn, in->dst) > bits_of(fn, holder) && !is_sgpr(fn, in->dst))
     return false;
 
-  for (const uint16_t *move =
-           OPCODES(S_MOV_B32, V_MOV_B32_e32, S_MOV_B64, V_MOV_B64_PSEUDO, V_MOV_B16_t16_e64,
-                   V_ACCVGPR_WRITE_B32_e64, AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO);
-       *move != NO_OPCODE; move++) {
-    if (can_write(fn, *move, in->dst)) {
-      become(in, *move, *move == V_MOV_B16_t16_e64 ? low_half(offer->value) : offer->value,
-             NO_OPERAND);
-      return true;
-    }
-  }
-  return false;
+  const uint16_t *move =
+      OPCODES(S_MOV_B32, V_MOV_B32_e32, S_MOV_B64, V_MOV_B64_PSEUDO, V_MOV_B16_t16_e64,
+              V_ACCVGPR_WRITE_B32_e64, AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO);
+  while (*move != NO_OPCODE && !can_write(fn, *move, in->dst))
+    move++;
+  become(in, *move, *move == V_MOV_B16_t16_e64 ? low_half(value) : value, NO_OPERAND);
+  return propose_folded(edit, in);
 }
 
 /* %b = COPY %a;  %c = COPY %b  ->  %c = COPY %a */
-static bool copy_of_copy(struct function *fn, struct instr *in) {
-  const struct offer *offer = offered(fn);
-  if (!is_reg(offer->value) || !is_virtual(in->dst) || in->src[0].subreg ||
-      MIRGetNumOperands(offer->move) != 2)
+static bool copy_of_copy(struct edit *edit, struct instr *in) {
+  const struct candidate *candidate = candidate_of(edit->fn);
+  if (!is_reg(candidate->value) || !is_virtual(in->dst) || in->src[0].subreg ||
+      MIRGetNumOperands(candidate->move) != 2)
     return false;
-  take_offer(fn, in);
-  return true;
-}
-
-/* %v = V_MOV_B32 42;  %s = V_READFIRSTLANE_B32 %v  ->  %s = S_MOV_B32 42
- * %v = COPY %t:sgpr;  %s = V_READLANE_B32 %v, 3    ->  %s = COPY %t */
-static bool readlane_of_uniform(struct function *fn, struct instr *in) {
-  const struct offer *offer = offered(fn);
-  if (slot_at(in->opcode, offer->index)->role != ROLE_SRC0 ||
-      (is_reg(offer->value) && !is_sgpr(fn, offer->value)) || !is_near(fn, offer->move, in->ref))
-    return false;
-  become(in, is_reg(offer->value) ? COPY : S_MOV_B32, offer->value, NO_OPERAND);
-  return true;
+  in->src[0] = candidate->value;
+  return propose_folded(edit, in);
 }
 
 struct rule move_rules[] = {
-    {"copy-of-constant", "Turn a copy of a constant into a move of it", PARITY, OPCODES(COPY),
-     .on_request = true, .edit = copy_of_constant},
-    {"copy-of-copy", "Copy from the start of a chain of copies", PARITY, OPCODES(COPY),
-     .on_request = true, .edit = copy_of_copy},
-    {"readlane-of-uniform", "Read a constant or an SGPR directly, not from a lane that copies it",
-     PARITY, OPCODES(V_READFIRSTLANE_B32, V_READLANE_B32), .on_request = true,
-     .edit = readlane_of_uniform},
+    {"copy-of-constant", "Turn a copy of a constant into a move of it", PARITY,
+     FOLDS(copy_of_constant)},
+    {"copy-of-copy", "Copy from the start of a chain of copies", PARITY, FOLDS(copy_of_copy)},
     END_OF_RULES,
 };
 
+static bool copies_low_half(struct function *fn, MIRInstrRef ref) {
+  return MIRGetOperand(ref, 1).subreg == LO16 && has_feature(fn, FEATURE_true16);
+}
+
 /* %b:sreg_32 = COPY %a.lo16  ->  %b = COPY %a
  * True16 code keeps a 16-bit value in a whole SGPR, whose high half may hold anything. */
-static bool whole_sgpr_copy(struct function *fn, struct instr *in) {
-  if (in->src[0].subreg != LO16 || !is_sgpr(fn, in->src[0]) || !is_sgpr(fn, in->dst))
-    return false;
+static bool whole_sgpr_copy(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   in->src[0].subreg = 0;
-  return bits_of(fn, in->src[0]) == 32 && bits_of(fn, in->dst) == 32;
+  return is_sgpr(fn, in->src[0]) && is_sgpr(fn, in->dst) && bits_of(fn, in->src[0]) == 32 &&
+         bits_of(fn, in->dst) == 32;
 }
 
-static bool has_true16(const struct function *fn) {
-  return has_feature(fn, FEATURE_true16);
-}
-
-static bool m0_is_known(const struct function *fn, MIRInstrRef ref) {
-  (void)ref;
-  return is_present(fold_of(fn)->m0);
+static bool sets_m0(struct function *fn, MIRInstrRef ref) {
+  (void)fn;
+  return MIRGlanceAtOperand(ref, 0).value == M0;
 }
 
 /* $m0 = COPY %a;  ...;  $m0 = COPY %a  ->  $m0 = COPY %a;  ... */
-static bool repeated_m0(struct function *fn, struct instr *in) {
-  if (in->dst.reg != M0 || !same_operand(fold_of(fn)->m0, moved_value(in->ref)) ||
-      !may_rewrite(fn, in))
+static bool repeated_m0(struct edit *edit, struct instr *in) {
+  MIRInstrRef earlier = reaching_def(edit->fn, in->ref, in->dst);
+  MIROperand held = earlier ? moved_value(earlier) : NO_OPERAND;
+  if (!is_present(held) || is_physical(held) || held.undef ||
+      !same_operand(held, moved_value(in->ref)))
     return false;
-  MIRClearKillFlags(fn->ref, M0);
-  erase(fn, in->ref);
+  keeps_value(edit, M0);
+  erase(edit, in->ref);
   return true;
 }
 
-static bool result_is_unused(const struct function *fn, MIRInstrRef ref) {
-  MIROperand result = MIRGetOperand(ref, 0);
-  return is_virtual(result) && is_unused(fn, result.reg);
+static bool result_is_unused(struct function *fn, MIRInstrRef ref) {
+  unsigned result = MIRGlanceAtOperand(ref, 0).value;
+  return (result & MIR_VIRTUAL_REGISTER) && is_unused(fn, result);
 }
 
-/* A move that nothing reads would keep its source from looking singly used. */
-static bool unused_move(struct function *fn, struct instr *in) {
+/* %b = COPY %a, and nothing reads %b  ->  nothing
+ * Such a move would keep its source from looking singly used. */
+static bool unused_move(struct edit *edit, struct instr *in) {
   MIROperand source = moved_value(in->ref);
-  if (!(is_constant(source) || is_unchanging(fn, source)) || !may_rewrite(fn, in))
-    return false;
-  fold_of(fn)->bypassed = erase_unused_moves(fn, in->dst);
-  return true;
+  return (is_constant(source) || is_unchanging(edit->fn, source)) &&
+         !same_register(erase_unused_moves(edit, in->dst), in->dst);
 }
 
+/* The cost model takes a copy within a bank to be free. */
 struct rule plain_move_rules[] = {
     {"whole-sgpr-copy", "Copy a whole SGPR in place of its low half, so that the copy can fold",
-     PARITY, OPCODES(COPY), .wanted = has_true16, .edit = whole_sgpr_copy},
+     PARITY, OPCODES(COPY), .prefilter = copies_low_half, .propose = whole_sgpr_copy,
+     .prepares = true},
     {"repeated-m0", "Erase a write to M0 of the value that it holds", PARITY,
-     OPCODES(COPY, S_MOV_B32), .suspects = m0_is_known, .rewrite = repeated_m0},
+     OPCODES(COPY, S_MOV_B32), .prefilter = sets_m0, .propose = repeated_m0, .prepares = true},
     {"unused-move", "Erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
-     .suspects = result_is_unused, .rewrite = unused_move},
+     .prefilter = result_is_unused, .propose = unused_move, .prepares = true},
     END_OF_RULES,
 };

@@ -1,7 +1,11 @@
 /* Clamps and multiplications by 0.5, 2 or 4, done for free by the instruction that makes the value.
- * The hardware applies omod first and clamp second. */
+ * The hardware applies omod first and clamp second.
+ *
+ *   v_add_f32 v0, v1, v2
+ *   v_mul_f32 v0, 4.0, v0    ->    v_add_f32 v0, v1, v2 mul:4 */
 #include "core/isa/multiply-add.h"
-#include "passes/fold/fold.h"
+#include "core/rewrite/edit.h"
+#include "passes/fold/rules.h"
 
 #define RESULT_TYPE (MAKES_F16 | MAKES_BF16 | MAKES_F32 | MAKES_F64)
 #define CLAMP_KIND (CLAMPS_FLOAT | CLAMPS_INTEGER | CLAMPS_LOW | CLAMPS_HIGH)
@@ -71,42 +75,41 @@ static bool high_half_may_be_read(const struct function *fn, unsigned reg) {
   return count == LIMIT;
 }
 
-/* Commits the producer, which now does the work of `user` too, and drops `user`. */
-static bool absorb(struct function *fn, struct instr *producer, struct instr *user,
+/* Describes the producer, which now does the work of `user` too, and drops `user`. */
+static bool absorb(struct edit *edit, struct instr *producer, struct instr *user,
                    MIROperand value) {
+  struct function *fn = edit->fn;
   /* A modifier rules out the short form, and the long one may as well be untied. */
   if (has_opcode(fn, three_address_form(producer->opcode)))
     producer->opcode = three_address_form(producer->opcode);
   if (zeroes_high_half(fn, user->opcode) && !zeroes_high_half(fn, producer->opcode) &&
       high_half_may_be_read(fn, user->dst.reg))
     return false;
-  if (!encodes(fn, producer) || !may_rewrite(fn, user))
-    return false;
   MIROperand result = is_present(producer->dst) ? producer->dst : producer->sdst;
-  commit(fn, producer);
-  move_debug_values(fn, result.reg, NO_OPERAND);
-  move_debug_values(fn, value.reg, NO_OPERAND);
-  if (class_of(fn, result) == class_of(fn, user->dst)) {
-    replace_result(fn, user, result.reg);
-  } else if (class_of(fn, value) == class_of(fn, user->dst)) {
-    replace_result(fn, user, value.reg);
-  } else {
-    insert_copy(fn, user->ref, user->dst, as_source(value));
-    erase(fn, user->ref);
-  }
+  replace(edit, producer);
+  changes_value(edit, producer->ref, result);
+  changes_value(edit, def_of(fn, value), value);
+  erase(edit, user->ref);
+  if (class_of(fn, result) == class_of(fn, user->dst))
+    replace_uses(edit, user->dst.reg, result.reg);
+  else if (class_of(fn, value) == class_of(fn, user->dst))
+    replace_uses(edit, user->dst.reg, value.reg);
+  else
+    insert_copy(edit, user->ref, user->dst, as_source(value));
   return true;
 }
 
 /* v_add_f32 v0, v1, v2;  v_max_f32 v0, v0, v0 clamp  ->  v_add_f32 v0, v1, v2 clamp */
-static bool fold_clamp(struct function *fn, struct instr *max) {
+static bool fold_clamp(struct edit *edit, struct instr *max) {
   unsigned plain = has_trait(max->opcode, IS_VOP3P) ? MOD_OP_SEL_HI : 0;
   struct instr producer;
   if (!max->clamp || max->omod || max->mods[0] != plain || max->mods[1] != plain ||
-      !same_register(max->src[0], max->src[1]) || !read_producer(fn, max, max->src[0], &producer) ||
+      !same_register(max->src[0], max->src[1]) ||
+      !read_producer(edit->fn, max, max->src[0], &producer) ||
       !agree_in(CLAMP_KIND, max, &producer))
     return false;
   producer.clamp = 1;
-  return absorb(fn, &producer, max, max->src[0]);
+  return absorb(edit, &producer, max, max->src[0]);
 }
 
 static unsigned omod_for_factor(MIROperand factor, enum value_type type) {
@@ -134,26 +137,26 @@ static bool omod_works(struct function *fn, const struct instr *in) {
          (info->no_signed_zeros || (MIRGetInstrFlags(in->ref) & MIRNoSignedZeros));
 }
 
-static bool absorb_scale(struct function *fn, struct instr *in, MIROperand value, unsigned omod) {
+static bool absorb_scale(struct edit *edit, struct instr *in, MIROperand value, unsigned omod) {
   struct instr producer;
-  if (omod == OMOD_NONE || has_modifiers(in) || !read_producer(fn, in, value, &producer) ||
+  if (omod == OMOD_NONE || has_modifiers(in) || !read_producer(edit->fn, in, value, &producer) ||
       producer.omod || producer.clamp || has_trait(producer.opcode, IS_PACKED) ||
-      index_of_role(producer.opcode, ROLE_OMOD) < 0 || !omod_works(fn, in))
+      index_of_role(producer.opcode, ROLE_OMOD) < 0 || !omod_works(edit->fn, in))
     return false;
   producer.omod = omod;
-  return absorb(fn, &producer, in, value);
+  return absorb(edit, &producer, in, value);
 }
 
 /* v_add_f32 v0, v1, v2;  v_mul_f32 v0, 4.0, v0  ->  v_add_f32 v0, v1, v2 mul:4 */
-static bool omod_from_multiply(struct function *fn, struct instr *mul) {
+static bool omod_from_multiply(struct edit *edit, struct instr *mul) {
   unsigned factor = is_imm(mul->src[1]);
-  return absorb_scale(fn, mul, mul->src[!factor],
+  return absorb_scale(edit, mul, mul->src[!factor],
                       omod_for_factor(mul->src[factor], source_type(mul->opcode, factor)));
 }
 
 /* v_sub_f32 v0, v1, v2;  v_add_f32 v0, v0, v0  ->  v_sub_f32 v0, v1, v2 mul:2 */
-static bool omod_from_doubling(struct function *fn, struct instr *add) {
-  return same_register(add->src[0], add->src[1]) && absorb_scale(fn, add, add->src[0], OMOD_MUL2);
+static bool omod_from_doubling(struct edit *edit, struct instr *add) {
+  return same_register(add->src[0], add->src[1]) && absorb_scale(edit, add, add->src[0], OMOD_MUL2);
 }
 
 #define F16_FORMS(name) name##_F16_e64, name##_F16_t16_e64, name##_F16_fake16_e64
@@ -162,12 +165,12 @@ struct rule output_modifier_rules[] = {
     {"fold-clamp", "Clamp a result in the instruction that makes it", PARITY,
      OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
              V_PK_MAX_NUM_BF16),
-     .rewrite = fold_clamp},
+     .propose = fold_clamp},
     {"omod-from-multiply", "Multiply by 0.5, 2 or 4 with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
-     .rewrite = omod_from_multiply},
+     .propose = omod_from_multiply},
     {"omod-from-doubling", "Add a value to itself with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_ADD), V_ADD_F32_e64, V_ADD_F64_e64, V_ADD_F64_pseudo_e64),
-     .rewrite = omod_from_doubling},
+     .propose = omod_from_doubling},
     END_OF_RULES,
 };

@@ -1,17 +1,22 @@
 /* Constants in packed 16-bit operands. op_sel chooses which half of the source feeds each half of
- * the operation, so an inline constant can serve for pairs that would otherwise need a literal. */
-#include "passes/fold/fold.h"
+ * the operation, so an inline constant can serve for pairs that would otherwise need a literal.
+ *
+ *   v_pk_add_f16 v0, v1, 0x3c003c00    ->    v_pk_add_f16 v0, v1, 1.0 op_sel_hi:[1,0] */
+#include "passes/fold/candidates.h"
+#include "passes/fold/rules.h"
 
 struct halves {
   uint16_t low, high;
 };
 
-/* The source that is on offer, if it is a pair that no inline constant gives as it is; else -1. */
+/* The source that has the candidate, if it is a pair that no inline constant gives as it is; else
+ * -1. */
 static int packed_source(const struct function *fn, const struct instr *in) {
-  const struct slot *slot = slot_at(in->opcode, offered(fn)->index);
+  const struct slot *slot = candidate_slot(fn, in);
   if (!is_16_bit_pair(slot->type) || slot->role > ROLE_SRC2)
     return -1;
-  MIROperand plain = inline_pair(fn, in->opcode, slot->role - ROLE_SRC0, offered(fn)->value.imm);
+  MIROperand plain =
+      inline_pair(fn, in->opcode, slot->role - ROLE_SRC0, candidate_of(fn)->value.imm);
   return is_present(plain) && !plain.subreg ? -1 : slot->role - ROLE_SRC0;
 }
 
@@ -21,8 +26,7 @@ static struct halves select_halves(uint32_t dword, unsigned mods) {
 }
 
 /* Makes source `n` an inline constant that delivers `wanted`, if there is one. */
-static bool deliver_inline(const struct function *fn, struct instr *in, unsigned n,
-                           struct halves wanted) {
+static bool deliver_inline(struct edit *edit, struct instr *in, unsigned n, struct halves wanted) {
   const int64_t dwords[] = {
       (uint32_t)wanted.high << 16 | wanted.low,
       wanted.low,
@@ -33,47 +37,51 @@ static bool deliver_inline(const struct function *fn, struct instr *in, unsigned
   const unsigned selections[] = {MOD_OP_SEL_HI, 0, 0, MOD_OP_SEL | MOD_OP_SEL_HI, MOD_OP_SEL};
   for (size_t i = 0; i < sizeof dwords / sizeof *dwords; i++) {
     struct halves got = select_halves(dwords[i], selections[i]);
-    MIROperand constant = inline_pair(fn, in->opcode, n, dwords[i]);
+    MIROperand constant = inline_pair(edit->fn, in->opcode, n, dwords[i]);
     if (got.low == wanted.low && got.high == wanted.high && is_present(constant)) {
       in->src[n] = constant;
       in->mods[n] = (in->mods[n] & ~(MOD_OP_SEL | MOD_OP_SEL_HI)) | selections[i];
-      return true;
+      return propose_folded(edit, in);
     }
   }
   return false;
 }
 
 /* v_pk_add_f16 v0, v1, 0x3c003c00  ->  v_pk_add_f16 v0, v1, 1.0 op_sel_hi:[1,0] */
-static bool packed_inline(struct function *fn, struct instr *in) {
+static bool packed_inline(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   int n = packed_source(fn, in);
-  return n >= 0 && deliver_inline(fn, in, n, select_halves(offered(fn)->value.imm, in->mods[n]));
+  return n >= 0 &&
+         deliver_inline(edit, in, n, select_halves(candidate_of(fn)->value.imm, in->mods[n]));
 }
 
 /* v_pk_add_u16 v0, v1, 0xffe0ffe0  ->  v_pk_sub_u16 v0, v1, 32 op_sel_hi:[1,0]
  * With clamp, the two saturate at different ends. */
-static bool packed_negate(struct function *fn, struct instr *in) {
+static bool packed_negate(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   if (in->clamp || packed_source(fn, in) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
     return false;
-  struct halves value = select_halves(offered(fn)->value.imm, in->mods[1]);
+  struct halves value = select_halves(candidate_of(fn)->value.imm, in->mods[1]);
   in->opcode = in->opcode == V_PK_ADD_U16 ? V_PK_SUB_U16 : V_PK_ADD_U16;
-  return deliver_inline(fn, in, 1, (struct halves){-value.low, -value.high});
+  return deliver_inline(edit, in, 1, (struct halves){-value.low, -value.high});
 }
 
 /* v_cvt_scalef32_pk_fp8_f16 v0, 0x44004400, v1  ->  v_cvt_scalef32_pk_fp8_f16 v0, 4.0, v1 */
-static bool packed_repeat(struct function *fn, struct instr *in) {
+static bool packed_repeat(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
   int n = has_trait(in->opcode, IS_VOP3P) ? -1 : packed_source(fn, in);
   if (n < 0)
     return false;
-  in->src[n] = inline_pair(fn, in->opcode, n, offered(fn)->value.imm);
-  return true;
+  in->src[n] = inline_pair(fn, in->opcode, n, candidate_of(fn)->value.imm);
+  return propose_folded(edit, in);
 }
 
 struct rule packed_rules[] = {
     {"packed-inline", "Reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
-     .traits = IS_VOP3P, .on_request = true, .edit = packed_inline},
+     .traits = IS_VOP3P, FOLDS(packed_inline)},
     {"packed-negate", "Swap a packed add and subtract where the negated constant is inline", PARITY,
-     OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), .on_request = true, .edit = packed_negate},
+     OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), FOLDS(packed_negate)},
     {"packed-repeat", "Give a conversion one inline constant for both halves of its source", PARITY,
-     .traits = IS_PACKED, .on_request = true, .edit = packed_repeat},
+     .traits = IS_PACKED, FOLDS(packed_repeat)},
     END_OF_RULES,
 };

@@ -1,0 +1,235 @@
+/* What an instruction's register operands are known to hold.
+ *
+ *   %k = S_MOV_B32 42                      %k holds 42
+ *   %c:vgpr = COPY %s                      %c holds %s
+ *   %t = REG_SEQUENCE %k, sub0, %k, sub1   %t.sub1 holds 42, and %t a splat of it */
+#include "passes/fold/candidates.h"
+#include "core/analysis/lanes.h"
+
+/* How many moves or sequences are looked through. The walk has collapsed most chains already. */
+enum { MAX_DEPTH = 8 };
+
+MIROperand origin_of(const struct function *fn, MIROperand op) {
+  for (unsigned depth = 0; depth < MAX_DEPTH && !op.subreg; depth++) {
+    MIRInstrRef def = def_of(fn, op);
+    MIROperand source = def ? moved_value(def) : NO_OPERAND;
+    if (!is_virtual(source) && !is_imm(source))
+      break;
+    op = source;
+  }
+  return op;
+}
+
+/* ---- Constants in a REG_SEQUENCE ---- */
+
+/* The element that is exactly this subregister, or NO_OPERAND. */
+static MIROperand sequence_element(MIRInstrRef sequence, unsigned subreg) {
+  for (unsigned i = 1; i + 1 < MIRGetNumOperands(sequence); i += 2)
+    if (MIRGetOperand(sequence, i + 1).imm == subreg)
+      return MIRGetOperand(sequence, i);
+  return NO_OPERAND;
+}
+
+/* Stores the constant 16-bit halves of a sequence, and returns a bit for each that is known. */
+static uint64_t constant_halves(const struct function *fn, MIRInstrRef sequence, uint16_t *halves) {
+  uint64_t known = 0;
+  for (unsigned i = 1; i + 1 < MIRGetNumOperands(sequence); i += 2) {
+    MIROperand value = origin_of(fn, MIRGetOperand(sequence, i));
+    struct subreg_info place = subreg_table[MIRGetOperand(sequence, i + 1).imm];
+    if (!is_imm(value) || place.bits > 64)
+      return 0;
+    for (unsigned n = 0; n < place.bits / 16u; n++) {
+      halves[place.offset / 16 + n] = (uint64_t)value.imm >> 16 * n;
+      known |= UINT64_C(1) << (place.offset / 16 + n);
+    }
+  }
+  return known;
+}
+
+/* The constant that gives every element of a wide operand, when read at the slot's type. A matrix
+ * instruction repeats an inline constant over its whole accumulator. */
+static MIROperand splat_in(const struct function *fn, MIROperand holder, MIRInstrRef sequence,
+                           const struct slot *slot) {
+  uint16_t halves[64];
+  uint64_t known = slot->takes ? constant_halves(fn, sequence, halves) : 0, element = 0;
+  unsigned count = bits_of(fn, MIRGetOperand(sequence, 0)) / 16;
+  unsigned period = type_bits(slot->type) / 16;
+  if (bits_of(fn, holder) < 16 * period || subreg_table[holder.subreg].offset % (16 * period))
+    return NO_OPERAND;
+  for (unsigned n = 0; n < count; n++) {
+    if (!(known >> n & 1) || halves[n] != halves[n % period])
+      return NO_OPERAND;
+    element |= (uint64_t)halves[n] << 16 * (n % period);
+  }
+  int64_t value = sign_extend(element, 16 * period);
+  bool reads_alike_at_any_type = value == 0 || value == -1;
+  bool is_whole_element = period >= 2 && !(slot->takes & TAKES_LITERAL);
+  return reads_alike_at_any_type || is_whole_element ? imm_operand(value) : NO_OPERAND;
+}
+
+static bool is_sequence(MIRInstrRef ref) {
+  return ref && MIRGetOpcode(ref) == REG_SEQUENCE;
+}
+
+/* The constant that `holder` reads from a sequence: one element, or a splat, which may be copied.
+ */
+static struct candidate constant_in_sequence(const struct function *fn, MIROperand holder,
+                                             const struct slot *slot) {
+  MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
+  MIRInstrRef outermost = tuple.subreg ? NULL : def_of(fn, tuple), def = outermost;
+  if (!is_sequence(outermost))
+    return (struct candidate){.holder = holder};
+  MIROperand part = holder;
+  for (unsigned depth = 0;
+       depth < MAX_DEPTH && tuple.reg == holder.reg && part.subreg && is_sequence(def); depth++) {
+    part = sequence_element(def, part.subreg);
+    def = def_of(fn, part);
+  }
+  if (is_present(constant_in(fn, part)))
+    return (struct candidate){holder, constant_in(fn, part), def, 0};
+  return (struct candidate){holder, splat_in(fn, holder, outermost, slot), outermost, 0};
+}
+
+/* ---- Copies ---- */
+
+bool is_unchanging(const struct function *fn, MIROperand op) {
+  return is_virtual(op) || (is_physical(op) && MIRIsConstantRegister(fn->ref, op.reg));
+}
+
+/* What to read in place of `holder`, which is a copy of `source`. */
+static MIROperand copied_register(const struct function *fn, MIROperand holder, MIROperand source) {
+  if (!is_unchanging(fn, source))
+    return NO_OPERAND;
+  /* SGPRs have no halves of their own: a 16-bit operand names the dword and reads its low half. */
+  if (is_sgpr(fn, source) && (holder.subreg == LO16 || bits_of(fn, holder) == 16)) {
+    struct subreg_info place = subreg_table[source.subreg];
+    if ((holder.subreg && holder.subreg != LO16) || place.offset % 32)
+      return NO_OPERAND;
+    source.subreg = 0;
+    return part_of(fn, as_source(source), place.offset, 32);
+  }
+  if (holder.subreg || bits_of(fn, holder) != bits_of(fn, source))
+    return NO_OPERAND;
+  return as_source(source);
+}
+
+/* Past this many instructions, reading the source keeps it live for longer than it is worth. */
+bool is_near(struct function *fn, MIRInstrRef move, MIRInstrRef user) {
+  enum { NEAR = 20 };
+  MIRInstrRef ref = user;
+  for (unsigned distance = 0; distance <= NEAR && ref && ref != move; distance++)
+    ref = MIRGetPreviousInstr(ref);
+  return ref == move && same_lanes(fn, move, user);
+}
+
+/* ---- Finding candidates ---- */
+
+void note_move(struct function *fn, MIRInstrRef ref) {
+  struct fold *fold = fn->state;
+  if (!has_trait(MIRGetOpcode(ref), IS_MOVE) && !is_sequence(ref))
+    return;
+  unsigned reg = MIRGlanceAtOperand(ref, 0).value, index = reg - MIR_VIRTUAL_REGISTER;
+  if (index >= fold->register_count || fold->moves[index].ref)
+    return;
+  MIROperand value = moved_value(ref);
+  /* A splat is as old as the moves that it is made of. */
+  if (is_present(value) || is_sequence(ref))
+    fold->moves[index] = (struct passed_move){ref, is_sequence(ref) ? 0 : ++fold->position,
+                                              is_frame_index(value) && only_use(fn, reg).instr};
+}
+
+const struct passed_move *passed_move(const struct function *fn, unsigned reg) {
+  const struct fold *fold = fn->state;
+  unsigned index = reg - MIR_VIRTUAL_REGISTER;
+  return index < fold->register_count && fold->moves[index].ref ? &fold->moves[index] : NULL;
+}
+
+static unsigned position_of(const struct function *fn, const struct candidate *candidate) {
+  const struct passed_move *move = passed_move(fn, MIRGlanceAtOperand(candidate->move, 0).value);
+  return move ? move->position : 0;
+}
+
+/* Where candidates compete for the literal or the constant bus, the oldest move comes first,
+ * because its register has been live the longest. Returns the new count. */
+static unsigned add_candidate(const struct function *fn, struct candidate *list, unsigned count,
+                              struct candidate new) {
+  if (!is_present(new.value))
+    return count;
+  for (const struct candidate *old = list; old < list + count; old++)
+    if (same_register(old->holder, new.holder) && same_operand(old->value, new.value))
+      return count;
+  struct candidate *place = list + count;
+  for (; place > list && position_of(fn, place - 1) > position_of(fn, &new); place--)
+    *place = place[-1];
+  *place = new;
+  return count + 1;
+}
+
+static unsigned add_candidates(struct function *fn, MIRInstrRef user, unsigned index,
+                               MIRInstrRef def, struct candidate *list, unsigned count) {
+  MIROperand holder = MIRGetOperand(user, index), source = moved_value(def);
+  if (is_constant(source))
+    return add_candidate(
+        fn, list, count,
+        (struct candidate){holder, holder.subreg ? constant_in(fn, holder) : source, def, 0});
+  if (holder.subreg || bits_of(fn, holder) > 32 || !is_present(source))
+    count = add_candidate(fn, list, count,
+                          constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
+  source = copied_register(fn, holder, source);
+  /* A move that names EXEC was put there for the lanes of that place. */
+  if (is_present(source) && reads(def, reg_operand(EXEC)) && !is_near(fn, def, user))
+    return count;
+  return add_candidate(fn, list, count, (struct candidate){holder, source, def, 0});
+}
+
+unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate *list) {
+  unsigned opcode = MIRGetOpcode(user), count = 0;
+  /* SDWA picks bytes out of its sources, which a folded constant would have to account for. */
+  if (has_trait(opcode, IS_VARIADIC | IS_SDWA) || MIRIsBundled(user))
+    return 0;
+  for (unsigned index = 0; index < layout_of(opcode)->slot_count; index++) {
+    MIRGlance glance = MIRGlanceAtOperand(user, index);
+    const struct passed_move *move = glance.is_use ? passed_move(fn, glance.value) : NULL;
+    if (move)
+      count = add_candidates(fn, user, index, move->ref, list, count);
+  }
+  return count;
+}
+
+/* ---- Folding one ---- */
+
+void substitute(const struct function *fn, struct instr *in) {
+  const struct candidate *candidate = candidate_of(fn);
+  bool is_narrow = reads_low_half(in, candidate_slot(fn, in));
+  set_operand_at(in, candidate->index, is_narrow ? low_half(candidate->value) : candidate->value);
+  /* v_div_scale needs its first source to stay equal to another. */
+  if (in->opcode == V_DIV_SCALE_F32_e64 || in->opcode == V_DIV_SCALE_F64_e64)
+    for (unsigned n = 0; n < 3; n++)
+      if (same_register(in->src[n], candidate->holder))
+        in->src[n] = candidate->value;
+}
+
+bool propose_folded(struct edit *edit, const struct instr *in) {
+  const struct candidate *candidate = candidate_of(edit->fn);
+  if (is_reg(candidate->value))
+    take_from(edit, candidate->move);
+  if (replace(edit, in))
+    erase_unused_moves(edit, candidate->holder);
+  return true;
+}
+
+/* Naming VCC before register allocation ties the scheduler's hands, and takes VCC from the masks
+ * that are live there. So it is done only near the ends of a block, shortly before another use of
+ * VCC, or shortly after the end of one. */
+bool is_good_place_for_vcc(MIRInstrRef ref) {
+  enum { REACH = 16 };
+  MIRInstrRef after = ref;
+  for (unsigned distance = 0; distance < REACH; distance++)
+    if (reads_or_writes(after, reg_operand(VCC)) || !(after = MIRGetNextInstr(after)))
+      return true;
+  for (unsigned distance = 0; (ref = MIRGetPreviousInstr(ref)) && distance < REACH; distance++)
+    for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
+      if (operands_overlap(MIRGetOperand(ref, i), reg_operand(VCC)))
+        return MIRGlanceAtOperand(ref, i).is_last;
+  return !ref;
+}
