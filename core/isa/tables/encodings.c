@@ -86,6 +86,10 @@ bool is_on_every_cpu(unsigned opcode) {
                                          "V_CNDMASK_B64_PSEUDO",
                                          "S_ADD_U64_PSEUDO",
                                          "S_SUB_U64_PSEUDO",
+                                         "S_UADDO_PSEUDO",
+                                         "S_USUBO_PSEUDO",
+                                         "S_ADD_CO_PSEUDO",
+                                         "S_SUB_CO_PSEUDO",
                                          "V_ADD_U64_PSEUDO",
                                          "V_SUB_U64_PSEUDO"};
   const char *name = BackendGetOpcode(opcode).name;
