@@ -23,7 +23,8 @@ struct compare_options {
   const char *draw;            /* Run only this one, as a result named it, or NULL. */
   FILE *log;                   /* Gets a line about each draw, unless NULL. */
   unsigned seed;
-  unsigned effort; /* 1 or more. It multiplies the draws and their limits. */
+  unsigned effort;    /* 1 or more. It multiplies the draws and their limits. */
+  unsigned max_draws; /* Try no more than these, unless 0. */
 };
 
 enum compare_verdict { COMPARE_SAME, COMPARE_DIFFERS, COMPARE_NOT_RUN };

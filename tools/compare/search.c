@@ -37,7 +37,7 @@ struct search {
   GHashTable *goal_positions; /* By address, from 1 on. */
   GPtrArray *hashed;
   uint64_t work, budget;
-  unsigned fresh_count;
+  unsigned fresh_count, tried;
   struct trail *stuck; /* Of the runs that were cut off, the one that reached most other code. */
   unsigned stuck_reach;
   char *obstacle; /* The most telling reason why a draw proved nothing. */
@@ -201,6 +201,7 @@ static struct trail *try_draw(struct search *search, struct draw draw, bool is_s
   struct trial a;
   trial_run(&a, &subjects[A], &inputs, conditions);
   search->work += a.work;
+  search->tried++;
   trail->work = a.work;
   trail->was_cut_off = a.ending == CUT_OFF;
   trail->is_defined = a.ending == FINISHED;
@@ -263,6 +264,8 @@ static void explore(struct search *search) {
   while (!search->result->draw && search->work < search->budget * (search->result->draws ? 1 : 2)) {
     struct goal *goal = next_goal(search);
     if (!goal && search->fresh_count >= FRESH_DRAWS * search->options->effort)
+      return;
+    if (search->options->max_draws && search->tried >= search->options->max_draws)
       return;
     uint64_t before = search->work;
     if (goal && search->fresh_count >= 3 && 3 * fresh_work > search->work) {
