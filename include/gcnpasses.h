@@ -253,11 +253,15 @@ bool GCNIsPure(GCNInstrRef I);
 bool GCNIsBarrier(GCNInstrRef I);
 /* Whether nothing reads the value that a physical register has behind I. */
 bool GCNIsDeadAfter(GCNFunctionRef F, GCNInstrRef I, GCNOperandRef Reg);
+/* After allocation: an SGPR or VGPR of 32 or 64 bits that is free from before First to behind Last,
+ * which follows in its block, and that costs no occupancy and no wait. NULL if there is none. */
+GCNOperandRef GCNFindFreeRegister(GCNFunctionRef F, GCNInstrRef First, GCNInstrRef Last,
+                                  GCNBank Bank, unsigned Bits);
 /* Whether EXEC is the same at First as at Second, which follows it in its block. */
 bool GCNHaveSameLanes(GCNFunctionRef F, GCNInstrRef First, GCNInstrRef Second);
 
-/* What the commit counts for I: issue slots, of which a slow instruction takes several, and bytes.
- */
+/* What the commit counts for an ALU instruction: issue slots, of which a slow one takes several,
+ * and bytes. */
 unsigned GCNGetSlots(GCNFunctionRef F, GCNInstrRef I);
 unsigned GCNGetBytes(GCNFunctionRef F, GCNInstrRef I);
 

@@ -1,5 +1,6 @@
 /* The C API: the core's analyses. */
 #include "core/analysis/cfg.h"
+#include "core/analysis/free-registers.h"
 #include "core/analysis/lanes.h"
 #include "plugin/api/handles.h"
 
@@ -79,6 +80,19 @@ bool GCNIsBarrier(GCNInstrRef I) {
 
 bool GCNIsDeadAfter(GCNFunctionRef F, GCNInstrRef I, GCNOperandRef Reg) {
   return is_physical(unwrap_operand(Reg)) && is_dead_after(F->fn, INSTR(I), Reg->op.reg);
+}
+
+GCNOperandRef GCNFindFreeRegister(GCNFunctionRef F, GCNInstrRef First, GCNInstrRef Last,
+                                  GCNBank Bank, unsigned Bits) {
+  if (!GCNIsAllocated(F) || (Bank != GCNSGPRs && Bank != GCNVGPRs) || (Bits != 32 && Bits != 64))
+    return NULL;
+  struct reg_set busy = {{0}};
+  add_busy_between(F->fn, INSTR(First), INSTR(Last), &busy);
+  add_slow_to_write(F->fn, INSTR(First), &busy);
+  struct register_request request = {Bank == GCNSGPRs ? BANK_SGPR : BANK_VGPR,
+                                     .is_pair = Bits == 64};
+  unsigned reg = find_free_register(F->fn, &busy, request);
+  return reg ? wrap_operand(F, reg_operand(reg), NULL) : NULL;
 }
 
 bool GCNHaveSameLanes(GCNFunctionRef F, GCNInstrRef First, GCNInstrRef Second) {
