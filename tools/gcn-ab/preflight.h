@@ -2,10 +2,10 @@
 #ifndef GCN_AB_PREFLIGHT_H
 #define GCN_AB_PREFLIGHT_H
 
-#include "options.h"
+#include "input/plan.h"
 
-/* Exits with a usage error on a missing program, a bad flag or plugin, or an unknown CPU.
- * Fills in what the targets support. */
-void preflight_check(struct options *options);
+/* Exits with a usage error on a missing program, a bad flag or plugin, or an unknown CPU in
+ * --mcpu. Fills in what the targets support. */
+void preflight_check(const struct plan *plan, const struct options *options, GPtrArray *targets);
 
 #endif
