@@ -108,10 +108,14 @@ unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index) {
   return unwrap(B)->livein_begin_dbg()[Index].PhysReg;
 }
 
+bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index) {
+  return unwrap(B)->livein_begin_dbg()[Index].LaneMask.all();
+}
+
 bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
   const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
   for (const auto &In : unwrap(B)->liveins())
-    if (In.PhysReg == Reg || (In.LaneMask.all() && Target.isSubRegister(In.PhysReg, Reg)))
+    if (In.LaneMask.all() && Target.isSubRegisterEq(In.PhysReg, Reg))
       return false;
   unwrap(B)->addLiveIn(Reg);
   return true;

@@ -48,6 +48,8 @@ unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks);
 void MIRGetDominators(MIRFunctionRef F, MIRBlockRef *Dominators);
 unsigned MIRGetNumLiveIns(MIRBlockRef B);
 unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
+/* Whether that register is listed without a mask of the parts that are live. */
+bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index);
 
 /* ---- Cycles: loops, irreducible ones included. The caller disposes of the analysis. ---- */
 

@@ -60,7 +60,7 @@ static struct reg_set join_successors(struct function *fn, MIRBlockRef block) {
   return live;
 }
 
-/* What the block reads before writing it, and what LLVM lists. Where LLVM keeps no lists, a block
+/* What the block reads before writing it, and what LLVM lists whole. Where LLVM keeps no lists, a block
  * may need any register. */
 static void summarize(struct function *fn, MIRBlockRef block, struct block_liveness *summary) {
   struct reg_set ignored = {{0}};
@@ -69,7 +69,8 @@ static void summarize(struct function *fn, MIRBlockRef block, struct block_liven
     add_effects(ref, &ignored, &summary->written);
   }
   for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
-    add_register(&summary->in, MIRGetLiveIn(block, i));
+    if (MIRIsWholeLiveIn(block, i))
+      add_register(&summary->in, MIRGetLiveIn(block, i));
   if (!fn->is.tracks_liveness)
     memset(&summary->in, 0xff, sizeof summary->in);
 }
