@@ -8,8 +8,13 @@ add_executable(gcn-fuzz
   generator/integer.c generator/ir.c generator/memory.c generator/nest.c generator/registers.c
   generator/values.c)
 target_include_directories(gcn-fuzz PRIVATE .)
+file(RELATIVE_PATH bindir_to_libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(gcn-fuzz PRIVATE
   _POSIX_C_SOURCE=200809L
   DEFAULT_LLC="${LLVM_BINDIR}/llc"
-  DEFAULT_PLUGIN="${PROJECT_BINARY_DIR}/libgcnpasses.so")
+  BINDIR_TO_LIBDIR="${bindir_to_libdir}"
+  PLUGIN_NAME="libgcnpasses.so")
 target_link_libraries(gcn-fuzz PRIVATE gcn-interp llvm::shared PkgConfig::GIO)
+set_target_properties(gcn-fuzz PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS gcn-fuzz RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

@@ -110,12 +110,22 @@ static char *command_line(const char *program, const struct words *words) {
   return g_string_free(line, false);
 }
 
+/* The plugin lies beside the program in a build, and in the library folder once installed. */
+static char *own_plugin(void) {
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+  g_autofree char *built = g_canonicalize_filename(PLUGIN_NAME, folder);
+  return g_file_test(built, G_FILE_TEST_EXISTS)
+             ? g_steal_pointer(&built)
+             : g_canonicalize_filename(BINDIR_TO_LIBDIR "/" PLUGIN_NAME, folder);
+}
+
 static bool interpret(struct options *options, const struct words *words, GError **error) {
   struct comparison *comparison = &options->comparison;
   comparison->ours.llc = g_strdup(words->llc ? words->llc : DEFAULT_LLC);
   comparison->stock.llc = g_strdup(comparison->ours.llc);
   comparison->ours.plugin =
-      g_canonicalize_filename(words->plugin ? words->plugin : DEFAULT_PLUGIN, NULL);
+      words->plugin ? g_canonicalize_filename(words->plugin, NULL) : own_plugin();
   comparison->bisects = !words->no_bisect;
   comparison->counts_rules = options->rule_counts_path != NULL;
   options->targets = targets_parse(words->targets ? words->targets : default_targets, error);
