@@ -16,7 +16,7 @@ enum { EXIT_FAULT = 1, EXIT_USAGE = 2, MAX_BUFFER_ELEMENTS = 1 << 24 };
 
 struct options {
   char *cpu, *function;
-  int threads, wave_size;
+  int threads, wave_size, lds_size;
   gint64 max_steps;
   gboolean flat_scratch, trace;
   char **buffers, **arguments, **settings, **prints, **files;
@@ -266,6 +266,8 @@ static bool parse_options(struct job *job, char **argv) {
        "REGISTER[:TYPE]=VALUES"},
       {"print", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->prints,
        "Print a register or buffer after the run", "NAME[:TYPE]"},
+      {"lds", 0, 0, G_OPTION_ARG_INT, &options->lds_size, "A kernel's dynamic LDS (default 0)",
+       "BYTES"},
       {"wave", 0, 0, G_OPTION_ARG_INT, &options->wave_size,
        "A function's wave size (default 32 from gfx10 on, else 64)", "32|64"},
       {"flat-scratch", 0, 0, G_OPTION_ARG_NONE, &options->flat_scratch,
@@ -291,7 +293,7 @@ static bool parse_options(struct job *job, char **argv) {
     return set_error(&job->error, "expected one object, but got '%s' too", options->files[1]);
   if (options->threads < 1 || options->max_steps < 0)
     return set_error(&job->error, "--threads and --max-steps must be positive");
-  return true;
+  return options->lds_size >= 0 || set_error(&job->error, "--lds must be 0 or more");
 }
 
 static bool load_object(struct job *job) {
@@ -356,6 +358,7 @@ static bool launch(struct job *job) {
     job->machine = launch_function(job->object, &launch, &job->error);
     return job->machine && pass_on_stack(job);
   }
+  launch.dynamic_lds_size = options->lds_size;
   launch.kernarg = job->arguments->data;
   launch.kernarg_size = job->arguments->len;
   job->machine = launch_kernel(job->object, &launch, &job->error);

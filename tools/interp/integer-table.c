@@ -123,6 +123,7 @@ const struct opcode_row integer_rows[] = {
     {"v_mad_u32_#", "u16 u24", "u32 = # # u32", OP_MUL_ADD, 0},
     {"v_mad_#", INT16, "# = # # #", OP_MUL_ADD, KEEPS_HIGH_HALF},
     {"v_mad_legacy_#", INT16, "# = # # #", OP_MUL_ADD, 0},
+    {"v_mad_u32", "", "u32 = u32 u32 u32", OP_MUL_ADD, 0},
     {"v_mad_i64_i32 v_mad_co_i64_i32", "", "i64 mask = i32 i32 i64", OP_MUL_ADD, 0},
     {"v_mad_u64_u32 v_mad_co_u64_u32", "", "u64 mask = u32 u32 u64", OP_MUL_ADD, 0},
     {"v_mad_nc_i64_i32", "", "i64 = i32 i32 i64", OP_MUL_ADD, 0},

@@ -89,6 +89,22 @@ static void set_system_registers(struct wave *wave, const struct kernel_descript
   write_scalar(wave, REG_MODE, 1, known(mode));
 }
 
+/* The hardware allocates registers in blocks. From gfx90a on, the AGPRs follow the VGPRs in one
+ * file, and from gfx10 on every wave has all SGPRs. */
+static void set_register_limits(struct machine *machine,
+                                const struct kernel_descriptor *descriptor) {
+  enum family family = machine->object->target->family;
+  bool has_one_file = family >= FAMILY_GFX90A && family <= FAMILY_GFX950;
+  unsigned block = family == FAMILY_GFX1250                     ? 16
+                   : has_one_file || machine->waves->size == 32 ? 8
+                                                                : 4;
+  unsigned total = block * (field(descriptor->rsrc1, 0, 6) + 1);
+  machine->vgpr_limit = has_one_file ? MIN(4 * (field(descriptor->rsrc3, 0, 6) + 1), total) : total;
+  machine->agpr_limit = has_one_file ? total - machine->vgpr_limit : total;
+  machine->sgpr_limit =
+      machine->generation >= 10 ? SGPR_COUNT : 8 * (field(descriptor->rsrc1, 6, 4) + 1);
+}
+
 static const struct symbol *find_descriptor(const struct gcn_object *object, const char *kernel) {
   g_autofree char *name = g_strconcat(kernel, ".kd", NULL);
   const struct symbol *symbol = g_hash_table_lookup(object->symbols, name);
@@ -144,6 +160,7 @@ struct machine *launch_kernel(struct gcn_object *object, const struct launch *la
   struct machine *machine =
       machine_new(object, launch, is_wave32 ? 32 : 64,
                   descriptor.lds_size + launch->dynamic_lds_size, scratch_size);
+  set_register_limits(machine, &descriptor);
   struct region kernarg = add_runtime_memory(machine, launch, descriptor.kernarg_size);
   for (unsigned i = 0; i < machine->wave_count; i++) {
     struct wave *wave = &machine->waves[i];
