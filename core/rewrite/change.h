@@ -109,7 +109,7 @@ static inline bool must_lower_cost(const struct rule *rule) {
   return rule->group != REQUIRED && !rule->prepares;
 }
 
-/* ---- edit.c ---- */
+/* ---- describe.c ---- */
 
 /* Memory, not zeroed, that lasts as long as the edit. */
 void *scratch(struct proposal *edit, size_t size);
