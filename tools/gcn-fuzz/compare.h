@@ -1,10 +1,18 @@
-/* The three-way comparison of a batch: the host, stock's code and the plugin's. */
+/* The comparison of a batch: the host where it can run it, stock's code, and the plugin's. */
 #ifndef FUZZ_COMPARE_H
 #define FUZZ_COMPARE_H
 
 #include "device.h"
 
-enum verdict { AGREE, OURS_WRONG, STOCK_WRONG, BOTH_WRONG, INTERPRETER_ERROR, VERDICT_COUNT };
+enum verdict {
+  AGREE,
+  OURS_WRONG,
+  STOCK_WRONG,
+  BOTH_WRONG,
+  INTERPRETER_ERROR,
+  NO_REFERENCE,
+  VERDICT_COUNT
+};
 
 struct comparison {
   struct compiler ours, stock;
@@ -21,7 +29,7 @@ struct comparison {
 
 struct findings {
   unsigned verdicts[VERDICT_COUNT];
-  GString *report; /* A paragraph for each kernel on which the three do not agree. */
+  GString *report; /* A paragraph for each kernel on which they do not agree. */
   GHashTable *rule_counts;
 };
 

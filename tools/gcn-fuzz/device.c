@@ -1,4 +1,5 @@
 #include "device.h"
+#include "against-stock.h"
 #include "interp.h"
 #include "rules.h"
 
@@ -12,8 +13,9 @@ enum { MAX_STEPS = 2000000 };
  * former counts as the latter, which fails a run even if only stock's code meets it. */
 static bool is_kernel_fault(const char *message) {
   return g_regex_match_simple(
-      "poison reaches|lane [0-9]+ (accesses|writes)|trapped|still running|no code here", message,
-      G_REGEX_RAW, 0);
+      "poison reaches|lane [0-9]+ (accesses|writes)|trapped|still running|no code here|"
+      "a wait is missing|declare",
+      message, G_REGEX_RAW, 0);
 }
 
 static struct outcome interpreter_failure(char *message) {
@@ -43,58 +45,48 @@ static struct outcome run_kernel(struct gcn_object *object, const struct expecta
   return (struct outcome){.kind = difference ? WRONG : RIGHT, .cause = difference};
 }
 
-/* Returns whether every kernel was right. */
-static bool run_object(GBytes *bytes, struct batch batch, const struct expectation *expected,
-                       struct outcome *outcomes) {
+static void run_against_host(GBytes *bytes, struct batch batch, const struct expectation *expected,
+                             struct outcome *outcomes) {
   char *message = NULL;
   struct gcn_object *object = gcn_object_load(g_bytes_get_data(bytes, NULL),
                                               g_bytes_get_size(bytes), batch.target->cpu, &message);
-  bool all_right = true;
-  for (unsigned i = 0; i < batch.count; i++) {
+  for (unsigned i = 0; i < batch.count; i++)
     outcomes[i] = object ? run_kernel(object, &expected[i])
                          : (struct outcome){.kind = UNINTERPRETED, .cause = g_strdup(message)};
-    outcomes[i].module = batch;
-    all_right &= outcomes[i].kind == RIGHT;
-  }
   if (object)
     gcn_object_free(object);
   free(message);
-  return all_right;
 }
 
-/* The index of the kernel that llc's messages blame, or that of the middle one. */
-static unsigned suspect(struct batch batch, const char *log) {
-  g_autoptr(GRegex) name = g_regex_new("\\b" KERNEL_PREFIX "([0-9]+)", G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  if (g_regex_match(name, log, 0, &match)) {
-    g_autofree char *seed = g_match_info_fetch(match, 1);
-    for (unsigned i = 0; i < batch.count; i++)
-      if (batch.seeds[i] == g_ascii_strtoull(seed, NULL, 10))
-        return i;
+/* Returns whether every kernel was right. */
+static bool run_object(GBytes *bytes, struct batch batch, const struct expectation *expected,
+                       struct outcome *outcomes) {
+  if (expected->stock_object)
+    run_against_stock(bytes, batch, expected->stock_object, outcomes);
+  else
+    run_against_host(bytes, batch, expected, outcomes);
+  bool all_right = true;
+  for (unsigned i = 0; i < batch.count; i++) {
+    outcomes[i].module = batch;
+    all_right &= outcomes[i].kind == RIGHT;
   }
-  return batch.count / 2;
-}
-
-static struct outcome compile_failure(struct batch batch, const char *log) {
-  g_autofree char *cause = llc_failure_cause(log);
-  return (struct outcome){WRONG, g_strconcat("does not compile: ", cause, NULL), batch};
+  return all_right;
 }
 
 /* Compiles the suspect, the kernels before it and those after it separately. */
 static void run_apart(const struct compiler *compiler, struct batch batch, const char *log,
                       const struct expectation *expected, struct outcome *outcomes,
                       GHashTable *rule_counts) {
-  unsigned blamed = suspect(batch, log);
-  const unsigned cuts[] = {0, blamed, blamed + 1, batch.count};
-  for (size_t i = 0; i + 1 < G_N_ELEMENTS(cuts); i++)
-    if (cuts[i] < cuts[i + 1])
-      device_run(compiler, batch_slice(batch, cuts[i], cuts[i + 1] - cuts[i]), expected + cuts[i],
-                 outcomes + cuts[i], rule_counts);
+  struct batch parts[BATCH_PARTS];
+  batch_split(batch, log, parts);
+  for (unsigned i = 0, first = 0; i < BATCH_PARTS; first += parts[i++].count)
+    if (parts[i].count > 0)
+      device_run(compiler, parts[i], expected + first, outcomes + first, rule_counts);
   for (unsigned i = 0; i < batch.count; i++)
     if (outcomes[i].kind != RIGHT)
       return;
   /* The failure needs several kernels in one module, and must not be lost. */
-  outcomes[blamed] = compile_failure(batch, log);
+  outcomes[parts[0].count] = (struct outcome){WRONG, llc_failure_cause(log), batch};
 }
 
 void device_run(const struct compiler *compiler, struct batch batch,
@@ -107,7 +99,7 @@ void device_run(const struct compiler *compiler, struct batch batch,
     if (run_object(run.output, batch, expected, outcomes) && rule_counts)
       rule_counts_add_log(rule_counts, run.log);
   } else if (batch.count == 1) {
-    outcomes[0] = compile_failure(batch, run.log);
+    outcomes[0] = (struct outcome){WRONG, llc_failure_cause(run.log), batch};
   } else {
     run_apart(compiler, batch, run.log, expected, outcomes, rule_counts);
   }
@@ -128,7 +120,8 @@ static bool is_right_with_limit(struct bisection *bisection, unsigned limit) {
   g_assert(kernel.count == 1);
   struct llc_run run = llc_compile(bisection->compiler, kernel.target, option, bisection->bitcode);
   struct outcome outcome = {0};
-  bool right = run.output && run_object(run.output, kernel, bisection->expected, &outcome);
+  bool right = run.output && (run_object(run.output, kernel, bisection->expected, &outcome) ||
+                              outcome.kind == UNJUDGED);
   if (!right) {
     g_free(bisection->wrong_log);
     bisection->wrong_log = g_steal_pointer(&run.log);

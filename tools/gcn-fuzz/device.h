@@ -1,23 +1,13 @@
-/* One side of the comparison: compile with llc, run on the interpreter, compare with the host. */
+/* One side of the comparison: compile with llc, run on the interpreter, check the result. */
 #ifndef FUZZ_DEVICE_H
 #define FUZZ_DEVICE_H
 
 #include "host.h"
 #include "llc.h"
-
-struct outcome {
-  enum {
-    NOT_RUN,
-    RIGHT,
-    WRONG,         /* Does not compile, faults, or gives another output than the host. */
-    UNINTERPRETED, /* The interpreter cannot tell. */
-  } kind;
-  char *cause;
-  struct batch module; /* The kernels that were compiled together with this one. */
-};
+#include "outcome.h"
 
 /* Gives each kernel its outcome. With `rule_counts`, adds the plugin's statistics for the modules
- * whose kernels were all right. */
+ * whose kernels all ran and were right. */
 void device_run(const struct compiler *compiler, struct batch batch,
                 const struct expectation *expected, struct outcome *outcomes,
                 GHashTable *rule_counts);

@@ -24,6 +24,23 @@ static LLVMValueRef spell_out_carry(LLVMValueRef call, LLVMOpcode opcode, LLVMBu
   return LLVMBuildInsertValue(builder, pair, carry, 1, "");
 }
 
+/* Knows the identity, a statement that only clobbers registers, and one bitwise instruction. */
+static bool adapt_assembly(LLVMValueRef call, LLVMBuilderRef builder) {
+  size_t length;
+  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+  unsigned count = LLVMGetNumArgOperands(call);
+  if (count == 0 && LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind) {
+    replace(call, NULL);
+  } else if (count == 1 && LLVMTypeOf(LLVMGetOperand(call, 0)) == LLVMTypeOf(call)) {
+    replace(call, LLVMGetOperand(call, 0));
+  } else if (count == 2 && length > 0 && strcmp(text + 1, "_xor_b32 $0, $1, $2") == 0) {
+    replace(call, LLVMBuildXor(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), ""));
+  } else {
+    return false;
+  }
+  return true;
+}
+
 /* Replaces a call that the host cannot take by what it means for a single lane. */
 static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef lane_id,
                        GError **error) {
@@ -32,9 +49,9 @@ static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef l
   const char *name = LLVMGetValueName2(callee, &length);
   LLVMSetInstructionCallConv(call, LLVMCCallConv);
   LLVMPositionBuilderBefore(builder, call);
-  if ((LLVMIsAInlineAsm(callee) && LLVMGetNumArgOperands(call) == 1 &&
-       LLVMTypeOf(LLVMGetOperand(call, 0)) == LLVMTypeOf(call)) ||
-      g_str_has_prefix(name, "llvm.amdgcn.readfirstlane.")) {
+  if (LLVMIsAInlineAsm(callee) && adapt_assembly(call, builder))
+    return true;
+  if (g_str_has_prefix(name, "llvm.amdgcn.readfirstlane.")) {
     replace(call, LLVMGetOperand(call, 0));
   } else if (strcmp(name, "llvm.amdgcn.workitem.id.x") == 0) {
     replace(call, LLVMBuildLoad2(builder, LLVMTypeOf(call), lane_id, ""));
@@ -46,7 +63,7 @@ static bool adapt_call(LLVMValueRef call, LLVMBuilderRef builder, LLVMValueRef l
     replace(call, spell_out_carry(call, LLVMSub, builder));
   } else if (LLVMIsAInlineAsm(callee) || g_str_has_prefix(name, "llvm.amdgcn.")) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, "the host cannot run %s",
-                length ? name : "inline assembly that is not the identity");
+                length ? name : LLVMGetInlineAsmAsmString(callee, &length));
     return false;
   }
   return true;
@@ -142,7 +159,7 @@ struct expectation *host_run(struct batch batch, GError **error) {
   LLVMOrcLLJITRef jit;
   if (!jit_succeeded(LLVMOrcCreateLLJIT(&jit, NULL), error))
     return NULL;
-  struct expectation *expected = g_new(struct expectation, batch.count);
+  struct expectation *expected = g_new0(struct expectation, batch.count);
   bool ran = load_batch(jit, batch, error);
   for (unsigned i = 0; ran && i < batch.count; i++) {
     launch_init(&expected[i].launch, batch.seeds[i]);

@@ -5,8 +5,10 @@
 #include "batch.h"
 #include "launch.h"
 
-/* A kernel's launch and the output that it should give. */
+/* A kernel's launch and the output that it should give, or else the code that it should act like.
+ */
 struct expectation {
+  GBytes *stock_object; /* NULL if the host has run the kernel. */
   struct launch launch;
   struct output output;
 };

@@ -2,8 +2,8 @@
  *
  *   define amdgpu_kernel void @seedN(ptr addrspace(1) %output, ptr addrspace(4) %input)
  *
- * The number N decides the input and the number of lanes. Lanes do not communicate, so the host
- * runs them one after another. */
+ * The number N decides the input and the number of lanes. The host runs the lanes one after
+ * another. Where they communicate, tools/compare chooses the launches and the input instead. */
 #ifndef FUZZ_LAUNCH_H
 #define FUZZ_LAUNCH_H
 

@@ -15,8 +15,10 @@ static GStrv command(const struct compiler *compiler, const struct target *targe
     g_autofree char *load = g_strconcat("-load-pass-plugin=", compiler->plugin, NULL);
     g_strv_builder_add(words, load);
   }
-  g_strv_builder_add_many(words, "-verify-machineinstrs", "-filetype=obj",
-                          "-mtriple=" DEVICE_TRIPLE, NULL);
+  if (compiler->verifies)
+    g_strv_builder_add(words, "-verify-machineinstrs");
+  g_autofree char *triple = g_strconcat("-mtriple=", target->triple, NULL);
+  g_strv_builder_add_many(words, "-filetype=obj", triple, NULL);
   g_strv_builder_addv(words, (const char **)target->llc_flags);
   g_strv_builder_addv(words, (const char **)compiler->flags);
   if (option)
@@ -80,7 +82,7 @@ char *llc_failure_cause(const char *log) {
       g_regex_new("^.*(Bad machine code|error:|ERROR|Running pass '.*' on function).*$",
                   G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  if (g_regex_match(cause, log, 0, &match))
-    return g_match_info_fetch(match, 0);
-  return g_strndup(log, strcspn(log, "\n"));
+  g_autofree char *line = g_regex_match(cause, log, 0, &match) ? g_match_info_fetch(match, 0)
+                                                               : g_strndup(log, strcspn(log, "\n"));
+  return g_strconcat("does not compile: ", line, NULL);
 }

@@ -9,6 +9,7 @@ struct compiler {
   char *llc;
   char *plugin; /* NULL for stock. */
   GStrv flags;
+  bool verifies;
 };
 
 struct llc_run {
@@ -25,7 +26,8 @@ struct llc_run llc_compile(const struct compiler *compiler, const struct target 
 /* The same command as a line for a shell, without input and output. Release with g_free(). */
 char *llc_command_line(const struct compiler *compiler, const struct target *target);
 
-/* The first line of a failed run's log that names the cause. Release with g_free(). */
+/* "does not compile: " and the first line of a failed run's log that names the cause. Release with
+ * g_free(). */
 char *llc_failure_cause(const char *log);
 
 /* Appends a blank and a word to a command line, with quotes if a shell needs them. */

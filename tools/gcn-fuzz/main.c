@@ -7,6 +7,7 @@
 
 #include <llvm-c/Target.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,6 +56,7 @@ static void plan_seeds(const struct options *options, GPtrArray *jobs) {
     struct job *job = g_hash_table_lookup(filling, target->name);
     if (!job || job->batch.count == (unsigned)options->batch_size) {
       job = add_job(jobs, target, NULL);
+      job->batch.originals = options->originals;
       g_hash_table_insert(filling, target->name, job);
     }
     add_seed(job, seed);
@@ -181,7 +183,12 @@ int main(int argc, char **argv) {
   LLVMInitializeAllTargetInfos();
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllDisassemblers();
   LLVMInitializeNativeAsmPrinter();
+  /* Each run allocates its registers afresh, which must not cost page faults. A large stack is
+   * mostly untouched, so it is cheaper to map. */
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
 
   struct options options;
   g_autoptr(GError) error = NULL;

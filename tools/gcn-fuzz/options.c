@@ -6,8 +6,8 @@ enum { DEFAULT_BATCH_SIZE = 100, MAX_SEEDS = 100000000 };
 
 /* The options that need more work once they are read. */
 struct words {
-  char *seeds, *targets, *stock, *llc, *plugin, *llc_flags, *plugin_flags;
-  gboolean no_bisect;
+  char *seeds, *targets, *stock, *llc, *plugin, *llc_flags, *plugin_flags, *mutate;
+  gboolean no_bisect, no_verify;
 };
 
 #define BAD_VALUE(error, ...)                                                                      \
@@ -20,6 +20,8 @@ static bool read_command_line(struct options *options, struct words *words, int 
        "Seeds and inclusive ranges, as in 7,100-199", "LIST"},
       {"targets", 't', 0, G_OPTION_ARG_STRING, &words->targets,
        "Targets to spread the seeds over, as in gfx900,gfx1100:wave64:O0", "LIST"},
+      {"mutate", 0, 0, G_OPTION_ARG_FILENAME, &words->mutate,
+       "Let each seed change a function of the IR files in a folder", "FOLDER"},
       {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Batches at a time (default: all cores)",
        "N"},
       {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_size, "Kernels per module (default: 100)",
@@ -34,6 +36,8 @@ static bool read_command_line(struct options *options, struct words *words, int 
        "More flags for the side with the plugin", "FLAGS"},
       {"no-bisect", 0, 0, G_OPTION_ARG_NONE, &words->no_bisect,
        "Do not look for the rewrite behind a mismatch", NULL},
+      {"no-verify", 0, 0, G_OPTION_ARG_NONE, &words->no_verify,
+       "Leave out -verify-machineinstrs, which takes half of llc's time", NULL},
       {"rule-counts", 0, 0, G_OPTION_ARG_FILENAME, &options->rule_counts_path,
        "Write how often each rule fired in kernels that ran correctly", "FILE"},
       {"print", 0, 0, G_OPTION_ARG_NONE, &options->prints, "Print the IR and run nothing", NULL},
@@ -42,8 +46,9 @@ static bool read_command_line(struct options *options, struct words *words, int 
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_option_context_set_summary(context,
-                               "Runs generated kernels, or those in IR files, on the host and as "
-                               "stock's and the plugin's\nAMDGPU code, and compares the outputs.");
+                               "Runs generated or mutated kernels, or those in IR files, on the "
+                               "host and as stock's\nand the plugin's AMDGPU code, and compares "
+                               "the outputs.");
   g_option_context_add_main_entries(context, entries, NULL);
   return g_option_context_parse(context, &argc, &argv, error);
 }
@@ -94,7 +99,9 @@ static bool parse_flags(const char *first, const char *second, GStrv *flags, GEr
 }
 
 static char *command_line(const char *program, const struct words *words) {
-  const char *const settings[][2] = {{"--stock=", words->stock},
+  const char *const settings[][2] = {{"--mutate=", words->mutate},
+                                     {"--no-verify", words->no_verify ? "" : NULL},
+                                     {"--stock=", words->stock},
                                      {"--llc=", words->llc},
                                      {"--plugin=", words->plugin},
                                      {"--llc-flags=", words->llc_flags},
@@ -110,14 +117,28 @@ static char *command_line(const char *program, const struct words *words) {
   return g_string_free(line, false);
 }
 
-/* The plugin lies beside the program in a build, and in the library folder once installed. */
+/* It lies beside this program in a build folder, and in the library folder once installed. */
 static char *own_plugin(void) {
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-  g_autofree char *built = g_canonicalize_filename(PLUGIN_NAME, folder);
-  return g_file_test(built, G_FILE_TEST_EXISTS)
-             ? g_steal_pointer(&built)
-             : g_canonicalize_filename(BINDIR_TO_LIBDIR "/" PLUGIN_NAME, folder);
+  g_autofree char *built = g_canonicalize_filename("libgcnpasses.so", folder);
+  if (g_file_test(built, G_FILE_TEST_EXISTS))
+    return g_steal_pointer(&built);
+  return g_canonicalize_filename(BINDIR_TO_LIBDIR "/libgcnpasses.so", folder);
+}
+
+static bool plan_mutation(struct options *options, const char *folder, GError **error) {
+  if (options->files)
+    return BAD_VALUE(error, "--mutate takes --seeds, and no IR files beside its folder");
+  for (unsigned i = 0; i < options->targets->len; i++) {
+    const struct target *target = options->targets->pdata[i];
+    if (target->generator_modifier)
+      return BAD_VALUE(error, "the modifier '%s' is for generated kernels, not for --mutate",
+                       target->generator_modifier);
+  }
+  options->batch_size = 1;
+  options->originals = find_originals(folder, error);
+  return options->originals;
 }
 
 static bool interpret(struct options *options, const struct words *words, GError **error) {
@@ -128,7 +149,9 @@ static bool interpret(struct options *options, const struct words *words, GError
       words->plugin ? g_canonicalize_filename(words->plugin, NULL) : own_plugin();
   comparison->bisects = !words->no_bisect;
   comparison->counts_rules = options->rule_counts_path != NULL;
-  options->targets = targets_parse(words->targets ? words->targets : default_targets, error);
+  comparison->ours.verifies = comparison->stock.verifies = !words->no_verify;
+  const char *defaults = words->mutate ? default_mutant_targets : default_targets;
+  options->targets = targets_parse(words->targets ? words->targets : defaults, error);
   if (!options->targets || !parse_seeds(words->seeds ? words->seeds : "", options->seeds, error) ||
       !parse_stock(words->stock, comparison, error) ||
       !parse_flags(words->llc_flags, NULL, &comparison->stock.flags, error) ||
@@ -140,7 +163,7 @@ static bool interpret(struct options *options, const struct words *words, GError
     return BAD_VALUE(error, "--jobs and --batch must be at least 1");
   if (comparison->stock_runs == STOCK_ONLY && comparison->counts_rules)
     return BAD_VALUE(error, "--rule-counts needs the plugin, which --stock=only leaves out");
-  return true;
+  return !words->mutate || plan_mutation(options, words->mutate, error);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, GError **error) {
@@ -151,8 +174,8 @@ bool options_parse(struct options *options, int argc, char **argv, GError **erro
   bool parsed =
       read_command_line(options, &words, argc, argv, error) && interpret(options, &words, error);
   options->comparison.command_line = command_line(argv[0], &words);
-  char *strings[] = {words.seeds,  words.targets,   words.stock,       words.llc,
-                     words.plugin, words.llc_flags, words.plugin_flags};
+  char *strings[] = {words.seeds,  words.targets,   words.stock,        words.llc,
+                     words.plugin, words.llc_flags, words.plugin_flags, words.mutate};
   for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
     g_free(strings[i]);
   return parsed;
@@ -169,6 +192,7 @@ void options_free(struct options *options) {
   compiler_free(&options->comparison.stock);
   g_free(options->comparison.command_line);
   g_clear_pointer(&options->targets, g_ptr_array_unref);
+  g_clear_pointer(&options->originals, g_ptr_array_unref);
   g_array_unref(options->seeds);
   g_strfreev(options->files);
   g_free(options->rule_counts_path);

@@ -9,6 +9,7 @@ struct options {
   GPtrArray *targets; /* Of struct target. */
   GArray *seeds;      /* Of uint32_t. Empty if there are files. */
   GStrv files;
+  GPtrArray *originals; /* The modules to mutate, or NULL. */
   int jobs, batch_size;
   gboolean prints;
   char *rule_counts_path;

@@ -1,4 +1,5 @@
 #include "report.h"
+#include "mutate.h"
 
 #include <stdio.h>
 
@@ -8,6 +9,7 @@ static const char *const verdict_names[VERDICT_COUNT] = {
     [STOCK_WRONG] = "only stock wrong",
     [BOTH_WRONG] = "both wrong",
     [INTERPRETER_ERROR] = "interpreter error",
+    [NO_REFERENCE] = "no reference",
 };
 
 static char *fuzz_command(const struct comparison *comparison, struct batch batch) {
@@ -38,7 +40,13 @@ void report_kernel(GString *report, const struct comparison *comparison, struct 
     g_string_append(report, kernel.file);
   else
     g_string_append_printf(report, "seed %u", kernel.seeds[0]);
+  if (kernel.originals)
+    g_string_append_printf(report, " from %s", original_of(kernel.originals, kernel.seeds[0]));
   g_string_append_printf(report, " on %s: %s\n", kernel.target->name, verdict_names[verdict]);
+  if (verdict == NO_REFERENCE) {
+    g_string_append_printf(report, "  %s\n", ours->cause ? ours->cause : stock->cause);
+    return;
+  }
   if (ours->cause)
     g_string_append_printf(report, "  ours: %s\n", ours->cause);
   if (stock->cause)
@@ -56,6 +64,7 @@ void print_summary(const unsigned verdicts[VERDICT_COUNT]) {
     total += verdicts[verdict];
   printf("kernels: %u", total);
   for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-    printf(", %s: %u", verdict_names[verdict], verdicts[verdict]);
+    if (verdict != NO_REFERENCE || verdicts[verdict] > 0)
+      printf(", %s: %u", verdict_names[verdict], verdicts[verdict]);
   putchar('\n');
 }

@@ -3,29 +3,46 @@
 #include <string.h>
 
 const char default_targets[] =
-    "gfx803,gfx900,gfx942,gfx1030,gfx1100:true16,gfx1200:fake16,"
-    "gfx803,gfx900,gfx942,gfx1030:wave64,gfx1100:wave64:fake16,gfx1200:wave64:true16,"
-    "gfx900:flat-scratch,gfx1030,gfx1100:fake16,gfx1200:true16,"
-    "gfx803:O0,gfx1100:O0,gfx942:O0,gfx900:gisel,gfx1030:gisel,gfx1200:gisel";
+    "gfx803,gfx900,gfx90a,gfx942,gfx950,gfx1010,gfx1030,gfx1100:true16,gfx1150,gfx1201,"
+    "gfx900:flat-scratch,gfx942:no-xnack,gfx1010:wave64:no-xnack,gfx1030:wave64,gfx1100:fake16,"
+    "gfx1200:wave64:true16,"
+    "gfx900:no-xnack:optsize,gfx942:xnack:minsize,gfx1100:wave64:fake16:optsize,"
+    "gfx1150:fake16:minsize,gfx1201:true16:optsize,"
+    "gfx803:tight,gfx90a:xnack:tight,gfx1030:tight,gfx1100:tight,gfx1201:fake16:tight,"
+    "gfx803:O0,gfx1100:O0,gfx942:O0,gfx900:gisel,gfx1030:gisel,gfx1200:gisel,"
+    "gfx900:cross-lane,gfx942:cross-lane,gfx1100:cross-lane,gfx1201:wave64:cross-lane,"
+    "gfx900:shader,gfx1030:wave64:shader,gfx1100:shader,gfx1201:shader";
+
+const char default_mutant_targets[] =
+    "gfx803,gfx900,gfx90a:xnack,gfx942,gfx950:no-xnack,gfx1010,gfx1030,gfx1030:wave64,gfx1100,"
+    "gfx1100:wave64,gfx1150:fake16,gfx1201,gfx1201:true16";
 
 static const struct modifier {
   const char *name;
-  const char *llc_flags;
+  const char *feature, *llc_flags; /* With neither, it is the generator's. */
 } modifiers[] = {
-    {"wave32", "-mattr=+wavefrontsize32"},
-    {"wave64", "-mattr=+wavefrontsize64"},
-    {"true16", "-mattr=+real-true16"},
-    {"fake16", "-mattr=-real-true16"},
-    {"flat-scratch", "-mattr=+enable-flat-scratch"},
-    {"O0", "-O0"},
+    {"wave32", .feature = "+wavefrontsize32"},
+    {"wave64", .feature = "+wavefrontsize64"},
+    {"true16", .feature = "+real-true16"},
+    {"fake16", .feature = "-real-true16"},
+    {"flat-scratch", .feature = "+enable-flat-scratch"},
+    {"xnack", .feature = "+xnack"},
+    {"no-xnack", .feature = "-xnack"},
+    {"O0", .llc_flags = "-O0"},
     /* What GlobalISel cannot select goes to SelectionDAG. */
-    {"gisel", "-global-isel -global-isel-abort=0"},
+    {"gisel", .llc_flags = "-global-isel -global-isel-abort=0"},
+    {.name = "optsize"},
+    {.name = "minsize"},
+    {.name = "tight"},
+    {.name = "cross-lane"},
+    {.name = "shader"},
 };
 
 static void target_free(void *pointer) {
   struct target *target = pointer;
   g_free(target->name);
   g_free(target->cpu);
+  g_free(target->features);
   g_strfreev(target->llc_flags);
   g_free(target);
 }
@@ -50,17 +67,31 @@ static struct target *target_parse(const char *name, GError **error) {
   }
   g_auto(GStrv) parts = g_strsplit(name, ":", -1);
   g_autoptr(GString) flags = g_string_new(NULL);
+  g_autoptr(GString) features = g_string_new(NULL);
+  const char *generator_modifier = NULL;
   g_string_printf(flags, "-mcpu=%s", parts[0]);
   for (char **part = parts + 1; *part; part++) {
     const struct modifier *modifier = find_modifier(*part, error);
     if (!modifier)
       return NULL;
-    g_string_append_printf(flags, " %s", modifier->llc_flags);
+    if (modifier->feature)
+      g_string_append_printf(features, "%s%s", features->len ? "," : "", modifier->feature);
+    else if (modifier->llc_flags)
+      g_string_append_printf(flags, " %s", modifier->llc_flags);
+    else
+      generator_modifier = modifier->name;
   }
+  if (features->len)
+    g_string_append_printf(flags, " -mattr=%s", features->str);
   struct target *target = g_new(struct target, 1);
-  target->name = g_strdup(name);
-  target->cpu = g_strdup(parts[0]);
-  target->llc_flags = g_strsplit(flags->str, " ", -1);
+  *target = (struct target){.name = g_strdup(name),
+                            .cpu = g_strdup(parts[0]),
+                            .features = g_strdup(features->str),
+                            .llc_flags = g_strsplit(flags->str, " ", -1),
+                            .generator_modifier = generator_modifier};
+  /* PAL's metadata describes one shader of each stage, and a batch has many. */
+  target->triple =
+      target_has_modifier(target, "shader") ? "amdgcn-mesa-mesa3d" : "amdgcn-amd-amdhsa";
   return target;
 }
 
@@ -80,9 +111,18 @@ GPtrArray *targets_parse(const char *list, GError **error) {
   return g_steal_pointer(&targets);
 }
 
+unsigned target_generation(const struct target *target) {
+  const char *digits = target->cpu + strlen("gfx");
+  return strlen(digits) == 4 ? 10 + digits[1] - '0' : digits[0] - '0';
+}
+
+unsigned target_wave_size(const struct target *target) {
+  return target_generation(target) < 10 || target_has_modifier(target, "wave64") ? 64 : 32;
+}
+
 bool target_has_flat_scratch(const struct target *target) {
-  return target_has_modifier(target, "flat-scratch") ||
-         g_regex_match_simple("^gfx(9[45].|1[1-9]..)$", target->cpu, 0, 0);
+  return target_has_modifier(target, "flat-scratch") || target_generation(target) >= 11 ||
+         g_str_has_prefix(target->cpu, "gfx94") || g_str_has_prefix(target->cpu, "gfx95");
 }
 
 bool target_has_agprs(const struct target *target) {
@@ -93,4 +133,8 @@ bool target_has_agprs(const struct target *target) {
 bool target_has_modifier(const struct target *target, const char *modifier) {
   g_auto(GStrv) parts = g_strsplit(target->name, ":", -1);
   return g_strv_contains((const char *const *)parts, modifier);
+}
+
+bool target_suits_host(const struct target *target) {
+  return !target_has_modifier(target, "cross-lane") && !target_has_modifier(target, "shader");
 }

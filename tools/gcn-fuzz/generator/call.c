@@ -6,6 +6,7 @@
 
 enum { SHARED_INPUT, LANE_INPUT, LANE_OUTPUT, FIXED_PARAMETERS };
 enum { MAX_PARAMETERS = FIXED_PARAMETERS + 6, ARGUMENT_VGPRS = 32 };
+enum { GFX_CONVENTION = 100 }; /* amdgpu_gfx, for which LLVM-C has no name. */
 
 struct parameter {
   enum { PLUMBING, VALUE, POINTER, BY_VALUE } kind;
@@ -101,6 +102,10 @@ static LLVMValueRef generate_callee(struct generator *g, const struct signature 
   enter_function(g, &callee, name,
                  LLVMFunctionType(signature->result, types, signature->count, false));
   LLVMSetLinkage(callee.ir, LLVMInternalLinkage);
+  if (g->convention != LLVMAMDGPUKERNELCallConv)
+    LLVMSetFunctionCallConv(callee.ir, GFX_CONVENTION);
+  unsigned offers = g->offers;
+  g->offers &= ~(QUADS | IMAGES);
   add_attributes(g, signature, callee.ir, LLVMAddAttributeAtIndex);
 
   struct scope scope = open_scope(g);
@@ -113,6 +118,7 @@ static LLVMValueRef generate_callee(struct generator *g, const struct signature 
   leave_function(&callee);
 
   g->function = caller;
+  g->offers = offers;
   LLVMPositionBuilderAtEnd(g->builder, call_site);
   return callee.ir;
 }
@@ -124,6 +130,7 @@ void emit_call(struct generator *g) {
     arguments[i] = signature.parameters[i].argument;
   LLVMValueRef call = LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(callee), callee, arguments,
                                      signature.count, "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
   add_attributes(g, &signature, call, LLVMAddCallSiteAttribute);
   g->traits = carried_traits(true);
   define(g, call);

@@ -33,10 +33,9 @@ static void emit_arm(struct generator *g, LLVMBasicBlockRef block, struct join *
   LLVMBuildBr(g->builder, join->block);
 }
 
-void emit_branch(struct generator *g) {
-  bool scalar = g->scalar, has_else = chance(g, 45);
-  LLVMValueRef taken = condition(g);
-  bool divergent = g->traits.divergent;
+/* The current statement's traits are those of `taken`. */
+static void branch_on(struct generator *g, LLVMValueRef taken) {
+  bool scalar = g->scalar, divergent = g->traits.divergent, has_else = chance(g, 45);
   LLVMBasicBlockRef head = LLVMGetInsertBlock(g->builder), then = new_block(g, "then");
   LLVMBasicBlockRef otherwise = has_else ? new_block(g, "else") : NULL;
   struct join join = {.block = new_block(g, "join")};
@@ -59,6 +58,42 @@ void emit_branch(struct generator *g) {
   for (unsigned i = 0; i < join.count; i++) {
     g->traits = carried_traits(divergent || join.divergent[i]);
     define(g, join.phis[i]);
+  }
+}
+
+void emit_branch(struct generator *g) {
+  branch_on(g, condition(g));
+}
+
+static void use_condition(struct generator *g, LLVMValueRef boolean) {
+  LLVMTypeRef type = chance(g, 75) ? g->i32 : g->i64;
+  unsigned kind = below(g, 12);
+  if (kind < 3) {
+    observe(g, boolean);
+  } else if (kind < 7) {
+    LLVMValueRef arms[2];
+    for (unsigned i = 0; i < 2; i++)
+      arms[i] = operand_or_constant(g, type, 50);
+    define(g, LLVMBuildSelect(g->builder, boolean, arms[0], arms[1], ""));
+  } else if (kind < 9) {
+    LLVMValueRef other = condition(g);
+    define(g, binary(g, chance(g, 50) ? LLVMAnd : LLVMXor, boolean, other));
+  } else if (kind < 11) {
+    branch_on(g, boolean);
+  } else {
+    clobber_register(g);
+  }
+}
+
+/* One boolean, or its inverse, is stored, selects and branches. So it is a mask and a number at
+ * once, and outlives changes of EXEC. */
+void emit_shared_condition(struct generator *g) {
+  LLVMValueRef boolean = condition(g);
+  bool scalar = g->scalar, divergent = g->traits.divergent;
+  for (unsigned users = 3 + below(g, 3); users > 0; users--) {
+    begin_statement(g, scalar);
+    g->traits.divergent = divergent;
+    use_condition(g, chance(g, 20) ? LLVMBuildNot(g->builder, boolean, "") : boolean);
   }
 }
 
@@ -156,6 +191,26 @@ void emit_loop(struct generator *g) {
   if (chance(g, 25))
     emit_early_exit(g, &loop);
   emit_latch(g, &loop, below(g, 2));
+  leave_loop(g, &loop);
+}
+
+/* A hot loop, where the passes put issue slots before bytes. */
+void emit_arithmetic_loop(struct generator *g) {
+  bool has_floats = !g->flushes_denormals && chance(g, g->theme == THEME_BITS ? 20 : 80);
+  struct loop loop = {.count = MAX_PHIS};
+  g->scalar |= chance(g, 70);
+  choose_trip_count(g, &loop);
+  LLVMValueRef initial[MAX_PHIS];
+  for (unsigned i = 0; i < loop.count; i++)
+    initial[i] = some_lane_input(g, has_floats ? g->f32 : g->i32);
+  enter_loop(g, &loop, initial);
+  void (*const others[])(struct generator *) = {emit_bit_fields, emit_operation_tree,
+                                                emit_indexed_loads, emit_repeated_literal};
+  for (unsigned count = 1 + below(g, 3); count > 0; count--) {
+    begin_statement(g, false);
+    (has_floats && count == 1 ? emit_parallel_chains : ONE_OF(g, others))(g);
+  }
+  emit_latch(g, &loop, 0);
   leave_loop(g, &loop);
 }
 

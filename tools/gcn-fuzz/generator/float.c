@@ -32,7 +32,7 @@ static LLVMValueRef bound(struct generator *g, const char *name, LLVMValueRef a,
 
 static LLVMValueRef fused_multiply_add(struct generator *g, LLVMValueRef a) {
   LLVMTypeRef type = LLVMTypeOf(a);
-  if (element_bits(type) == 16 && g_str_has_prefix(g->target->cpu, "gfx12")) {
+  if (element_bits(type) == 16 && g->generation >= 12) {
     a = pin(g, a, 'v'); /* Avoids uniform-f16-fma.ll. */
     g->traits.divergent = true;
   }
@@ -195,4 +195,41 @@ LLVMValueRef float_compare(struct generator *g) {
   if (LLVMIsConstant(b) && (predicate == LLVMRealONE || predicate == LLVMRealUEQ))
     predicate = predicate == LLVMRealONE ? LLVMRealUNE : LLVMRealOEQ;
   return LLVMBuildFCmp(g->builder, predicate, a, b, "");
+}
+
+static LLVMValueRef chain_step(struct generator *g, LLVMValueRef value, const LLVMValueRef *terms,
+                               unsigned term_count) {
+  static const LLVMOpcode opcodes[] = {LLVMFAdd, LLVMFSub, LLVMFMul};
+  LLVMValueRef term = chance(g, 25) ? constant(g, g->f32) : terms[below(g, term_count)];
+  unsigned kind = below(g, 10);
+  if (kind < 4) {
+    LLVMValueRef factor = terms[below(g, term_count)];
+    return kind < 3 ? INTRINSIC(g, "llvm.fma", term, factor, value)
+                    : INTRINSIC(g, "llvm.fma", value, factor, term);
+  }
+  if (kind == 4)
+    return bound(g, chance(g, 50) ? "llvm.minnum" : "llvm.maxnum", value, term);
+  if (kind == 5)
+    return LLVMBuildSelect(g->builder, operand(g, g->i1), value, term, "");
+  return binary(g, ONE_OF(g, opcodes), value, term);
+}
+
+/* Runs of f32 operations that mostly do not depend on each other, as in an unrolled loop. Two can
+ * be issued together or packed, and a few feed a neighbour, which forbids that. */
+void emit_parallel_chains(struct generator *g) {
+  enum { MAX_CHAINS = 6, TERMS = 3 };
+  if (g->flushes_denormals) { /* Long products have too many digits. */
+    emit_float_arithmetic(g);
+    return;
+  }
+  g->scalar = false;
+  LLVMValueRef values[TERMS + MAX_CHAINS], *chains = values + TERMS;
+  unsigned count = 2 + below(g, MAX_CHAINS - 1);
+  for (unsigned i = 0; i < TERMS + count; i++)
+    values[i] = chance(g, 50) ? some_lane_input(g, g->f32) : operand(g, g->f32);
+  for (unsigned rounds = 1 + below(g, 3); rounds > 0; rounds--)
+    for (unsigned i = 0; i < count; i++)
+      chains[i] = chain_step(g, chains[i], values, chance(g, 20) ? TERMS + count : TERMS);
+  for (unsigned i = 0; i < count; i++)
+    define(g, chains[i]);
 }

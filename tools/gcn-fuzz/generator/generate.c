@@ -8,52 +8,69 @@ enum { MAX_NESTING = 3 };
 
 static const struct statement {
   void (*emit)(struct generator *g);
-  bool nests;
+  unsigned needs;
   unsigned weights[THEME_COUNT];
 } statements[] = {
     /* clang-format off */
-    /*                                 integer float carry stack control */
-    {emit_integer_arithmetic, false, {    200,   20,   80,   50,  160}},
-    {emit_bit_operation,      false, {    160,   10,   20,   20,   70}},
-    {emit_scalar_short_forms, false, {     60,    0,   20,   15,   30}},
-    {emit_integer_intrinsic,  false, {     70,    5,   10,    5,   20}},
-    {emit_integer_conversion, false, {     70,   10,   30,   10,   20}},
-    {emit_vector_shuffle,     false, {     35,   40,    5,    5,   10}},
-    {emit_repeated_literal,   false, {     50,   40,   10,   10,   25}},
-    {emit_condition,          false, {     40,   30,   20,   10,   40}},
-    {emit_selects,            false, {    110,  100,   40,   30,   70}},
-    {emit_float_arithmetic,   false, {     10,  300,    5,    5,   30}},
-    {emit_output_modifier,    false, {      0,  170,    0,    0,    5}},
-    {emit_float_conversion,   false, {      5,   80,    0,    0,    5}},
-    {emit_float_division,     false, {      0,    8,    1,    0,    1}},
-    {emit_wide_arithmetic,    false, {      5,    0,  130,   10,   10}},
-    {emit_carry_chain,        false, {      5,    0,  110,   10,   10}},
-    {emit_overflow,           false, {     25,    0,  220,   15,   30}},
-    {emit_division,           false, {      3,    0,   15,    1,    1}},
-    {emit_stack_object,       false, {      2,    2,    2,   70,    5}},
-    {emit_dynamic_alloca,     false, {      0,    0,    0,   15,    1}},
-    {emit_lds_object,         false, {      4,    2,    2,    8,    8}},
-    {emit_window_access,      false, {      4,    2,    4,  160,   15}},
-    {emit_window_select,      false, {      0,    0,    2,   90,    4}},
-    {emit_address_arithmetic, false, {      0,    0,    5,  170,    4}},
-    {emit_register_move,      false, {     60,    5,   30,   10,   40}},
-    {emit_constant_stores,    false, {     35,    5,    5,    5,   20}},
-    {emit_accumulator,        false, {     20,    5,    5,    5,   25}},
-    {emit_indexed_reads,      false, {      6,    0,    2,    2,    6}},
-    {emit_mode_write,         false, {      0,    4,    0,    0,    0}},
-    {emit_swap_loop,          false, {      4,    2,    2,    2,   30}},
-    {emit_untaken_trap,       false, {      2,    0,   20,    2,    6}},
-    {emit_register_pressure,  true,  {      4,    4,    3,   12,    3}},
-    {emit_branch,             true,  {     25,   20,   30,   30,  130}},
-    {emit_loop,               true,  {     12,   10,   15,   12,  130}},
-    {emit_call,               true,  {      4,    4,    4,   20,   15}},
+    /*                                         integer float carry stack control bits */
+    {emit_integer_arithmetic, 0,              {    200,   20,   80,   50,  160,   80}},
+    {emit_bit_operation,      0,              {    160,   10,   20,   20,   70,  120}},
+    {emit_scalar_short_forms, 0,              {     60,    0,   20,   15,   30,   10}},
+    {emit_integer_intrinsic,  0,              {     70,    5,   10,    5,   20,   30}},
+    {emit_integer_conversion, 0,              {     70,   10,   30,   10,   20,   50}},
+    {emit_vector_shuffle,     0,              {     35,   40,    5,    5,   10,   30}},
+    {emit_repeated_literal,   0,              {     50,   40,   10,   10,   25,   20}},
+    {emit_bit_fields,         0,              {     30,    5,    5,    5,   15,  250}},
+    {emit_operation_tree,     0,              {     30,    0,    5,    5,   15,  250}},
+    {emit_condition,          0,              {     40,   30,   20,   10,   40,   10}},
+    {emit_selects,            0,              {    110,  100,   40,   30,   70,   30}},
+    {emit_float_arithmetic,   0,              {     10,  300,    5,    5,   30,    5}},
+    {emit_output_modifier,    0,              {      0,  170,    0,    0,    5,    0}},
+    {emit_float_conversion,   0,              {      5,   80,    0,    0,    5,   10}},
+    {emit_float_division,     0,              {      0,    8,    1,    0,    1,    0}},
+    {emit_parallel_chains,    0,              {      2,   35,    0,    0,    5,    0}},
+    {emit_wide_arithmetic,    HOST,           {      5,    0,  130,   10,   10,    5}},
+    {emit_carry_chain,        HOST,           {      5,    0,  110,   10,   10,    0}},
+    {emit_overflow,           HOST,           {     25,    0,  220,   15,   30,    5}},
+    {emit_division,           HOST | ROOM,    {      3,    0,   15,    1,    1,    0}},
+    {emit_stack_object,       0,              {      2,    2,    2,   70,    5,    0}},
+    {emit_dynamic_alloca,     HOST | ROOM,    {      0,    0,    0,   15,    1,    0}},
+    {emit_lds_object,         0,              {      4,    2,    2,    8,    8,    2}},
+    {emit_window_access,      0,              {      4,    2,    4,  160,   15,    4}},
+    {emit_window_select,      HOST,           {      0,    0,    2,   90,    4,    0}},
+    {emit_address_arithmetic, HOST,           {      0,    0,    5,  170,    4,    0}},
+    {emit_indexed_loads,      0,              {     20,    5,   20,    5,   15,   70}},
+    {emit_indexed_store,      0,              {     10,    2,   10,    5,   10,   20}},
+    {emit_atomic,             0,              {     10,    2,    5,    5,   20,    5}},
+    {emit_assembly,           0,              {     20,    5,   15,   15,   25,   10}},
+    {emit_register_move,      0,              {     60,    5,   30,   10,   40,   20}},
+    {emit_constant_stores,    0,              {     35,    5,    5,    5,   20,    5}},
+    {emit_accumulator,        0,              {     20,    5,    5,    5,   25,    0}},
+    {emit_indexed_reads,      ROOM,           {      6,    0,    2,    2,    6,    0}},
+    {emit_mode_write,         0,              {      0,    4,    0,    0,    0,    0}},
+    {emit_swap_loop,          0,              {      4,    2,    2,    2,   30,    0}},
+    {emit_arithmetic_loop,    0,              {      8,   35,    2,    2,   20,   40}},
+    {emit_untaken_trap,       HOST,           {      2,    0,   20,    2,    6,    0}},
+    {emit_register_pressure,  NESTING | ROOM, {      4,    4,    3,   12,    3,    2}},
+    {emit_live_values,        NESTING,        {      6,    6,    4,   10,    6,    6}},
+    {emit_branch,             NESTING,        {     25,   20,   30,   30,  130,   30}},
+    {emit_shared_condition,   NESTING,        {     20,   15,   10,    5,   50,    5}},
+    {emit_loop,               NESTING,        {     12,   10,   15,   12,  130,   15}},
+    {emit_call,               NESTING | ROOM, {      4,    4,    4,   20,   15,    2}},
+    {emit_ballot,             WAVE,           {    130,   90,    0,    0,  150,   80}},
+    {emit_permutation,        WAVE,           {    100,   70,    0,    0,  100,   80}},
+    {emit_lane_access,        WAVE,           {     70,   50,    0,    0,   80,   50}},
+    {emit_whole_wave,         WAVE,           {     40,   30,    0,    0,   50,   30}},
+    {emit_shared_atomic,      WAVE,           {     15,   10,    0,    0,   20,   10}},
+    {emit_kill,               QUADS,          {    110,   90,    0,    0,  150,   90}},
+    {emit_derivative,         QUADS,          {    110,   90,    0,    0,  130,   90}},
+    {emit_image_sample,       IMAGES,         {     60,   60,    0,    0,   70,   50}},
     /* clang-format on */
 };
 
 static unsigned weight(const struct generator *g, const struct statement *statement) {
-  if (statement->nests && (g->nesting == MAX_NESTING || g->statements_left < 2))
-    return 0;
-  return statement->weights[g->theme];
+  bool may_nest = g->nesting < MAX_NESTING && g->statements_left >= 2;
+  return statement->needs & ~(g->offers | may_nest * NESTING) ? 0 : statement->weights[g->theme];
 }
 
 static const struct statement *some_statement(struct generator *g) {
@@ -110,6 +127,25 @@ static void choose_float_mode(struct generator *g) {
     add_attribute(g, "amdgpu-ieee", "false");
 }
 
+static void limit_registers(struct generator *g) {
+  static const char *const few_vgprs[] = {"12", "16", "20", "24", "32"};
+  static const char *const few_sgprs[] = {"32", "40", "48"};
+  if (chance(g, 70))
+    g->offers &= ~ROOM;
+  add_attribute(g, "amdgpu-num-vgpr", g->offers & ROOM ? "48" : ONE_OF(g, few_vgprs));
+  add_attribute(g, "amdgpu-num-sgpr", g->offers & ROOM ? "64" : ONE_OF(g, few_sgprs));
+}
+
+static void choose_size_goal(struct generator *g) {
+  const char *goal = target_has_modifier(g->target, "optsize")   ? "optsize"
+                     : target_has_modifier(g->target, "minsize") ? "minsize"
+                                                                 : NULL;
+  if (!goal && chance(g, 15))
+    goal = chance(g, 70) ? "optsize" : "minsize";
+  if (goal)
+    g_ptr_array_add(g->attributes, enum_attribute(g, goal, 0));
+}
+
 static void choose_attributes(struct generator *g) {
   /* What the attributor would infer. Otherwise every call passes all the implicit arguments on. */
   static const char *const unused_inputs[] = {
@@ -121,30 +157,52 @@ static void choose_attributes(struct generator *g) {
     for (size_t i = 0; i < G_N_ELEMENTS(unused_inputs); i++)
       add_attribute(g, unused_inputs[i], "");
     /* On gfx8 a trap loads the queue's address from the implicit arguments. */
-    if (!g_str_has_prefix(g->target->cpu, "gfx8")) {
+    if (g->generation > 8) {
       add_attribute(g, "amdgpu-no-implicitarg-ptr", "");
       add_attribute(g, "amdgpu-no-queue-ptr", "");
     }
   }
   g_ptr_array_add(g->attributes, enum_attribute(g, "nounwind", 0));
-  if (chance(g, 25))
-    g_ptr_array_add(g->attributes, enum_attribute(g, chance(g, 70) ? "optsize" : "minsize", 0));
-  /* The default, a workgroup of up to 1024, allows far fewer VGPRs. */
-  if (chance(g, 85))
+  if (!(g->offers & HOST))
+    g_ptr_array_add(g->attributes, enum_attribute(g, "convergent", 0));
+  choose_size_goal(g);
+  if (target_has_modifier(g->target, "tight"))
+    limit_registers(g);
+  /* The default, a workgroup of up to 1024, allows far fewer VGPRs. Only the host's launch keeps to
+   * MAX_LANES unasked. */
+  if (!(g->offers & HOST) || chance(g, 85))
     add_attribute(g, "amdgpu-flat-work-group-size", "1,64");
   if (chance(g, 15))
     add_attribute(g, "frame-pointer", "all");
   choose_float_mode(g);
 }
 
+static void choose_convention(struct generator *g) {
+  static const unsigned stages[] = {LLVMAMDGPUPSCallConv, LLVMAMDGPUPSCallConv,
+                                    LLVMAMDGPUPSCallConv, LLVMAMDGPUPSCallConv,
+                                    LLVMAMDGPUVSCallConv, LLVMAMDGPUCSCallConv};
+  bool is_shader = target_has_modifier(g->target, "shader");
+  g->convention = is_shader ? ONE_OF(g, stages) : LLVMAMDGPUKERNELCallConv;
+  g->offers = ROOM;
+  if (target_suits_host(g->target))
+    g->offers |= HOST;
+  else /* Whether helper lanes take part in a ballot is open. */
+    g->offers |= g->convention == LLVMAMDGPUPSCallConv ? QUADS : WAVE;
+  if (g->offers & QUADS && !target_has_agprs(g->target))
+    g->offers |= IMAGES;
+}
+
 static void choose_character(struct generator *g) {
+  /* The last ones need the host. */
   static const enum theme themes[] = {THEME_INTEGER, THEME_INTEGER, THEME_INTEGER, THEME_FLOAT,
-                                      THEME_FLOAT,   THEME_FLOAT,   THEME_CARRY,   THEME_CARRY,
-                                      THEME_STACK,   THEME_STACK,   THEME_CONTROL};
+                                      THEME_FLOAT,   THEME_FLOAT,   THEME_BITS,    THEME_BITS,
+                                      THEME_CONTROL, THEME_CONTROL, THEME_CARRY,   THEME_CARRY,
+                                      THEME_STACK,   THEME_STACK};
+  enum { HOST_THEMES = 4 };
   static const unsigned scalar_percents[] = {5, 25, 50, 85};
   LLVMTypeRef integers[] = {g->i32, g->i32, g->i32, g->i32, g->i64, g->i64, g->i16, g->v2i16};
   LLVMTypeRef floats[] = {g->f32, g->f32, g->f32, g->f16, g->f16, g->f64, g->v2f16, g->v2f32};
-  g->theme = ONE_OF(g, themes);
+  g->theme = themes[below(g, G_N_ELEMENTS(themes) - (g->offers & HOST ? 0 : HOST_THEMES))];
   g->scalar_percent = ONE_OF(g, scalar_percents);
   g->main_integer = ONE_OF(g, integers);
   g->main_float = ONE_OF(g, floats);
@@ -182,8 +240,14 @@ static void enter_kernel(struct generator *g, struct function *kernel) {
                               LLVMPointerTypeInContext(g->context, CONSTANT_SPACE)};
   enter_function(g, kernel, g->name,
                  LLVMFunctionType(LLVMVoidTypeInContext(g->context), parameters, 2, false));
-  LLVMSetFunctionCallConv(kernel->ir, LLVMAMDGPUKERNELCallConv);
-  kernel->lane_id = intrinsic(g, "llvm.amdgcn.workitem.id.x", NULL, 0);
+  LLVMSetFunctionCallConv(kernel->ir, g->convention);
+  if (g->convention == LLVMAMDGPUKERNELCallConv) {
+    kernel->lane_id = intrinsic(g, "llvm.amdgcn.workitem.id.x", NULL, 0);
+  } else {
+    for (unsigned i = 0; i < G_N_ELEMENTS(parameters); i++)
+      LLVMAddAttributeAtIndex(kernel->ir, i + 1, enum_attribute(g, "inreg", 0));
+    kernel->lane_id = lanes_below(g, splat(g->i64, UINT64_MAX));
+  }
   kernel->shared_input = LLVMGetParam(kernel->ir, 1);
   LLVMValueRef rows = byte_offset(g, kernel->shared_input, offsetof(struct input, lanes));
   kernel->lane_input = lane_row(g, rows, sizeof(struct input_row), "lane.input");
@@ -194,6 +258,8 @@ void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t
   g_autofree char *name = g_strdup_printf(KERNEL_PREFIX "%u", seed);
   struct generator g = {.numbers = numbers_new(seed),
                         .target = target,
+                        .generation = target_generation(target),
+                        .wave_size = target_wave_size(target),
                         .context = LLVMGetModuleContext(module),
                         .module = module,
                         .name = name,
@@ -201,6 +267,7 @@ void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t
                         .attributes = g_ptr_array_new()};
   g.builder = LLVMCreateBuilderInContext(g.context);
   init_types(&g);
+  choose_convention(&g);
   choose_character(&g);
   choose_attributes(&g);
 
@@ -208,9 +275,11 @@ void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t
   enter_kernel(&g, &kernel);
   struct scope scope = open_scope(&g);
   /* Most frame-index paths exist only in a callable function, and it has fewer spare registers. */
-  if (g.nest_is_due ? chance(&g, 25) : g.theme == THEME_STACK && chance(&g, 55))
+  if (g.offers & ROOM && chance(&g, g.nest_is_due ? 25 : g.theme == THEME_STACK ? 55 : 0))
     emit_call(&g);
   emit_statements(&g, g.statements_left);
+  if (g.convention == LLVMAMDGPUPSCallConv || g.convention == LLVMAMDGPUVSCallConv)
+    emit_export(&g);
   close_scope(&g, scope);
   LLVMBuildRetVoid(g.builder);
   leave_function(&kernel);

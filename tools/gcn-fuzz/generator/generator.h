@@ -7,7 +7,7 @@
  * the calls are nested: see boundaries.h.
  *
  * A comment that says "avoids FILE.ll" marks where the generator steers around a bug in stock LLVM
- * that lies outside our passes. The file is in Inputs/stock-bugs. */
+ * that lies outside our passes. The file is in test/gcn-fuzz/Inputs/stock-bugs. */
 #ifndef FUZZ_GENERATOR_H
 #define FUZZ_GENERATOR_H
 
@@ -54,11 +54,30 @@ struct function {
 };
 
 /* Each kernel dwells on one theme, which makes related instructions meet. */
-enum theme { THEME_INTEGER, THEME_FLOAT, THEME_CARRY, THEME_STACK, THEME_CONTROL, THEME_COUNT };
+enum theme {
+  THEME_INTEGER,
+  THEME_FLOAT,
+  THEME_CARRY,
+  THEME_STACK,
+  THEME_CONTROL,
+  THEME_BITS,
+  THEME_COUNT
+};
+
+/* What a statement may need of its kernel. */
+enum need {
+  NESTING = 1 << 0, /* Room for statements of its own. */
+  ROOM = 1 << 1,    /* As many registers as a call or a long tuple takes. */
+  HOST = 1 << 2,  /* The host as the reference, because stock gets it wrong or it needs an input. */
+  WAVE = 1 << 3,  /* Lanes that communicate. */
+  QUADS = 1 << 4, /* The body of a pixel shader. */
+  IMAGES = 1 << 5,
+};
 
 struct generator {
   struct numbers numbers;
   const struct target *target;
+  unsigned generation, wave_size;
   LLVMContextRef context;
   LLVMModuleRef module;
   LLVMBuilderRef builder;
@@ -67,6 +86,8 @@ struct generator {
   /* The kernel. */
   const char *name;
   enum theme theme;
+  unsigned convention;
+  unsigned offers; /* Of enum need. */
   LLVMTypeRef main_integer, main_float;
   unsigned scalar_percent;
   bool flushes_denormals;
@@ -104,12 +125,17 @@ LLVMValueRef splat_float(LLVMTypeRef type, double number);
 LLVMValueRef binary(struct generator *g, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef binary_with(struct generator *g, LLVMOpcode opcode, LLVMValueRef a, uint64_t b);
 LLVMValueRef resize(struct generator *g, LLVMValueRef integer, LLVMTypeRef type);
+LLVMValueRef overloaded_intrinsic(struct generator *g, const char *name, LLVMTypeRef *types,
+                                  unsigned type_count, LLVMValueRef *arguments, unsigned count);
 /* Calls an intrinsic. One that is overloaded takes the type of its first argument. */
 LLVMValueRef intrinsic(struct generator *g, const char *name, LLVMValueRef *arguments,
                        unsigned count);
 #define INTRINSIC(g, name, ...)                                                                    \
   intrinsic(g, name, (LLVMValueRef[]){__VA_ARGS__},                                                \
             sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
+/* Its result has the type of its first argument. Without arguments it has none. */
+LLVMValueRef inline_assembly(struct generator *g, const char *text, const char *constraints,
+                             LLVMValueRef *arguments, unsigned count);
 /* Passes a value through empty inline assembly, in a register of the class 's', 'v' or 'a'. */
 LLVMValueRef pin(struct generator *g, LLVMValueRef value, char register_class);
 LLVMValueRef byte_offset(struct generator *g, LLVMValueRef pointer, unsigned offset);
@@ -131,6 +157,8 @@ LLVMValueRef load_input(struct generator *g, LLVMTypeRef type, unsigned offset, 
 LLVMValueRef some_lane_input(struct generator *g, LLVMTypeRef type);
 void define(struct generator *g, LLVMValueRef result);
 void observe(struct generator *g, LLVMValueRef result);
+/* The address of the next bytes of the lane's output. */
+LLVMValueRef reserve_output(struct generator *g, unsigned size, unsigned alignment);
 
 struct scope {
   unsigned first_value, first_window;
@@ -158,6 +186,10 @@ void emit_repeated_literal(struct generator *g);
 void emit_condition(struct generator *g);
 void emit_selects(struct generator *g);
 
+/* bits.c */
+void emit_bit_fields(struct generator *g);
+void emit_operation_tree(struct generator *g);
+
 /* float.c */
 LLVMValueRef float_compare(struct generator *g);
 /* The float's bits, with one pattern for every NaN and, if the sign is loose, for both zeros. */
@@ -166,6 +198,7 @@ void emit_float_arithmetic(struct generator *g);
 void emit_output_modifier(struct generator *g);
 void emit_float_conversion(struct generator *g);
 void emit_float_division(struct generator *g);
+void emit_parallel_chains(struct generator *g);
 
 /* carry.c */
 void emit_wide_arithmetic(struct generator *g);
@@ -183,9 +216,17 @@ void emit_window_access(struct generator *g);
 void emit_window_select(struct generator *g);
 void emit_address_arithmetic(struct generator *g);
 
+/* global.c */
+LLVMValueRef atomic_update(struct generator *g, LLVMValueRef pointer, LLVMValueRef value);
+void emit_indexed_loads(struct generator *g);
+void emit_indexed_store(struct generator *g);
+void emit_atomic(struct generator *g);
+
 /* control.c */
 void emit_branch(struct generator *g);
 void emit_loop(struct generator *g);
+void emit_shared_condition(struct generator *g);
+void emit_arithmetic_loop(struct generator *g);
 void emit_swap_loop(struct generator *g);
 void emit_untaken_trap(struct generator *g);
 
@@ -201,6 +242,27 @@ void emit_constant_stores(struct generator *g);
 void emit_accumulator(struct generator *g);
 void emit_indexed_reads(struct generator *g);
 void emit_register_pressure(struct generator *g);
+void emit_live_values(struct generator *g);
 void emit_mode_write(struct generator *g);
+
+/* assembly.c */
+void clobber_register(struct generator *g);
+void emit_assembly(struct generator *g);
+
+/* cross-lane.c */
+/* How many of the mask's bits belong to lower lanes. */
+LLVMValueRef lanes_below(struct generator *g, LLVMValueRef mask);
+LLVMValueRef move_dpp(struct generator *g, LLVMValueRef old, LLVMValueRef value, unsigned control);
+void emit_ballot(struct generator *g);
+void emit_permutation(struct generator *g);
+void emit_lane_access(struct generator *g);
+void emit_whole_wave(struct generator *g);
+void emit_shared_atomic(struct generator *g);
+
+/* shader.c */
+void emit_kill(struct generator *g);
+void emit_derivative(struct generator *g);
+void emit_image_sample(struct generator *g);
+void emit_export(struct generator *g);
 
 #endif

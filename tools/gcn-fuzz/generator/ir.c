@@ -71,23 +71,34 @@ LLVMValueRef resize(struct generator *g, LLVMValueRef integer, LLVMTypeRef type)
   return LLVMBuildIntCast2(g->builder, integer, type, false, "");
 }
 
-LLVMValueRef intrinsic(struct generator *g, const char *name, LLVMValueRef *arguments,
-                       unsigned count) {
+LLVMValueRef overloaded_intrinsic(struct generator *g, const char *name, LLVMTypeRef *types,
+                                  unsigned type_count, LLVMValueRef *arguments, unsigned count) {
   unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
   g_assert(id != 0);
-  bool overloaded = LLVMIntrinsicIsOverloaded(id);
-  LLVMTypeRef type = overloaded ? LLVMTypeOf(arguments[0]) : NULL;
-  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(g->module, id, &type, overloaded);
+  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(g->module, id, types,
+                                                    LLVMIntrinsicIsOverloaded(id) ? type_count : 0);
   return LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 
+LLVMValueRef intrinsic(struct generator *g, const char *name, LLVMValueRef *arguments,
+                       unsigned count) {
+  LLVMTypeRef type = count > 0 ? LLVMTypeOf(arguments[0]) : NULL;
+  return overloaded_intrinsic(g, name, &type, 1, arguments, count);
+}
+
+LLVMValueRef inline_assembly(struct generator *g, const char *text, const char *constraints,
+                             LLVMValueRef *arguments, unsigned count) {
+  g_assert(count <= 2);
+  LLVMTypeRef type = count > 0 ? LLVMTypeOf(arguments[0]) : LLVMVoidTypeInContext(g->context);
+  LLVMTypeRef signature = LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, count, false);
+  LLVMValueRef assembly =
+      LLVMGetInlineAsm(signature, text, strlen(text), constraints, strlen(constraints), true, false,
+                       LLVMInlineAsmDialectATT, false);
+  return LLVMBuildCall2(g->builder, signature, assembly, arguments, count, "");
+}
+
 LLVMValueRef pin(struct generator *g, LLVMValueRef value, char register_class) {
-  const char constraints[] = {'=', register_class, ',', '0'};
-  LLVMTypeRef type = LLVMTypeOf(value);
-  LLVMTypeRef signature = LLVMFunctionType(type, &type, 1, false);
-  LLVMValueRef assembly = LLVMGetInlineAsm(signature, "", 0, constraints, sizeof constraints, true,
-                                           false, LLVMInlineAsmDialectATT, false);
-  return LLVMBuildCall2(g->builder, signature, assembly, &value, 1, "");
+  return inline_assembly(g, "", (char[]){'=', register_class, ',', '0', '\0'}, &value, 1);
 }
 
 LLVMValueRef byte_offset(struct generator *g, LLVMValueRef pointer, unsigned offset) {

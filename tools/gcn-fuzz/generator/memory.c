@@ -100,7 +100,7 @@ void emit_dynamic_alloca(struct generator *g) {
 
 /* Before gfx9 every LDS access needs M0 set. */
 void emit_lds_object(struct generator *g) {
-  if (!g->function->lane_id) {
+  if (!g->function->lane_id || g->convention != LLVMAMDGPUKERNELCallConv) {
     emit_stack_object(g);
     return;
   }
@@ -138,7 +138,10 @@ void emit_window_access(struct generator *g) {
   LLVMValueRef index = window.count == 1 || chance(g, 30)
                            ? splat(g->i32, below(g, window.count))
                            : binary_with(g, LLVMAnd, operand(g, g->i32), window.count - 1);
-  if (chance(g, 50))
+  if (!is_on_stack(window) && size_in_bytes(window.element) >= 4 && chance(g, 40)) {
+    LLVMValueRef value = operand_or_constant(g, window.element, 40);
+    define(g, atomic_update(g, element_pointer(g, window, index), value));
+  } else if (chance(g, 50))
     define(g, load(g, window, index));
   else
     store(g, window, index, operand_or_constant(g, window.element, 25));

@@ -131,10 +131,17 @@ static void call_with_variables(struct generator *g, struct nest *nest) {
   close_scope(g, scope);
 }
 
+static void kill_some_lanes(struct generator *g, const struct nest *nest) {
+  LLVMValueRef stays = some_test(g, nest, false);
+  INTRINSIC(g, chance(g, 50) ? "llvm.amdgcn.kill" : "llvm.amdgcn.wqm.demote", stays);
+}
+
 static void emit_plain_code(struct generator *g, struct nest *nest) {
   unsigned kind = below(g, 100);
-  if (kind < 4)
+  if (kind < 4 && g->offers & ROOM)
     call_with_variables(g, nest);
+  else if (kind >= 90 && g->offers & QUADS)
+    kill_some_lanes(g, nest);
   else if (kind < 30) /* A store also keeps the arm from becoming a select. */
     observe(g, literal_or_variable(g, nest, false));
   else

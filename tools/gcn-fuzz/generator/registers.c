@@ -132,6 +132,23 @@ void emit_register_pressure(struct generator *g) {
   }
 }
 
+/* The same with single registers, which takes a kernel to the edge of a tight limit or of a step in
+ * occupancy. */
+void emit_live_values(struct generator *g) {
+  enum { MAX_VALUES = 22 };
+  bool scalar = g->scalar;
+  char file = scalar ? 's' : 'v';
+  unsigned count = 4 + below(g, MAX_VALUES - 3);
+  LLVMValueRef values[MAX_VALUES];
+  for (unsigned i = 0; i < count; i++)
+    values[i] = pin(g, splat(g->i32, g_rand_int(g->numbers.random)), file);
+  emit_statements(g, 2 + below(g, 4));
+  LLVMValueRef sum = splat(g->i32, 0);
+  for (unsigned i = 0; i < count; i++)
+    sum = binary(g, LLVMSub, pin(g, values[i], file), sum);
+  observe(g, sum);
+}
+
 /* Selects round-to-nearest, the mode already in force. Any other value changes float results. */
 void emit_mode_write(struct generator *g) {
   enum { MODE_REGISTER = 1, ROUNDING_FIELDS = MODE_REGISTER | (4 - 1) << 11 };

@@ -159,18 +159,22 @@ void define(struct generator *g, LLVMValueRef result) {
   add_value(g, result, false);
 }
 
+LLVMValueRef reserve_output(struct generator *g, unsigned size, unsigned alignment) {
+  unsigned offset = (g->output_offset + alignment - 1) / alignment * alignment;
+  /* Only the very largest kernels wrap around and overwrite their first results. */
+  if (offset + size > OUTPUT_ROW_BYTES)
+    offset = 0;
+  g->output_offset = offset + size;
+  return byte_offset(g, g->function->lane_output, offset);
+}
+
 static void store_output(struct generator *g, LLVMValueRef result, bool loose_zero) {
   if (is_float(LLVMTypeOf(result)))
     result = comparable_bits(g, result, loose_zero);
   else if (LLVMTypeOf(result) == g->i1) /* The sign avoids gisel-carry-copied-into-tuple.ll. */
     result = LLVMBuildIntCast2(g->builder, result, g->i32, g->global_isel || chance(g, 30), "");
-  unsigned size = MAX(size_in_bytes(LLVMTypeOf(result)), 4);
-  /* Only the very largest kernels wrap around and overwrite their first results. */
-  if (g->output_offset + size > OUTPUT_ROW_BYTES)
-    g->output_offset = 0;
-  LLVMValueRef place = byte_offset(g, g->function->lane_output, g->output_offset);
+  LLVMValueRef place = reserve_output(g, size_in_bytes(LLVMTypeOf(result)), 4);
   LLVMSetAlignment(LLVMBuildStore(g->builder, result, place), 4);
-  g->output_offset += size;
 }
 
 void observe(struct generator *g, LLVMValueRef result) {

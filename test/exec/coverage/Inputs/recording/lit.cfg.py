@@ -1,4 +1,4 @@
-"""The project's suite for one folder, with its own outputs and with llc's remarks recorded."""
+"""The project's suite for a folder, with its own outputs and with llc's remarks recorded."""
 
 import os
 import shlex
