@@ -28,6 +28,7 @@ target_compile_definitions(gcn-ab PRIVATE _GNU_SOURCE)
 target_include_directories(gcn-ab PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(gcn-ab
   PRIVATE gcn-compare llvm::shared PkgConfig::GCN_AB_LIBRARIES Threads::Threads)
+add_dependencies(gcn-ab gcn-run)
 set_target_properties(gcn-ab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS gcn-ab RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

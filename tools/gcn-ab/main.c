@@ -4,10 +4,11 @@
  *
  * input/ plans what is compared with what, and preflight rejects mistakes. schedule takes each
  * file and target through compile/ (clang, llc or the assembler) and measure/ (disassembly, loops,
- * resources). The results are a model/, which a saved report can also fill, and report/ shows it.
+ * resources) and run/ (execution). The results are a model/, which a saved report can also fill,
+ * and report/ shows it.
  *
  * Each folder includes only those before it: base, model, options, input, measure, compile,
- * report. */
+ * run, report. */
 #include "base/process.h"
 #include "compile/describe.h"
 #include "input/saved.h"
@@ -15,6 +16,7 @@
 #include "report/diff.h"
 #include "report/output.h"
 #include "report/terminal.h"
+#include "run/run.h"
 #include "schedule.h"
 
 #include <errno.h>
@@ -96,6 +98,7 @@ static int compare(const struct options *options) {
   describe_sides(comparison, &plan, options);
   preflight_check(&plan, options, comparison->targets);
   schedule_units(comparison, &plan, options);
+  run_check_names(comparison, options);
   int exit_code = report(comparison, options);
   comparison_free(comparison);
   plan_clear(&plan);

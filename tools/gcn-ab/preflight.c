@@ -5,6 +5,7 @@
 #include "compile/build.h"
 #include "measure/cycles.h"
 #include "measure/decode.h"
+#include "run/execute.h"
 
 #include <string.h>
 
@@ -34,6 +35,9 @@ static void require_programs(const struct plan *plan, const struct options *opti
     if (plan_side_has(plan, side, needs_clang))
       require_program(options->clang, "for .cl and .hip files (see --clang)");
   }
+  g_autofree char *executor = executor_path();
+  if (options->run)
+    require_program(executor, "for --run");
   if (options->cycles)
     require_program(CYCLES_PROGRAM, "for --cycles");
   if (options->attribute)

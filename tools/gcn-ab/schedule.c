@@ -9,6 +9,7 @@
 #include "report/align.h"
 #include "report/diff.h"
 #include "report/html.h"
+#include "run/run.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -126,6 +127,8 @@ static void finish_job(struct schedule *schedule, struct job *job) {
   if (unit_pair_functions(unit, options->keep_kernel_bodies))
     g_atomic_int_set(&schedule->left_out_bodies, true);
   demangle_pairs(unit->pairs);
+  if (options->run)
+    run_unit(unit, options);
   if (options->blame)
     blame_unit(unit, options);
   if (options->report_paths[FORMAT_HTML] || is_shown_by_diff(unit, options->diff_function))

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = PROCESS_EXTRA_FD + 1, CAUSE_LINES = 6, CAUSE_LINE_LENGTH = 400 };
+enum { STREAM_COUNT = PROCESS_LAST_FD + 1, CAUSE_LINES = 6, CAUSE_LINE_LENGTH = 400 };
 enum { MOST_WARNINGS = 100 };
 
 struct child {
@@ -57,7 +57,7 @@ void process_set_up(int jobs, double timeout_seconds) {
   free_slots = g_async_queue_new();
   for (int slot = 0; slot < jobs; slot++)
     g_async_queue_push(free_slots, &free_slots);
-  /* Each child takes six descriptors, so the usual soft limit is too low for a large machine. */
+  /* Each child takes seven descriptors, so the usual soft limit is too low for a large machine. */
   struct rlimit files;
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, (rlim_t)jobs * 32));
@@ -108,7 +108,8 @@ static struct child prepare_child(struct process *process) {
   process->exit_status = -1;
   return (struct child){.process = process,
                         .streams = {open_stream(process->input), open_stream(NULL),
-                                    open_stream(NULL), open_stream(process->extra_input)}};
+                                    open_stream(NULL), open_stream(process->extra_input),
+                                    open_stream(process->last_input)}};
 }
 
 static void enter_child(void *unused) {
@@ -178,8 +179,8 @@ bool process_run(struct process *process, const GPtrArray *command) {
   if (g_spawn_async_with_pipes_and_fds(
           NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, enter_child, NULL,
           child.streams[STDIN_FILENO], child.streams[STDOUT_FILENO], child.streams[STDERR_FILENO],
-          &child.streams[PROCESS_EXTRA_FD], &(const int){PROCESS_EXTRA_FD}, 1, &child.pid, NULL,
-          NULL, NULL, &error))
+          &child.streams[PROCESS_EXTRA_FD], (const int[]){PROCESS_EXTRA_FD, PROCESS_LAST_FD}, 2,
+          &child.pid, NULL, NULL, NULL, &error))
     g_hash_table_add(children, GINT_TO_POINTER(child.pid));
   else
     process->start_error = g_strdup(error->message);

@@ -12,10 +12,14 @@
 /* A fourth stream, for tools that need a second input or output file. */
 #define PROCESS_EXTRA_FD 3
 #define PROCESS_EXTRA_PATH "/dev/fd/3"
+/* A fifth, for a third input. */
+#define PROCESS_LAST_FD 4
+#define PROCESS_LAST_PATH "/dev/fd/4"
 
 struct process {
-  GBytes *input; /* borrowed, like extra_input; null for an empty stream */
+  GBytes *input; /* borrowed, like the next two; null for an empty stream */
   GBytes *extra_input;
+  GBytes *last_input;
 
   /* The results. Each buffer is followed by a zero byte. */
   GBytes *output;

@@ -15,7 +15,7 @@
 #define DEFAULT_LLC GCN_LLVM_BINDIR "/llc"
 #define DEFAULT_CLANG GCN_LLVM_BINDIR "/clang"
 
-enum { MAX_JOBS = 10000, DEFAULT_EFFORT = 1 };
+enum { MAX_JOBS = 10000, DEFAULT_EFFORT = 1, MAX_EFFORT = 10000 };
 
 static _Noreturn void print_version(void) {
   unsigned major, minor, patch;
@@ -151,10 +151,12 @@ static void check_values(const struct options *options) {
     usage_error("cannot read %s: %s", options->device_library, g_strerror(errno));
   if (options->run_arguments && access(options->run_arguments, R_OK) != 0)
     usage_error("cannot read %s: %s", options->run_arguments, g_strerror(errno));
-  if (options->run)
-    usage_error("this gcn-ab has no --run");
-  if (options->run_effort < 1)
-    usage_error("--run-effort must be at least 1");
+  if (options->run_arguments && !g_file_test(options->run_arguments, G_FILE_TEST_IS_REGULAR))
+    usage_error("--run-arguments %s must be a regular file", options->run_arguments);
+  if (options->run_seed < 0)
+    usage_error("--run-seed must not be negative");
+  if (options->run_effort < 1 || options->run_effort > MAX_EFFORT)
+    usage_error("--run-effort must be at least 1 and at most %d", MAX_EFFORT);
 }
 
 static void check_paths(const struct options *options) {
