@@ -15,13 +15,6 @@
 
 /* ---- The loader's view ---- */
 
-static const struct link_map *library_at(const void *address) {
-  Dl_info info;
-  void *library = NULL;
-  dladdr1(address, &info, &library, RTLD_DL_LINKMAP);
-  return library;
-}
-
 const char *path_at(const void *address) {
   Dl_info info;
   return dladdr(address, &info) ? info.dli_fname : "an unknown file";
@@ -57,11 +50,24 @@ static void *our_llvm(void) {
   return our_symbol(c_function);
 }
 
+enum { LLVM_IS_FIRST = 1, WE_ARE_FIRST };
+
+static int find_first(struct dl_phdr_info *library, size_t size, void *llvm) {
+  (void)size;
+  for (unsigned i = 0; i < library->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+    uintptr_t start = library->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && (uintptr_t)llvm - start < segment->p_memsz)
+      return LLVM_IS_FIRST;
+    if (segment->p_type == PT_LOAD && (uintptr_t)&in_this_library - start < segment->p_memsz)
+      return WE_ARE_FIRST;
+  }
+  return 0;
+}
+
+/* dladdr() would search all of libLLVM's symbols, which costs as much as our passes on a kernel. */
 static bool llvm_came_after_us(void) {
-  const struct link_map *llvm = library_at(our_llvm()), *library = library_at(&in_this_library);
-  while (library && library != llvm)
-    library = library->l_next;
-  return library;
+  return dl_iterate_phdr(find_first, our_llvm()) == WE_ARE_FIRST;
 }
 
 /* ---- Another LLVM ---- */

@@ -212,12 +212,7 @@ static unsigned globalFlags(const MIROperand &Op) {
   return Op.reg % (1U << FlagBits);
 }
 
-// These two are kept apart and marked pure so that MIRGetOperand inlines into its callers, where
-// the fields that they do not read cost nothing.
-[[gnu::pure, gnu::noinline]] static bool isRenamable(const MachineOperand &MO) {
-  return MO.isRenamable();
-}
-
+// This is kept apart and marked pure so that MIRGetOperand inlines into its callers.
 [[gnu::pure, gnu::noinline]] static MIROperand rareOperand(const MachineOperand &MO) {
   MIROperand Op{};
   Op.reg = MO.getTargetFlags();
@@ -242,29 +237,33 @@ static unsigned globalFlags(const MIROperand &Op) {
   return MO.isMCSymbol() ? Refer(MIRSymbol, MO.getMCSymbol()) : Refer(MIROtherOperand, &MO);
 }
 
+// Reading a register's flags one by one took a tenth of our passes' time. They are the fourth byte
+// of a MachineOperand, and this table gives the second byte of a MIROperand for each value of that.
+static_assert(endianness::native == endianness::little && sizeof(MIROperand) == 16);
+static constexpr auto RegisterFlags = [] {
+  std::array<uint8_t, 256> Table{};
+  for (unsigned Bits = 0; Bits < Table.size(); ++Bits) {
+    unsigned Def = Bits & 1, Last = Bits >> 2 & 1;
+    Table[Bits] = (Bits & 3) | Last << (2 + Def) | (Bits & 16) | (Bits & 8) << 2 | (Bits & 64);
+  }
+  return Table;
+}();
+
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
   const MachineOperand &MO = unwrap(I)->getOperand(Index);
-  MIROperand Op{};
-  if (MO.isImm()) {
-    Op.kind = MIRImmediate;
-    Op.reg = MO.getTargetFlags();
-    Op.imm = MO.getImm();
-    return Op;
-  }
+  if (MO.isImm())
+    return bit_cast<MIROperand>(std::array<uint64_t, 2>{
+        MIRImmediate | uint64_t(MO.getTargetFlags()) << 32, uint64_t(MO.getImm())});
   if (!MO.isReg())
     return rareOperand(MO);
-  Op.kind = MIRRegister;
-  Op.reg = MO.getReg();
-  Op.subreg = MO.getSubReg();
-  Op.def = MO.isDef();
-  Op.implicit = MO.isImplicit();
-  Op.kill = MO.isKill();
-  Op.dead = MO.isDead();
-  Op.undef = MO.isUndef();
-  Op.renamable = MO.getReg().isPhysical() && isRenamable(MO);
-  Op.early_clobber = MO.isEarlyClobber();
-  Op.tied = MO.isTied();
-  return Op;
+  uint64_t Flags = RegisterFlags[reinterpret_cast<const uint8_t *>(&MO)[3]] | MO.isTied() << 7;
+  return bit_cast<MIROperand>(std::array<uint64_t, 2>{
+      MIRRegister | Flags << 8 | MO.getSubReg() << 16 | uint64_t(MO.getReg().id()) << 32, 0});
+}
+
+unsigned MIRGetRegister(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  return MO.isReg() ? MO.getReg().id() : 0;
 }
 
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {

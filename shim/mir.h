@@ -119,6 +119,8 @@ bool MIRIsBundled(MIRInstrRef I);
 unsigned MIRGetInstrFlags(MIRInstrRef I);
 unsigned MIRGetNumOperands(MIRInstrRef I);
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
+/* The register that an operand names, or 0. */
+unsigned MIRGetRegister(MIRInstrRef I, unsigned Index);
 /* Whether an operand is a def or a use of a register, and which, or an immediate without target
  * flags, and which: far cheaper than MIRGetOperand, for a pass that scans every instruction. */
 typedef struct {

@@ -28,11 +28,14 @@ static int toID(const TargetRegisterClass *Class) {
 
 int MIRGetOperandClass(MIRFunctionRef F, unsigned Opcode, unsigned Index) {
   const TargetInstrInfo &TII = *unwrap(F)->getSubtarget().getInstrInfo();
-  return toID(TII.getRegClass(TII.get(Opcode), Index));
+  ArrayRef<MCOperandInfo> Operands = TII.get(Opcode).operands();
+  return Index < Operands.size() ? TII.getOpRegClassID(Operands[Index]) : int(MIRNoClass);
 }
 
 int MIRGetCommonSubClass(MIRFunctionRef F, int A, int B) {
-  return toID(target(F).getCommonSubClass(toClass(F, A), toClass(F, B)));
+  const TargetRegisterInfo &Target = target(F);
+  const TargetRegisterClass *First = Target.getRegClass(A), *Second = Target.getRegClass(B);
+  return Second->hasSubClassEq(First) ? A : toID(Target.getCommonSubClass(First, Second));
 }
 
 int MIRGetMatchingSuperClass(MIRFunctionRef F, int Super, int Part, unsigned SubReg) {

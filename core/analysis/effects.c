@@ -53,19 +53,29 @@ static uint64_t clobbered_units(MIROperand mask, struct reg_units units) {
   return clobbered;
 }
 
-struct access access_in(const struct operands *instr, struct reg_units units) {
+static struct access add_access(struct access access, const struct operands *instr, unsigned index,
+                                struct reg_units units) {
+  MIROperand op = get_operand(instr, index);
+  uint64_t shared = shared_units(units, units_of(op));
+  unsigned effect = shared ? effect_of(instr, index, op) : 0;
+  return (struct access){access.read | (effect & READS ? shared : 0),
+                         access.written | (effect & WRITES ? shared : 0)};
+}
+
+__attribute__((flatten)) struct access access_in(const struct operands *instr,
+                                                 struct reg_units units) {
   struct access access = {0, 0};
   for (unsigned i = 0; i < instr->count; i++) {
-    MIROperand op = get_operand(instr, i);
-    uint64_t shared = is_reg(op) ? shared_units(units, units_of(op)) : 0;
-    unsigned effect = shared ? effect_of(instr, i, op) : 0;
-    access.read |= effect & READS ? shared : 0;
-    access.written |= effect & WRITES ? shared : 0;
-    if (op.kind == MIRRegisterMask)
-      access.written |= clobbered_units(op, units);
+    unsigned reg = register_in(instr, i);
+    if (units.virtual_reg ? reg == units.virtual_reg : (int)reg > 0)
+      access = add_access(access, instr, i, units);
+    else if (!reg && !units.virtual_reg && get_operand(instr, i).kind == MIRRegisterMask)
+      access.written |= clobbered_units(get_operand(instr, i), units);
   }
+  if (!has_unlisted_effects(instr->opcode))
+    return access;
   uint64_t unlisted = 0;
-  for (unsigned i = 0; i < 3 && has_unlisted_effects(instr->opcode); i++)
+  for (unsigned i = 0; i < 3; i++)
     unlisted |= shared_units(units, units_of_register(unlisted_registers[i]));
   return (struct access){access.read | unlisted, access.written | unlisted};
 }

@@ -160,17 +160,14 @@ static bool scales_own_source(const struct instr *in) {
 /* ---- The whole instruction ---- */
 
 /* The chip has what instruction selection chose, and where there are AGPRs, the write to them. No
- * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. Every
- * chip expands the pseudos for scalar carries. */
+ * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. */
 static bool opcode_is_known(const struct instr *in) {
   unsigned old = in->ref ? MIRGetOpcode(in->ref) : NO_OPCODE;
   return old == in->opcode || in->opcode == V_ACCVGPR_WRITE_B32_e64 ||
          (old == V_MAD_F32_e64 && (in->opcode == V_MADAK_F32 || in->opcode == V_MADMK_F32)) ||
          (old == V_MAD_F16_e64 && (in->opcode == V_MADAK_F16 || in->opcode == V_MADMK_F16)) ||
          (has_trait(in->opcode, IS_IMAGE) &&
-          related_opcode(old, TO_SEQUENTIAL_IMAGE) == in->opcode) ||
-         opcode_in(in->opcode,
-                   OPCODES(S_UADDO_PSEUDO, S_USUBO_PSEUDO, S_ADD_CO_PSEUDO, S_SUB_CO_PSEUDO));
+          related_opcode(old, TO_SEQUENTIAL_IMAGE) == in->opcode);
 }
 
 /* In SSA form the two-address pass will still make them one register. */
@@ -179,34 +176,34 @@ static bool tie_holds(const struct function *fn, MIROperand def, MIROperand use)
 }
 
 static bool operand_fits(const struct function *fn, const struct instr *in, unsigned index,
-                         struct scalars *scalars) {
+                         MIROperand op, unsigned banks) {
   const struct slot *slot = slot_at(in->opcode, index);
-  MIROperand op = operand_at(in, index);
   if (slot->tied_to >= 0 && !tie_holds(fn, operand_at(in, slot->tied_to), op))
     return false;
-  if (!is_reg(op)) {
-    if (is_literal_in(fn, slot, op))
-      add_literal(fn, scalars, slot, op);
-    return is_present(op) && !slot->is_def && constant_fits(fn, in, index, op);
-  }
-  unsigned banks = banks_of(fn, op);
-  /* v_writelane has a path of its own for M0. */
-  if (banks == BANK_SGPR && !slot->is_def && !(op.reg == M0 && in->opcode == V_WRITELANE_B32))
-    add_scalar_register(scalars, op);
-  return register_fits(fn, in, index, op, banks);
+  return is_reg(op) ? register_fits(fn, in, index, op, banks)
+                    : is_present(op) && !slot->is_def && constant_fits(fn, in, index, op);
 }
 
-bool encodes(const struct function *fn, const struct instr *in) {
-  if (in->opcode == NO_OPCODE || has_trait(in->opcode, IS_VARIADIC))
-    return false;
-  if ((!has_opcode(fn, in->opcode) && !opcode_is_known(in)) || !has_place_for_all(fn, in))
-    return false;
+/* `checked` has a bit for each explicit operand that is not known to fit its slot. */
+static bool operands_encode(const struct function *fn, const struct instr *in, uint64_t checked) {
   struct scalars scalars;
   scalars.literal_count = scalars.literal_bytes = scalars.register_count = 0;
   const struct slot *slots = slot_at(in->opcode, 0);
-  for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;)
-    if (!is_modifier(slots[i].role) && !operand_fits(fn, in, i, &scalars))
+  for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;) {
+    const struct slot *slot = &slots[i];
+    bool is_checked = checked >> i & 1;
+    if (is_modifier(slot->role) || (slot->is_def && !is_checked))
+      continue;
+    MIROperand op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : other_operand_at(in, i);
+    unsigned banks = banks_of(fn, op);
+    if (is_checked && !operand_fits(fn, in, i, op, banks))
       return false;
+    /* v_writelane has a path of its own for M0. */
+    if (banks == BANK_SGPR && !slot->is_def && !(op.reg == M0 && in->opcode == V_WRITELANE_B32))
+      add_scalar_register(&scalars, op);
+    else if (is_literal_in(fn, slot, op))
+      add_literal(fn, &scalars, slot, op);
+  }
 
   if (scalars.literal_count == 2 && adds_offset_to_frame_index(in))
     scalars.literal_count = 1;
@@ -224,6 +221,16 @@ bool encodes(const struct function *fn, const struct instr *in) {
       !scales_own_source(in))
     return false;
   return constant_bus_fits(fn, in, &scalars);
+}
+
+bool encodes(const struct function *fn, const struct instr *in) {
+  return in->opcode != NO_OPCODE && !has_trait(in->opcode, IS_VARIADIC) &&
+         (has_opcode(fn, in->opcode) || opcode_is_known(in)) && has_place_for_all(fn, in) &&
+         operands_encode(fn, in, UINT64_MAX);
+}
+
+bool still_encodes(const struct function *fn, const struct instr *in, unsigned index) {
+  return operands_encode(fn, in, UINT64_C(1) << index);
 }
 
 bool encode_as(const struct function *fn, struct instr *in, unsigned opcode) {

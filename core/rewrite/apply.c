@@ -3,13 +3,12 @@
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
 
-static void narrow_class(const struct function *fn, unsigned opcode, unsigned index,
-                         MIROperand op) {
+void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op) {
   int wanted = is_virtual(op) && index < layout_of(opcode)->slot_count
                    ? MIRGetOperandClass(fn->ref, opcode, index)
                    : MIRNoClass;
   int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
-  if (narrowed != MIRNoClass)
+  if (narrowed != MIRNoClass && narrowed != MIRGetRegisterClass(fn->ref, op.reg))
     MIRSetRegisterClass(fn->ref, op.reg, narrowed);
 }
 

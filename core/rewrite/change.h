@@ -87,7 +87,9 @@ struct proposal {
   LIST(struct change) changes;
   LIST(MIRInstrRef) sources;
   LIST(struct adjustment) adjustments;
-  unsigned latest; /* the change that was described last */
+  unsigned latest;      /* the change that was described last */
+  MIRInstrRef bypassed; /* these two are from bypass_move() */
+  unsigned bypass_index;
   struct cost added_cost;
   int added_loop_slots;
 
@@ -143,6 +145,14 @@ const char *check_cost(const struct proposal *edit);
 void update_debug_values(const struct proposal *edit);
 void apply_changes(struct proposal *edit);
 void repair_liveness(struct proposal *edit);
+
+/* In place of all the above but check_guards(), for the edit of bypass_move(). */
+const char *check_bypass(const struct proposal *edit);
+void apply_bypass(struct proposal *edit);
+/* The parts that it shares with them. */
+void redirect_debug_values(const struct function *fn, unsigned reg, MIROperand value);
+void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op);
+void clear_all_kills(struct proposal *edit, unsigned reg, bool again);
 
 /* ---- driver.c ---- */
 

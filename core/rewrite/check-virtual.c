@@ -10,7 +10,7 @@ static const char too_early[] = "a register is read before its def";
 /* The instruction of the edit that defines `reg` afterwards, or NULL. */
 static const struct change *new_def_of(const struct proposal *edit, unsigned reg) {
   FOR_EACH(const struct difference, gain, edit->differences) {
-    if (gain->is_gained && gain->op.def && gain->op.reg == reg)
+    if (gain->op.reg == reg && gain->op.def && gain->is_gained)
       return gain->change;
   }
   return NULL;
@@ -30,17 +30,6 @@ static bool is_defined_before(const struct proposal *edit, unsigned reg,
   return arrives_before(edit, &(struct change){.old = old, .anchor = old}, reader);
 }
 
-/* A copy between SGPRs latches nothing for each lane, so its source is as good as its result. */
-static bool bypasses_scalar_copy(const struct proposal *edit, const struct difference *gain) {
-  FOR_EACH(const struct transfer, transfer, edit->transfers) {
-    const struct operands *from = &transfer->from->was;
-    if (transfer->to == gain->change && has_trait(from->opcode, IS_MOVE) &&
-        from->list[1].reg == gain->op.reg && is_sgpr(edit->fn, from->list[0]))
-      return true;
-  }
-  return false;
-}
-
 static const char *check_read(const struct proposal *edit, const struct difference *gain) {
   const struct change *reader = gain->change;
   bool is_new = new_def_of(edit, gain->op.reg);
@@ -49,7 +38,7 @@ static const char *check_read(const struct proposal *edit, const struct differen
     return NULL;
   if (!is_defined_before(edit, gain->op.reg, reader))
     return too_early;
-  return !is_new && is_sgpr(edit->fn, gain->op) && !bypasses_scalar_copy(edit, gain) &&
+  return !is_new && is_sgpr(edit->fn, gain->op) &&
                  changes_in_divergent_loop(edit->fn, gain->op, reader->anchor)
              ? "an SGPR goes on changing after some lanes have left its loop"
              : NULL;

@@ -4,6 +4,10 @@
 static const char *check(struct proposal *edit) {
   if (edit->refusal)
     return edit->refusal;
+  if (edit->bypassed) {
+    const char *refusal = check_bypass(edit);
+    return refusal ? refusal : check_guards(edit);
+  }
   if (!edit->changes.count && !edit->adjustments.count)
     return "the edit is empty";
   find_differences(edit);
@@ -24,6 +28,10 @@ bool commit(struct edit *described) {
     report_refusal(edit, refusal);
   if (refusal || !fire(edit->fn, edit->rule, edit->at))
     return false;
+  if (edit->bypassed) {
+    apply_bypass(edit);
+    return true;
+  }
   update_debug_values(edit);
   apply_changes(edit);
   repair_liveness(edit);

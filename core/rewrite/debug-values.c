@@ -15,7 +15,7 @@ static MIROperand debug_part(const struct function *fn, MIROperand value, unsign
   return is_present(value) ? as_source(value) : reg_operand(0);
 }
 
-static void redirect_virtual(const struct function *fn, unsigned reg, MIROperand value) {
+void redirect_debug_values(const struct function *fn, unsigned reg, MIROperand value) {
   for (MIRUse use; MIRGetDebugUses(fn->ref, reg, &use, 1);)
     MIRSetOperand(use.instr, use.index,
                   debug_part(fn, value, MIRGetOperand(use.instr, use.index).subreg));
@@ -63,7 +63,7 @@ static void let_go(struct function *fn, MIRInstrRef def, MIROperand op, MIROpera
   if (is_physical(op))
     redirect_physical(fn, def, op, value);
   else if (op.reg != value.reg)
-    redirect_virtual(fn, op.reg, value);
+    redirect_debug_values(fn, op.reg, value);
 }
 
 void update_debug_values(const struct proposal *edit) {

@@ -7,7 +7,8 @@
 
 /* ---- Keeping the description ---- */
 
-void *enlarged(struct function *fn, void *items, unsigned *capacity, size_t size) {
+__attribute__((noinline)) void *enlarged(struct function *fn, void *items, unsigned *capacity,
+                                         size_t size) {
   unsigned count = *capacity;
   *capacity = count ? 4 * count : 4;
   void *larger = pass_memory(fn, *capacity, size);
@@ -31,7 +32,9 @@ struct edit *begin_edit(struct function *fn, struct rule *rule, MIRInstrRef at) 
   edit->at = at;
   edit->original = NULL;
   edit->refusal = NULL;
+  edit->bypassed = NULL;
   edit->changes.count = edit->sources.count = edit->adjustments.count = 0;
+  edit->differences.count = edit->transfers.count = 0;
   edit->added_cost = (struct cost){0};
   edit->added_loop_slots = 0;
   edit->scratch_used = 0;
@@ -50,7 +53,7 @@ struct change *find_change(const struct proposal *edit, MIRInstrRef ref) {
   return NULL;
 }
 
-struct change *change_for(struct proposal *edit, MIRInstrRef ref) {
+__attribute__((flatten)) struct change *change_for(struct proposal *edit, MIRInstrRef ref) {
   struct change *change = find_change(edit, ref);
   if (!change) {
     struct operands was = operands_of(ref);
@@ -133,6 +136,21 @@ static MIROperand *writable_operands(struct proposal *edit, struct change *chang
   change->is.list = memcpy(list, change->is.list, change->is.count * sizeof *list);
   change->is.ref = NULL;
   return list;
+}
+
+bool bypass_move(struct edit *edit, const struct instr *in, unsigned index, MIRInstrRef move) {
+  struct proposal *proposal = proposal_of(edit);
+  MIROperand op = operand_at(in, index);
+  if (!still_encodes(edit->fn, in, index)) {
+    proposal->refusal = "an instruction has no encoding";
+    return false;
+  }
+  struct change *change = change_for(proposal, in->ref);
+  writable_operands(proposal, change)[index] = op;
+  change->is_rewritten = true;
+  proposal->bypassed = move;
+  proposal->bypass_index = index;
+  return true;
 }
 
 bool set_operand(struct edit *edit, MIRInstrRef ref, unsigned index, MIROperand op) {

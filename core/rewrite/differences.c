@@ -7,21 +7,21 @@ struct access access_of_identity(const struct proposal *edit, const void *identi
                                  struct reg_units units) {
   struct access sum = {0, 0};
   FOR_EACH(const struct change, change, edit->changes) {
-    if (change->identity != identity)
+    const struct operands *instr = after ? &change->is : &change->was;
+    if (change->identity != identity || !instr->count)
       continue;
-    struct access access = access_in(after ? &change->is : &change->was, units);
+    struct access access = access_in(instr, units);
     sum = (struct access){sum.read | access.read, sum.written | access.written};
   }
   return sum;
 }
 
-static bool has_operand(const struct operands *instr, unsigned likely, MIROperand op) {
-  for (unsigned n = 0, i = likely; n < instr->count; n++, i++) {
-    MIROperand other = instr->list[i = i < instr->count ? i : 0];
-    if (other.reg == op.reg && is_reg(other) && other.subreg == op.subreg && other.def == op.def &&
-        other.undef == op.undef && (other.dead == op.dead || is_virtual(op)))
+static bool has_operand(const struct operands *instr, MIROperand op) {
+  for (const MIROperand *other = instr->list; other < instr->list + instr->count; other++)
+    if (other->reg == op.reg && is_reg(*other) && other->subreg == op.subreg &&
+        other->def == op.def && other->undef == op.undef &&
+        (other->dead == op.dead || is_virtual(op)))
       return true;
-  }
   return false;
 }
 
@@ -30,11 +30,12 @@ static void add_differences(struct proposal *edit, struct change *change, bool i
   const struct operands *other = is_gained ? &change->was : &change->is;
   for (unsigned i = 0; i < own->count; i++) {
     MIROperand op = own->list[i];
-    if (!is_reg(op) || (!is_moved(change) && has_operand(other, i, op)) || !units_of(op).count)
+    /* check_transfers() sees to these two, which nearly every vector instruction reads. */
+    if (!is_reg(op) || (op.implicit && !op.def && (op.reg == EXEC || op.reg == MODE)) ||
+        (!is_moved(change) && has_operand(other, op)) || !units_of(op).count)
       continue;
     unsigned effect = effect_of(own, i, op);
-    /* check_transfers() sees to these two, which nearly every vector instruction reads. */
-    if (!op.def && (!effect || (op.implicit && (op.reg == EXEC || op.reg == MODE))))
+    if (!op.def && !effect)
       continue;
     bool is_alone = is_moved(change) || (is_virtual(op) && !op.def && !is_gained);
     if (!is_alone) {
@@ -104,7 +105,7 @@ static void find_sources(struct proposal *edit, const struct difference *gain) {
 
 static bool gains_register(const struct change *change) {
   for (unsigned i = 0; i < change->is.count && change->is_rewritten; i++)
-    if (is_reg(change->is.list[i]) && !has_operand(&change->was, i, change->is.list[i]))
+    if (is_reg(change->is.list[i]) && !has_operand(&change->was, change->is.list[i]))
       return true;
   return false;
 }
@@ -122,8 +123,9 @@ void find_differences(struct proposal *edit) {
                        : host && host->is_rewritten ? (void *)host->old
                                                     : (void *)change;
   }
-  edit->differences.count = edit->transfers.count = 0;
+  bool has_one_identity = true;
   FOR_EACH(struct change, change, edit->changes) {
+    has_one_identity &= change->identity == edit->changes.items->identity;
     if (is_unchanged(change))
       continue;
     add_differences(edit, change, false);
@@ -131,6 +133,8 @@ void find_differences(struct proposal *edit) {
     if (is_moved(change))
       add_transfer(edit, change, change, true);
   }
+  if (has_one_identity)
+    return;
   FOR_EACH(const struct difference, gain, edit->differences) {
     bool is_only_moved = is_moved(gain->change) && !gain->change->is_rewritten;
     if (gain->is_gained && gain->is_alone && gain->effect && !gain->op.dead && !is_only_moved)

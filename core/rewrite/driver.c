@@ -7,18 +7,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { OPCODE_BUCKETS = 256 };
-
 struct driver {
   const struct pass *pass;
   struct rule *rules[MAX_RULES]; /* those that are enabled */
   unsigned rule_count;
-  /* A bit for each rule that wants one of these traits, or an opcode of this bucket. */
+  /* A bit for each rule that wants one of these traits. */
   struct {
     uint64_t traits, rules;
   } by_traits[MAX_RULES];
   unsigned trait_sets;
-  uint64_t by_opcode[OPCODE_BUCKETS];
+  /* The same for opcodes, in a hash table that is at most half full. */
+  struct opcode_rules {
+    unsigned opcode;
+    uint64_t rules;
+  } *by_opcode;
+  unsigned opcode_mask;
 
   struct rule *running;
   MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
@@ -128,14 +131,19 @@ static bool wants_opcode(const struct rule *rule, unsigned opcode) {
   return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
 }
 
+static struct opcode_rules *entry_for(const struct driver *driver, unsigned opcode) {
+  struct opcode_rules *table = driver->by_opcode;
+  unsigned i = opcode * 0x9e3779b1 >> 16;
+  while (table[i &= driver->opcode_mask].rules && table[i].opcode != opcode)
+    i++;
+  return &table[i];
+}
+
 static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
-  uint64_t wanted = 0;
+  uint64_t wanted = entry_for(driver, opcode)->rules, traits = layout_of(opcode)->traits;
   for (unsigned i = 0; i < driver->trait_sets; i++)
-    if (has_trait(opcode, driver->by_traits[i].traits))
+    if (traits & driver->by_traits[i].traits)
       wanted |= driver->by_traits[i].rules;
-  for (uint64_t maybe = driver->by_opcode[opcode % OPCODE_BUCKETS]; maybe; maybe &= maybe - 1)
-    if (opcode_in(opcode, driver->rules[__builtin_ctzll(maybe)]->opcodes))
-      wanted |= maybe & -maybe;
   return wanted;
 }
 
@@ -150,7 +158,7 @@ static bool try_rule(struct function *fn, struct rule *rule, const struct instr 
     proposal->original = original;
     if (!rule->propose(edit, &in))
       return false;
-    if (!proposal->changes.count && !proposal->adjustments.count)
+    if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal)
       replace(edit, &in);
     return commit(edit);
   }
@@ -163,10 +171,7 @@ static bool try_rule(struct function *fn, struct rule *rule, const struct instr 
   return true;
 }
 
-static bool fire_first_rule(struct function *fn, MIRInstrRef ref) {
-  uint64_t wanted = rules_for(fn->driver, MIRGetOpcode(ref));
-  if (!wanted || MIRIsBundled(ref))
-    return false;
+static bool fire_first_rule(struct function *fn, MIRInstrRef ref, uint64_t wanted) {
   struct instr original;
   original.ref = NULL;
   for (; wanted; wanted &= wanted - 1) {
@@ -187,7 +192,9 @@ MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
   struct driver *driver = fn->driver;
   driver->current = ref;
   driver->current_erased = false;
-  while (!driver->current_erased && fire_first_rule(fn, ref))
+  for (uint64_t wanted; !driver->current_erased &&
+                        (wanted = rules_for(driver, MIRGetOpcode(ref))) && !MIRIsBundled(ref) &&
+                        fire_first_rule(fn, ref, wanted);)
     continue;
   MIRInstrRef next = driver->current_erased ? driver->current : MIRGetNextInstr(ref);
   driver->current = NULL;
@@ -213,11 +220,13 @@ void apply_rules(struct function *fn) {
       ref = apply_rules_at(fn, ref);
 }
 
-static void enlist(struct driver *driver, struct rule *rule) {
-  uint64_t bit = UINT64_C(1) << driver->rule_count;
-  driver->rules[driver->rule_count++] = rule;
-  for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++)
-    driver->by_opcode[*opcode % OPCODE_BUCKETS] |= bit;
+static void index_rule(struct driver *driver, unsigned number) {
+  const struct rule *rule = driver->rules[number];
+  uint64_t bit = UINT64_C(1) << number;
+  for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++) {
+    struct opcode_rules *entry = entry_for(driver, *opcode);
+    *entry = (struct opcode_rules){*opcode, entry->rules | bit};
+  }
   if (!rule->traits)
     return;
   unsigned set = 0;
@@ -228,8 +237,9 @@ static void enlist(struct driver *driver, struct rule *rule) {
   driver->by_traits[set].rules |= bit;
 }
 
-static void enlist_rules(const struct function *fn, const struct pass *pass) {
+static void enlist_rules(struct function *fn, const struct pass *pass) {
   struct driver *driver = fn->driver;
+  unsigned opcode_count = 1;
   for (struct rule *const *table = pass->rules; *table; table++) {
     for (struct rule *rule = *table; rule->name; rule++) {
       if (!is_enabled(fn, rule) || rule->on_request || !(rule->opcodes || rule->traits) ||
@@ -239,9 +249,15 @@ static void enlist_rules(const struct function *fn, const struct pass *pass) {
         fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
         abort();
       }
-      enlist(driver, rule);
+      driver->rules[driver->rule_count++] = rule;
+      for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++)
+        opcode_count++;
     }
   }
+  driver->opcode_mask = UINT_MAX >> __builtin_clz(2 * opcode_count);
+  driver->by_opcode = NEW(fn, struct opcode_rules, driver->opcode_mask + 1);
+  for (unsigned number = 0; number < driver->rule_count; number++)
+    index_rule(driver, number);
 }
 
 const struct pass *running_pass(const struct function *fn) {

@@ -42,6 +42,11 @@ bool replace(struct edit *edit, const struct instr *in);
 /* Makes `in` another operation with the same `dst`, in any form and operand order that encodes. */
 bool replace_with(struct edit *edit, struct instr *in, unsigned opcode, MIROperand src0,
                   MIROperand src1, MIROperand src2);
+/* A whole edit in SSA form, and the commonest, which the commit checks several times as fast as
+ * others. `in` differs from its instruction only in explicit operand `index`, which now has the
+ * constant or the virtual register that `move` put there. The move goes if nothing else reads it.
+ */
+bool bypass_move(struct edit *edit, const struct instr *in, unsigned index, MIRInstrRef move);
 /* Changes one operand, of any instruction. */
 bool set_operand(struct edit *edit, MIRInstrRef ref, unsigned index, MIROperand op);
 

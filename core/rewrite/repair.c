@@ -101,10 +101,11 @@ static void repair_lost_def(struct proposal *edit, const struct difference *loss
 /* ---- Virtual registers ---- */
 
 /* A register can have many uses, so this is done once unless flags come back. */
-static void clear_all_kills(struct proposal *edit, unsigned reg, bool again) {
+void clear_all_kills(struct proposal *edit, unsigned reg, bool again) {
   unsigned index = reg & ~MIR_VIRTUAL_REGISTER;
-  while (edit->has_no_kills.count <= index)
-    *APPEND(edit->fn, edit->has_no_kills) = false;
+  while (edit->has_no_kills.capacity <= index)
+    edit->has_no_kills.items =
+        enlarged(edit->fn, edit->has_no_kills.items, &edit->has_no_kills.capacity, sizeof(bool));
   if (again || !edit->has_no_kills.items[index])
     MIRClearKillFlags(edit->fn->ref, reg);
   edit->has_no_kills.items[index] = true;

@@ -128,13 +128,13 @@ void note_move(struct function *fn, MIRInstrRef ref) {
   struct fold *fold = fn->state;
   if (!has_trait(MIRGetOpcode(ref), IS_MOVE) && !is_sequence(ref))
     return;
-  unsigned reg = MIRGlanceAtOperand(ref, 0).value, index = reg - MIR_VIRTUAL_REGISTER;
+  unsigned reg = MIRGetRegister(ref, 0), index = reg - MIR_VIRTUAL_REGISTER;
   if (index >= fold->register_count || fold->moves[index].ref)
     return;
   MIROperand value = moved_value(ref);
   /* A splat is as old as the moves that it is made of. */
   if (is_present(value) || is_sequence(ref))
-    fold->moves[index] = (struct passed_move){ref, is_sequence(ref) ? 0 : ++fold->position,
+    fold->moves[index] = (struct passed_move){ref, value, is_sequence(ref) ? 0 : ++fold->position,
                                               is_frame_index(value) && only_use(fn, reg).instr};
 }
 
@@ -145,7 +145,7 @@ const struct passed_move *passed_move(const struct function *fn, unsigned reg) {
 }
 
 static unsigned position_of(const struct function *fn, const struct candidate *candidate) {
-  const struct passed_move *move = passed_move(fn, MIRGlanceAtOperand(candidate->move, 0).value);
+  const struct passed_move *move = passed_move(fn, MIRGetRegister(candidate->move, 0));
   return move ? move->position : 0;
 }
 
@@ -166,20 +166,21 @@ static unsigned add_candidate(const struct function *fn, struct candidate *list,
 }
 
 static unsigned add_candidates(struct function *fn, MIRInstrRef user, unsigned index,
-                               MIRInstrRef def, struct candidate *list, unsigned count) {
-  MIROperand holder = MIRGetOperand(user, index), source = moved_value(def);
-  if (is_constant(source))
-    return add_candidate(
-        fn, list, count,
-        (struct candidate){holder, holder.subreg ? constant_in(fn, holder) : source, def, 0});
-  if (holder.subreg || bits_of(fn, holder) > 32 || !is_present(source))
-    count = add_candidate(fn, list, count,
-                          constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
-  source = copied_register(fn, holder, source);
-  /* A move that names EXEC was put there for the lanes of that place. */
-  if (is_present(source) && reads(def, reg_operand(EXEC)) && !is_near(fn, def, user))
-    return count;
-  return add_candidate(fn, list, count, (struct candidate){holder, source, def, 0});
+                               const struct passed_move *move, struct candidate *list,
+                               unsigned count) {
+  MIROperand holder = MIRGetOperand(user, index), value = move->value;
+  if (is_constant(value)) {
+    value = holder.subreg ? constant_in(fn, holder) : value;
+  } else {
+    if (holder.subreg || !is_present(value) || bits_of(fn, holder) > 32)
+      count = add_candidate(fn, list, count,
+                            constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
+    value = copied_register(fn, holder, value);
+    /* A move that names EXEC was put there for the lanes of that place. */
+    if (is_present(value) && MIRGetNumOperands(move->ref) > 2 && !is_near(fn, move->ref, user))
+      return count;
+  }
+  return add_candidate(fn, list, count, (struct candidate){holder, value, move->ref, 0});
 }
 
 unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate *list) {
@@ -187,26 +188,28 @@ unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate
   /* SDWA picks bytes out of its sources, which a folded constant would have to account for. */
   if (has_trait(opcode, IS_VARIADIC | IS_SDWA) || MIRIsBundled(user))
     return 0;
-  for (unsigned index = 0; index < layout_of(opcode)->slot_count; index++) {
-    MIRGlance glance = MIRGlanceAtOperand(user, index);
-    const struct passed_move *move = glance.is_use ? passed_move(fn, glance.value) : NULL;
+  for (unsigned index = 0, slots = layout_of(opcode)->slot_count; index < slots; index++) {
+    const struct passed_move *move = passed_move(fn, MIRGetRegister(user, index));
     if (move)
-      count = add_candidates(fn, user, index, move->ref, list, count);
+      count = add_candidates(fn, user, index, move, list, count);
   }
   return count;
 }
 
 /* ---- Folding one ---- */
 
+static bool is_div_scale(const struct instr *in) {
+  return in->opcode == V_DIV_SCALE_F32_e64 || in->opcode == V_DIV_SCALE_F64_e64;
+}
+
 void substitute(const struct function *fn, struct instr *in) {
   const struct candidate *candidate = candidate_of(fn);
   bool is_narrow = reads_low_half(in, candidate_slot(fn, in));
   set_operand_at(in, candidate->index, is_narrow ? low_half(candidate->value) : candidate->value);
   /* v_div_scale needs its first source to stay equal to another. */
-  if (in->opcode == V_DIV_SCALE_F32_e64 || in->opcode == V_DIV_SCALE_F64_e64)
-    for (unsigned n = 0; n < 3; n++)
-      if (same_register(in->src[n], candidate->holder))
-        in->src[n] = candidate->value;
+  for (unsigned n = 0; is_div_scale(in) && n < 3; n++)
+    if (same_register(in->src[n], candidate->holder))
+      in->src[n] = candidate->value;
 }
 
 bool propose_folded(struct edit *edit, const struct instr *in) {
@@ -215,6 +218,15 @@ bool propose_folded(struct edit *edit, const struct instr *in) {
     take_from(edit, candidate->move);
   if (replace(edit, in))
     erase_unused_moves(edit, candidate->holder);
+  return true;
+}
+
+bool propose_substituted(struct edit *edit, const struct instr *in) {
+  const struct candidate *candidate = candidate_of(edit->fn);
+  if (is_div_scale(in) || is_physical(candidate->value) || is_sequence(candidate->move) ||
+      MIRGetRegister(candidate->move, 0) != candidate->holder.reg)
+    return propose_folded(edit, in);
+  bypass_move(edit, in, candidate->index, candidate->move);
   return true;
 }
 

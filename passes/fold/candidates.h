@@ -14,6 +14,7 @@ struct candidate {
 /* A move or a REG_SEQUENCE that the walk has passed. */
 struct passed_move {
   MIRInstrRef ref;
+  MIROperand value; /* what a move writes */
   unsigned position;
   bool had_one_use; /* before any use was folded away; only kept for a frame index */
 };
@@ -48,6 +49,8 @@ unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate
 void substitute(const struct function *fn, struct instr *in);
 /* Describes `in`, which has the candidate's value, and erases the moves that it has left unused. */
 bool propose_folded(struct edit *edit, const struct instr *in);
+/* The same, but quicker, where substitute() has made the only change. */
+bool propose_substituted(struct edit *edit, const struct instr *in);
 
 /* Whether `op` is a register that never gets another value. */
 bool is_unchanging(const struct function *fn, MIROperand op);

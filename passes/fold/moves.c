@@ -42,7 +42,7 @@ static bool copy_of_copy(struct edit *edit, struct instr *in) {
       MIRGetNumOperands(candidate->move) != 2)
     return false;
   in->src[0] = candidate->value;
-  return propose_folded(edit, in);
+  return propose_substituted(edit, in);
 }
 
 struct rule move_rules[] = {
@@ -67,7 +67,7 @@ static bool whole_sgpr_copy(struct edit *edit, struct instr *in) {
 
 static bool sets_m0(struct function *fn, MIRInstrRef ref) {
   (void)fn;
-  return MIRGlanceAtOperand(ref, 0).value == M0;
+  return MIRGetRegister(ref, 0) == M0;
 }
 
 /* $m0 = COPY %a;  ...;  $m0 = COPY %a  ->  $m0 = COPY %a;  ... */
@@ -83,7 +83,7 @@ static bool repeated_m0(struct edit *edit, struct instr *in) {
 }
 
 static bool result_is_unused(struct function *fn, MIRInstrRef ref) {
-  unsigned result = MIRGlanceAtOperand(ref, 0).value;
+  unsigned result = MIRGetRegister(ref, 0);
   return (result & MIR_VIRTUAL_REGISTER) && is_unused(fn, result);
 }
 

@@ -32,7 +32,7 @@ static bool readlane_of_uniform(struct edit *edit, struct instr *in) {
 /* %k = S_MOV_B32 42;  V_ADD_U32 %k, %v  ->  V_ADD_U32 42, %v */
 static bool fold_immediate(struct edit *edit, struct instr *in) {
   substitute(edit->fn, in);
-  return !literal_meets_frame_index(edit->fn, in) && propose_folded(edit, in);
+  return !literal_meets_frame_index(edit->fn, in) && propose_substituted(edit, in);
 }
 
 /* %k = S_MOV_B32 256;  S_ADD_I32 %stack.0, %k  ->  S_ADD_I32 %stack.0, 256 */
@@ -58,7 +58,8 @@ static bool fold_frame_index(struct edit *edit, struct instr *in) {
 
 /* %c:vgpr = COPY %s;  V_ADD_U32 %c, %v  ->  V_ADD_U32 %s, %v */
 static bool fold_copy(struct edit *edit, struct instr *in) {
-  return fold_as(edit, in, in->opcode);
+  substitute(edit->fn, in);
+  return propose_substituted(edit, in);
 }
 
 /* V_MAC_F32 %a, %b, %k  ->  V_MAD_F32 %a, %b, 1.0 */

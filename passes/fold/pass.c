@@ -30,7 +30,7 @@ static void fold_into(struct function *fn, MIRInstrRef ref) {
   for (struct candidate *candidate = list; candidate < end; candidate++) {
     ((struct fold *)fn->state)->candidate = candidate;
     for (unsigned index = 0; index < layout_of(MIRGetOpcode(ref))->slot_count; index++) {
-      if (MIRGlanceAtOperand(ref, index).value != candidate->holder.reg ||
+      if (MIRGetRegister(ref, index) != candidate->holder.reg ||
           !same_register(MIRGetOperand(ref, index), candidate->holder))
         continue;
       if (is_stale)
