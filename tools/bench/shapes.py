@@ -1,4 +1,4 @@
-"""Functions that stress one dimension each, as LLVM IR of any size."""
+"""Functions that stress one dimension each, as LLVM IR or Machine IR of any size."""
 
 from collections.abc import Callable
 
@@ -76,22 +76,57 @@ def many_blocks(size: int) -> str:
     return function(lines)
 
 
+def refused_sharing(size: int) -> str:
+    """Many users of a constant that is not worth sharing, behind one that needs a register."""
+    lines = [store("1")]
+    for i in range(size):
+        lines += [
+            f"%m{i} = mul i32 %v{i}, %v{i}",
+            f"%c{i} = icmp ult i32 %m{i}, %s0",
+            f"%z{i} = zext i1 %c{i} to i32",
+            f"%v{i + 1} = xor i32 %m{i}, %z{i}",
+        ]
+    return function([*lines, store(f"%v{size}")])
+
+
+def machine_function(run_pass: str, cpu: str, lines: list[str]) -> str:
+    """For a shape that instruction selection does not leave. The first line names its pass."""
+    head = [f"# -run-pass={run_pass}", "--- |"]
+    head += [f'  define void @f() "target-cpu"="{cpu}" {{ ret void }}', "...", "---"]
+    # The selector's broken carry chains read a flag that nothing has set.
+    head += ["name: f", f"tracksRegLiveness: {str('carry' not in run_pass).lower()}"]
+    head += ["body: |", "  bb.0:", "    liveins: $sgpr0, $vgpr0, $agpr0"]
+    return "\n".join([*head, *(f"    {line}" for line in lines), "...", ""])
+
+
 def copy_chain(size: int) -> str:
-    """Machine IR, since instruction selection leaves no such chain."""
-    copies = [f"    %{i + 1}:vgpr_32 = COPY %{i}" for i in range(size)]
-    head = ["---", "name: f", "tracksRegLiveness: true", "body: |", "  bb.0:"]
-    first = ["    liveins: $sgpr0", "    %0:sreg_32 = COPY $sgpr0"]
-    return "\n".join([*head, *first, *copies, f"    S_ENDPGM 0, implicit %{size}", "...", ""])
+    copies = [f"%{i + 1}:vgpr_32 = COPY %{i}" for i in range(size)]
+    lines = ["%0:sreg_32 = COPY $sgpr0", *copies, f"S_ENDPGM 0, implicit %{size}"]
+    return machine_function("gcn-fold-operands", "gfx1030", lines)
 
 
 def agpr_phis(size: int) -> str:
-    """Machine IR: one block of phis, each of a VGPR copy of an AGPR."""
-    head = ["--- |", '  define void @f() "target-cpu"="gfx90a" { ret void }', "...", "---"]
-    head += ["name: f", "tracksRegLiveness: true", "body: |", "  bb.0:", "    liveins: $agpr0"]
-    copies = [f"    %a{i}:agpr_32 = COPY $agpr0\n    %v{i}:vgpr_32 = COPY %a{i}" for i in range(size)]
-    phis = [f"    %p{i}:vgpr_32 = PHI %v{i}, %bb.0" for i in range(size)]
-    users = [f"    S_NOP 0, implicit %p{i}" for i in range(size)]
-    return "\n".join([*head, *copies, "  bb.1:", *phis, *users, "    S_ENDPGM 0", "...", ""])
+    """A loop of phis, each of a VGPR copy of an AGPR and of a value from the loop's body."""
+    lines = []
+    for i in range(size):
+        lines += [f"%a{i}:agpr_32 = COPY $agpr0", f"%v{i}:vgpr_32 = COPY %a{i}"]
+    lines += ["bb.1:"]
+    lines += [f"%p{i}:vgpr_32 = PHI %v{i}, %bb.0, %n{i}, %bb.1" for i in range(size)]
+    lines += [f"%n{i}:vgpr_32 = V_NOT_B32_e32 %p{i}, implicit $exec" for i in range(size)]
+    return machine_function("gcn-fold-operands", "gfx90a", [*lines, "S_BRANCH %bb.1"])
+
+
+def mixed_chains(size: int) -> str:
+    """Scalar links, each followed by a vector link that looks for its carry in VCC."""
+    flags = "implicit-def dead $vcc, implicit $vcc, implicit $exec"
+    lines = ["%s:sreg_32 = COPY $sgpr0", "%v0:vgpr_32 = COPY $vgpr0"]
+    for i in range(size):
+        lines += [
+            f"%s{i}:sreg_32 = S_ADD_U32 %s, 1, implicit-def dead $scc",
+            f"%v{i + 1}:vgpr_32 = V_ADDC_U32_e32 %v0, %v{i}, {flags}",
+        ]
+    lines += [f"S_ENDPGM 0, implicit %v{size}"]
+    return machine_function("gcn-lower-vector-carry", "gfx900", lines)
 
 
 SHAPES: dict[str, Callable[[int], str]] = {
@@ -100,6 +135,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "a long copy chain": copy_chain,
     "many phis of AGPRs": agpr_phis,
     "a long carry chain": carry_chain,
+    "many mixed carry chains": mixed_chains,
+    "a constant not worth sharing": refused_sharing,
     "many stack objects": many_stack_objects,
     "many blocks": many_blocks,
 }
