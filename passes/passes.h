@@ -9,7 +9,4 @@ extern const struct pass shrink_instructions_pass, shrink_late_pass;
 extern const struct pass park_frame_index_pass, lower_frame_index_pass;
 extern const struct pass lower_vector_carry_pass, lower_scalar_carry_pass;
 
-/* Rules of gcn-shrink-instructions that gcn-shrink-late applies to the moves that it adds. */
-extern struct rule shrink_constant_rules[];
-
 #endif

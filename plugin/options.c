@@ -107,6 +107,8 @@ static void append_if_optional(struct rule *rule, const struct pass *pass, void 
 
 static void disable_rules(const char *list) {
   for (struct item item; next_item(&list, &item);) {
+    /* Once a rule. A literal now always folds, and share-sgpr weighs a register for it later. */
+    item.matched = item_is(&item, "keep-shared-literal");
     for_each_rule(disable_if_named, &item);
     if (!item.matched) {
       char *names = NULL;

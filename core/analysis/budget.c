@@ -133,9 +133,11 @@ static unsigned count_named(const struct reg_set *named, unsigned first, unsigne
   return count;
 }
 
-static void add_first(struct reg_set *set, unsigned first, unsigned count) {
+static void add_first(const struct function *fn, struct reg_set *set, unsigned first,
+                      unsigned count) {
   while (count--)
-    add_register(set, first + count);
+    if (!MIRIsReserved(fn->ref, first + count))
+      add_register(set, first + count);
 }
 
 static struct reg_set find_affordable(struct function *fn) {
@@ -156,22 +158,31 @@ static struct reg_set find_affordable(struct function *fn) {
                                  count_named(&named, VGPR0, MAX_VGPRS),
                                  count_named(&named, AGPR0, MAX_VGPRS)};
   unsigned waves = waves_by_vgprs(fn, used), sgprs = sgpr_budget(fn, used.sgprs, waves);
-  add_first(&affordable, SGPR0, max(used.sgprs, sgprs));
+  add_first(fn, &affordable, SGPR0, max(used.sgprs, sgprs));
+  add_first(fn, &affordable, AGPR0, used.agprs);
   if (may_add_vgprs(fn))
-    add_first(&affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
+    add_first(fn, &affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
   /* A branch may be out of reach, and a long branch needs two SGPRs. */
   if (length > LONG_FUNCTION)
     remove_register(&affordable, MIRGetSuperRegister(fn->ref, SGPR0 + 28, SUB0, RC_SGPR_64));
   if (has_callers(fn)) {
     struct reg_set unwritten = affordable;
+    remove_registers(&unwritten, &written);
     remove_registers(&unwritten, &clobbered);
     remove_registers(&affordable, &unwritten);
   }
-  add_registers(&affordable, &written);
   /* Before gfx10, the first use of VCC adds two SGPRs. */
   if (used.sgprs + 2 <= sgprs)
     add_register(&affordable, VCC);
   return affordable;
+}
+
+const struct reg_set *affordable_registers(struct function *fn) {
+  if (!fn->affordable) {
+    fn->affordable = NEW(fn, struct reg_set, 1);
+    *fn->affordable = find_affordable(fn);
+  }
+  return fn->affordable;
 }
 
 bool is_affordable(struct function *fn, unsigned reg) {
@@ -179,9 +190,6 @@ bool is_affordable(struct function *fn, unsigned reg) {
     return false;
   if (registers_overlap(reg, VCC) && (fn->generation >= GFX10 || MIRIsRegisterUsed(fn->ref, VCC)))
     return true;
-  if (!fn->affordable) {
-    fn->affordable = NEW(fn, struct reg_set, 1);
-    *fn->affordable = find_affordable(fn);
-  }
-  return units_in(fn->affordable, units_of_register(reg)) == all_units(units_of_register(reg));
+  return units_in(affordable_registers(fn), units_of_register(reg)) ==
+         all_units(units_of_register(reg));
 }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { VGPR_COUNT = 256 };
-
 struct wait_model wait_model_of(const struct function *fn) {
   return (struct wait_model){.generation = fn->generation,
                              .tracks_pairs =
@@ -12,44 +10,6 @@ struct wait_model wait_model_of(const struct function *fn) {
                              .holds_sources = has_feature(fn, FEATURE_wait_xcnt),
                              .holds_sgprs = has_feature(fn, FEATURE_vmem_to_scalar_write_hazard),
                              .delays_valu_reads = has_feature(fn, FEATURE_gfx940_insts)};
-}
-
-/* ---- Sets ---- */
-
-sgpr_set sgprs_of(unsigned reg) {
-  struct register_info info = register_table[reg];
-  unsigned first = ((unsigned)info.first_unit - register_table[SGPR0].first_unit) / 2;
-  if (reg == VCC || reg == VCC_LO || reg == VCC_HI)
-    first = SGPR_COUNT + (reg == VCC_HI);
-  else if (first >= SGPR_COUNT)
-    return 0;
-  return (sgpr_set)((UINT64_C(1) << (info.unit_count + 1) / 2) - 1) << first;
-}
-
-sgpr_set whole_pairs(sgpr_set set) {
-  const sgpr_set even = ~(sgpr_set)0 / 3;
-  return set | (set & even) << 1 | (set >> 1 & even);
-}
-
-static void add_dwords(struct dword_set *set, unsigned reg) {
-  struct register_info info = register_table[reg];
-  if (info.bank != BANK_VGPR) {
-    set->sgprs |= sgprs_of(reg);
-    return;
-  }
-  unsigned first = ((unsigned)info.first_unit - register_table[VGPR0].first_unit) / 2;
-  for (unsigned n = first; n < first + (info.unit_count + 1) / 2 && n < VGPR_COUNT; n++)
-    set->vgprs[n / 64] |= UINT64_C(1) << n % 64;
-}
-
-static void add_vgprs(struct dword_set *set, const struct dword_set *other) {
-  for (unsigned i = 0; i < 4; i++)
-    set->vgprs[i] |= other->vgprs[i];
-}
-
-static void add_all(struct dword_set *set, const struct dword_set *other) {
-  set->sgprs |= other->sgprs;
-  add_vgprs(set, other);
 }
 
 /* Removes `other` from the set, and returns whether that changed it. */

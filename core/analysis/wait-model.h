@@ -2,6 +2,7 @@
 #ifndef GCN_ANALYSIS_WAIT_MODEL_H
 #define GCN_ANALYSIS_WAIT_MODEL_H
 
+#include "core/analysis/dwords.h"
 #include "core/analysis/effects.h"
 
 struct wait_model {
@@ -12,20 +13,6 @@ struct wait_model {
 };
 
 struct wait_model wait_model_of(const struct function *fn);
-
-/* Bit n is sn, and the halves of VCC follow s105. */
-__extension__ typedef unsigned __int128 sgpr_set;
-enum { SGPR_COUNT = 106 };
-#define VCC_BITS ((sgpr_set)3 << SGPR_COUNT)
-
-sgpr_set sgprs_of(unsigned reg);
-/* Both halves of each even-aligned pair that has one in `set`. */
-sgpr_set whole_pairs(sgpr_set set);
-
-struct dword_set {
-  sgpr_set sgprs;
-  uint64_t vgprs[4];
-};
 
 /* All that the waits depend on in one instruction. */
 struct footprint {

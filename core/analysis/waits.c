@@ -186,7 +186,6 @@ static struct future future_from(struct function *fn, MIRBlockRef block, MIRInst
     struct footprint in = footprint_at(ref);
     step_back(&future, &in, block_of(fn, block)->loop);
   }
-  future.written |= fn->waits->edited_writes;
   return future;
 }
 
@@ -201,26 +200,21 @@ void note_waits(struct function *fn, unsigned opcode, MIROperand op) {
 
 /* ---- Registers to avoid ---- */
 
-static void add_sgprs(struct reg_set *set, sgpr_set sgprs) {
-  for (unsigned n = 0; sgprs && n < SGPR_COUNT + 2; n++, sgprs >>= 1)
-    if (sgprs & 1)
-      add_register(set, n < SGPR_COUNT ? SGPR0 + n : n == SGPR_COUNT ? VCC_LO : VCC_HI);
-}
-
 void add_slow_to_write(struct function *fn, MIRInstrRef at, struct reg_set *set) {
   struct wait_state state = state_before(fn, at);
-  add_sgprs(set, state.loading.sgprs | state.held.sgprs | state.read_as_mask);
-  for (unsigned i = 0; i < 4; i++)
-    for (uint64_t bits = state.loading.vgprs[i] | state.held.vgprs[i] | state.cooling.vgprs[i];
-         bits; bits &= bits - 1)
-      add_register(set, VGPR0 + 64 * i + __builtin_ctzll(bits));
+  add_all(&state.loading, &state.held);
+  add_all(&state.loading, &state.cooling);
+  state.loading.sgprs |= state.read_as_mask;
+  add_dword_set(set, &state.loading);
 }
 
 void add_guarded_sgprs(struct function *fn, MIRInstrRef at, struct reg_set *set) {
   if (!waits_for_pairs(fn))
     return;
-  add_sgprs(set, state_before(fn, at).pairs_read);
-  add_sgprs(set, whole_pairs(future_from(fn, MIRGetInstrBlock(at), at).written));
+  struct dword_set guarded = {.sgprs = state_before(fn, at).pairs_read};
+  guarded.sgprs |=
+      whole_pairs(future_from(fn, MIRGetInstrBlock(at), at).written | fn->waits->edited_writes);
+  add_dword_set(set, &guarded);
 }
 
 /* ---- The price of an edit ---- */

@@ -260,5 +260,11 @@ unsigned instr_size(const struct function *fn, const struct instr *in) {
     if (index >= 0 && is_literal_in(fn, slot_at(in->opcode, index), in->src[n]))
       add_literal(fn, &scalars, slot_at(in->opcode, index), in->src[n]);
   }
+  /* The sources of a dual-issue pair have no roles. */
+  for (unsigned i = 0; i < in->other_count && has_trait(in->opcode, IS_VALU); i++) {
+    int index = is_imm(in->others[i]) ? index_of_name(in->opcode, in->other_names[i]) : -1;
+    if (index >= 0 && is_literal_in(fn, slot_at(in->opcode, index), in->others[i]))
+      add_literal(fn, &scalars, slot_at(in->opcode, index), in->others[i]);
+  }
   return size + scalars.literal_bytes;
 }

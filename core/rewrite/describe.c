@@ -419,7 +419,7 @@ void add_cost(struct edit *edit, MIRInstrRef at, struct cost cost) {
   struct proposal *proposal = proposal_of(edit);
   int slots = cost.vector_slots + cost.other_slots;
   proposal->added_cost = add_costs(proposal->added_cost, cost, 1);
-  proposal->added_loop_slots += slots && loop_of(edit->fn, at) ? slots : 0;
+  proposal->added_loop_slots += slots && at && loop_of(edit->fn, at) ? slots : 0;
 }
 
 bool involve_rule(struct edit *edit, struct rule *rule) {

@@ -115,7 +115,7 @@ void keeps_value(struct edit *edit, unsigned reg);
 void changes_value(struct edit *edit, MIRInstrRef def, MIROperand op);
 
 /* Adds what the edit's instructions do not show, such as a wait that LLVM will insert at `at`.
- * A saving is negative. */
+ * A saving is negative. Without `at`, it counts as outside loops. */
 void add_cost(struct edit *edit, MIRInstrRef at, struct cost cost);
 
 /* For a lowering, which cannot be refused: whether `rule` may have a part in it. A yes counts. */

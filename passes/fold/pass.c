@@ -6,7 +6,6 @@
  * link. At each instruction it tries every candidate with the operand rules, once, and then the
  * whole instruction with the other rules. Each of those leaves fewer instructions, a move in place
  * of arithmetic, or fewer values in VGPRs. */
-#include "core/rewrite/shared-literal.h"
 #include "passes/fold/candidates.h"
 #include "passes/fold/rules.h"
 #include "passes/passes.h"
@@ -93,9 +92,9 @@ const struct pass fold_operands_pass = {
     .name = "gcn-fold-operands",
     .title = "GCN Fold Operands",
     .rules = (struct rule *const[]){high_half_rules, packed_rules, move_rules, stack_operand_rules,
-                                    operand_rules, shared_literal_rules, arithmetic_rules,
-                                    output_modifier_rules, plain_move_rules, agpr_rules,
-                                    merged_phi_rules, stack_sum_rules, NULL},
+                                    operand_rules, arithmetic_rules, output_modifier_rules,
+                                    plain_move_rules, agpr_rules, merged_phi_rules, stack_sum_rules,
+                                    NULL},
     .run = fold_operands,
     .optional = true,
 };

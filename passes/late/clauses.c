@@ -12,8 +12,7 @@
 #include "passes/late/late.h"
 
 static bool follows_store_and_bundle(struct function *fn, MIRInstrRef move) {
-  if (fn->state) // OLD
-    return false;
+  (void)fn;
   MIRInstrRef bundle = MIRGetPreviousInstr(move);
   MIRInstrRef store = bundle && MIRGetOpcode(bundle) == BUNDLE ? MIRGetPreviousInstr(bundle) : NULL;
   unsigned opcode = store ? MIRGetOpcode(store) : KILL;

@@ -23,8 +23,7 @@ static MIRInstrRef find_partner(MIRInstrRef ref) {
 }
 
 static bool has_partner(struct function *fn, MIRInstrRef ref) {
-  if (fn->state) // OLD
-    return false;
+  (void)fn;
   return find_partner(ref);
 }
 

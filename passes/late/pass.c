@@ -12,6 +12,7 @@ static void shrink_late(struct function *fn) {
   reuse_known_values(fn);
   apply_rules(fn);
   share_constants(fn);
+  spell_constants(fn);
 }
 
 const struct pass shrink_late_pass = {
@@ -19,7 +20,7 @@ const struct pass shrink_late_pass = {
     .title = "GCN Shrink Late",
     .rules =
         (struct rule *const[]){exec_mask_rules, compare_rules, known_value_rules, move_pair_rules,
-                               clause_rules, sharing_rules, shrink_constant_rules, NULL},
+                               clause_rules, sharing_rules, spelling_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };

@@ -52,28 +52,33 @@ static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigne
       has_trait(in.opcode, IS_VARIADIC | HAS_SIDE_EFFECTS) ||
       (is_vgpr(edit->fn, old) && (reads_other_lanes(in.opcode) || has_trait(in.opcode, IS_MFMA))))
     return false;
-  for (unsigned i = layout_of(in.opcode)->slot_count; i-- > 0;)
-    if (!slot_at(in.opcode, i)->is_def && same_register(operand_at(&in, i), old))
-      set_operand_at(&in, i, reg_operand(holder));
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    MIROperand op = MIRGetOperand(ref, i);
+    if (op.def || !operands_overlap(op, old))
+      continue;
+    if (op.implicit || op.reg != old.reg)
+      return false;
+    set_operand_at(&in, i, reg_operand(holder));
+  }
   return replace(edit, &in);
 }
 
-bool redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {
+MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {
   enum { MAX_READERS = 16 };
   MIROperand old = MIRGetOperand(move, 0);
   MIRInstrRef readers[MAX_READERS];
   unsigned count = find_readers(edit->fn, move, old, readers, MAX_READERS);
   if (!count || count == UNKNOWN_READERS)
-    return false;
+    return NULL;
   MIRInstrRef last = readers[count - 1];
   /* The last reader counts too: a load that is replayed must find its address again. */
   for (MIRInstrRef ref = last; ref != move; ref = MIRGetPreviousInstr(ref))
     if (writes(ref, reg_operand(holder)) || (ref != last && writes(ref, old)))
-      return false;
+      return NULL;
   if (is_vgpr(edit->fn, old) && !same_lanes(edit->fn, move, last))
-    return false;
+    return NULL;
   for (unsigned i = 0; i < count; i++)
     if (!redirect(edit, readers[i], old, holder))
-      return false;
-  return true;
+      return NULL;
+  return last;
 }

@@ -11,7 +11,8 @@ bool find_literal(const struct function *fn, MIRInstrRef ref, int32_t *literal);
 bool read_from_register(const struct function *fn, struct instr *in, unsigned reg);
 
 /* Has all readers of a 32-bit move read `holder`, if they are near and nothing overwrites that
- * before the last. The caller erases the move, or makes it write the holder. */
-bool redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder);
+ * before the last. The caller erases the move, or makes it write the holder. Returns the last
+ * reader, or NULL. */
+MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder);
 
 #endif

@@ -1,127 +1,41 @@
-/* Moves of a literal that another opcode can make from inline constants. */
+/* Moves of a literal that need none, as stock spells them. gcn-shrink-late has more, at its end.
+ *
+ *   s_mov_b32 s4, 1000        ->  s_movk_i32 s4, 1000
+ *   v_mov_b32 v0, 0xffffffc0  ->  v_not_b32 v0, 63
+ *   v_mov_b32 v0, 0x80000000  ->  v_bfrev_b32 v0, 1;  likewise s_brev_b32 */
 #include "passes/shrink/shrink.h"
 
-static bool is_inline32(const struct function *fn, uint32_t value) {
-  return is_inline(fn, imm32(value), TYPE_I32);
-}
-
 /* The allocator and the passes before it look for constants in plain moves only. */
-static bool moves_literal(const struct function *fn, const struct instr *mov) {
-  return (mov->opcode == S_MOV_B32 ? is_physical(mov->dst) : is_allocated(fn)) &&
-         is_literal(fn, mov->src[0], TYPE_I32);
+static bool moves_literal(struct function *fn, MIRInstrRef mov) {
+  return (MIRGetOpcode(mov) == S_MOV_B32 ? is_physical(MIRGetOperand(mov, 0)) : is_allocated(fn)) &&
+         is_literal(fn, MIRGetOperand(mov, 1), TYPE_I32);
 }
 
-static bool become_unary(const struct function *fn, struct instr *mov, unsigned opcode,
-                         uint32_t source) {
-  if (!is_inline32(fn, source))
-    return false;
-  become(mov, opcode, imm32(source), NO_OPERAND);
-  return true;
+static bool movk(struct edit *edit, struct instr *mov) {
+  (void)edit;
+  become(mov, S_MOVK_I32, imm32(mov->src[0].imm), NO_OPERAND);
+  return fits_signed(mov->src[0].imm, 16);
 }
 
-/* v_mov_b32 v0, 0xffffffc0  ->  v_not_b32 v0, 63 */
-static bool inverted_constant(struct function *fn, struct instr *mov) {
-  return moves_literal(fn, mov) && become_unary(fn, mov, V_NOT_B32_e32, ~mov->src[0].imm);
+static bool inverted_constant(struct edit *edit, struct instr *mov) {
+  become(mov, V_NOT_B32_e32, imm32(~mov->src[0].imm), NO_OPERAND);
+  return is_inline(edit->fn, mov->src[0], TYPE_I32);
 }
 
-/* v_mov_b32 v0, 0x80000000  ->  v_bfrev_b32 v0, 1
- * s_mov_b32 s4, 0x80000000  ->  s_brev_b32 s4, 1 */
-static bool reversed_constant(struct function *fn, struct instr *mov) {
-  return moves_literal(fn, mov) &&
-         become_unary(fn, mov, mov->opcode == S_MOV_B32 ? S_BREV_B32 : V_BFREV_B32_e32,
-                      reverse_bits(mov->src[0].imm));
-}
-
-/* s_mov_b32 s4, 0xff0000  ->  s_bfm_b32 s4, 8, 16;  likewise s_bfm_b64 */
-static bool mask_constant(struct function *fn, struct instr *mov) {
-  bool is_wide = mov->opcode == S_MOV_B64;
-  if (!is_literal(fn, mov->src[0], is_wide ? TYPE_I64 : TYPE_I32))
-    return false;
-  /* Chips differ on how they widen a literal whose top bit is set. */
-  if (is_wide && !fits_unsigned(mov->src[0].imm, 31))
-    return false;
-  uint64_t bits = (uint32_t)mov->src[0].imm;
-  if (bits == 0 || bits == UINT32_MAX)
-    return false;
-  unsigned offset = __builtin_ctzll(bits), width = __builtin_popcountll(bits);
-  if (bits >> offset >> width)
-    return false;
-  become(mov, is_wide ? S_BFM_B64 : S_BFM_B32, imm32(width), imm32(offset));
-  return true;
-}
-
-/* The inline constant that has `half` as its low half, or else, for a float, as its high half. */
-static MIROperand source_of_half(const struct function *fn, uint16_t half, bool *is_high) {
-  *is_high = !is_inline32(fn, sign_extend(half, 16));
-  uint32_t bits = *is_high ? (uint32_t)half << 16 : (uint32_t)sign_extend(half, 16);
-  return is_inline32(fn, bits) ? imm32(bits) : NO_OPERAND;
-}
-
-/* s_mov_b32 s4, 0x30005  ->  s_pack_ll_b32_b16 s4, 5, 3 */
-static bool packed_constant(struct function *fn, struct instr *mov) {
-  static const uint16_t packs[2][2] = {{S_PACK_LL_B32_B16, S_PACK_LH_B32_B16},
-                                       {S_PACK_HL_B32_B16, S_PACK_HH_B32_B16}};
-  if (!moves_literal(fn, mov))
-    return false;
-  bool first_is_high, second_is_high;
-  MIROperand first = source_of_half(fn, mov->src[0].imm, &first_is_high);
-  MIROperand second = source_of_half(fn, mov->src[0].imm >> 16, &second_is_high);
-  become(mov, packs[first_is_high][second_is_high], first, second);
-  return is_present(first) && is_present(second);
-}
-
-/* s_mov_b32 s4, 0x50000000  ->  s_lshl_b32 s4, 5, 28 */
-static bool shifted_constant(struct function *fn, struct instr *mov) {
-  if (!moves_literal(fn, mov) || !(uint32_t)mov->src[0].imm)
-    return false;
-  uint32_t bits = mov->src[0].imm;
-  unsigned shift = __builtin_ctz(bits);
-  uint32_t source =
-      is_inline32(fn, bits >> shift) ? bits >> shift : sign_extend(bits >> shift, 32 - shift);
-  if (!is_inline32(fn, source) || !scc_is_dead(fn, mov))
-    return false;
-  become(mov, S_LSHL_B32, imm32(source), imm32(shift));
-  mov->scc_dead = true;
-  return true;
-}
-
-/* Whether a float is a whole number from `low` to `high`. */
-static bool is_whole(float value, int low, int high) {
-  return value >= (float)low && value <= (float)high && value == (float)(int)value && value != 0;
-}
-
-/* v_mov_b32 v0, 0x40400000  ->  v_cvt_f32_i32 v0, 3
- * v_mov_b32 v0, 0x437f0000  ->  v_cvt_f32_ubyte0 v0, -1        255.0
- * v_mov_b32 v0, 0x3e800000  ->  v_cvt_off_f32_i4 v0, 4         4 / 16
- * All are exact, so no rounding or denormal mode matters. */
-static bool converted_constant(struct function *fn, struct instr *mov) {
-  if (!moves_literal(fn, mov) || may_dual_issue(fn))
-    return false;
-  union {
-    uint32_t bits;
-    float value;
-  } literal = {mov->src[0].imm};
-  float value = literal.value;
-  if (is_whole(value, -16, 64))
-    return become_unary(fn, mov, V_CVT_F32_I32_e32, (int)value);
-  if (is_whole(value, 240, 255))
-    return become_unary(fn, mov, V_CVT_F32_UBYTE0_e32, (int)value - 256);
-  return is_whole(value * 16, -8, 7) &&
-         become_unary(fn, mov, V_CVT_OFF_F32_I4_e32, (int)(value * 16));
+static bool reversed_constant(struct edit *edit, struct instr *mov) {
+  become(mov, mov->opcode == S_MOV_B32 ? S_BREV_B32 : V_BFREV_B32_e32,
+         imm32(reverse_bits(mov->src[0].imm)), NO_OPERAND);
+  return is_inline(edit->fn, mov->src[0], TYPE_I32);
 }
 
 struct rule shrink_constant_rules[] = {
+    {"movk", "A scalar move of a 16-bit literal becomes s_movk_i32", PARITY, OPCODES(S_MOV_B32),
+     .prefilter = moves_literal, .propose = movk},
     {"inverted-constant", "A vector move of an inline constant's inverse becomes v_not_b32", PARITY,
-     OPCODES(V_MOV_B32_e32), .wanted = is_allocated, .edit = inverted_constant},
+     OPCODES(V_MOV_B32_e32), .wanted = is_allocated, .prefilter = moves_literal,
+     .propose = inverted_constant},
     {"reversed-constant", "A move of an inline constant's mirror image becomes a bit reversal",
-     PARITY, OPCODES(S_MOV_B32, V_MOV_B32_e32), .edit = reversed_constant},
-    {"mask-constant", "A scalar move of one run of ones becomes s_bfm", EXTRA,
-     OPCODES(S_MOV_B32, S_MOV_B64), .wanted = is_allocated, .edit = mask_constant},
-    {"packed-constant", "A scalar move of two inline halves becomes s_pack", EXTRA,
-     OPCODES(S_MOV_B32), .wanted = is_allocated, .edit = packed_constant},
-    {"shifted-constant", "A scalar move of a shifted inline constant becomes s_lshl_b32", EXTRA,
-     OPCODES(S_MOV_B32), .wanted = is_allocated, .edit = shifted_constant},
-    {"converted-constant", "A vector move of a small float becomes a conversion", EXTRA,
-     OPCODES(V_MOV_B32_e32), .wanted = is_allocated, .edit = converted_constant},
+     PARITY, OPCODES(S_MOV_B32, V_MOV_B32_e32), .prefilter = moves_literal,
+     .propose = reversed_constant},
     END_OF_RULES,
 };

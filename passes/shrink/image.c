@@ -1,9 +1,11 @@
 /* Image instructions out of the non-sequential address (NSA) form, which spends a byte on each
- * address register after the first. */
+ * address register after the first.
+ *
+ *   image_sample v[0:3], [v4, v5, v6], ...  ->  image_sample v[0:3], v[4:6], ... */
 #include "passes/shrink/shrink.h"
 
-/* image_sample v[0:3], [v4, v5, v6], ...  ->  image_sample v[0:3], v[4:6], ... */
-static bool sequential_image(struct function *fn, struct instr *in) {
+static bool sequential_image(struct edit *edit, struct instr *in) {
+  const struct function *fn = edit->fn;
   unsigned sequential = related_opcode(in->opcode, TO_SEQUENTIAL_IMAGE);
   if (sequential == NO_OPCODE)
     return false;
@@ -35,11 +37,12 @@ static bool sequential_image(struct function *fn, struct instr *in) {
     set_named_operand(in, slot_at(in->opcode, index)->name, NO_OPERAND);
   set_named_operand(in, NAME_vaddr0, tuple);
   in->opcode = sequential;
+  add_cost(edit, in->ref, (struct cost){.bytes = -4}); /* LLVM gives both forms one size */
   return true;
 }
 
 struct rule shrink_image_rules[] = {
     {"sequential-image", "An image instruction with consecutive addresses leaves the NSA form",
-     PARITY, .traits = IS_IMAGE, .wanted = is_allocated, .edit = sequential_image},
+     PARITY, .traits = IS_IMAGE, .wanted = is_allocated, .propose = sequential_image},
     END_OF_RULES,
 };

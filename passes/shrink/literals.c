@@ -1,9 +1,9 @@
 /* Literals into short forms. Before gfx10 VOP3 takes no literal, so a constant that waited in a
- * register can be folded only once its user has shrunk. */
-#include "core/rewrite/shared-literal.h"
+ * register can be folded only once its user has shrunk.
+ *
+ *   %0 = s_mov_b32 1000             ->
+ *   %1 = v_add_u32_e32 %0, %2           %1 = v_add_u32_e32 1000, %2 */
 #include "passes/shrink/shrink.h"
-
-enum { LITERAL_INTO_SHORT_FORM };
 
 /* Puts `constant` in the place of source `n`. A short form takes a constant only in src0. */
 static bool put_constant(const struct function *fn, struct instr *in, unsigned n,
@@ -14,81 +14,47 @@ static bool put_constant(const struct function *fn, struct instr *in, unsigned n
   return encodes(fn, in);
 }
 
-/* %0 = s_mov_b32 1000                ->
- * %1 = v_add_u32_e32 %0, %2              %1 = v_add_u32_e32 1000, %2 */
-void fold_into_short_form(struct function *fn, struct instr *in) {
+/* Any other short form has been offered its constants by gcn-fold-operands. */
+static bool has_just_shrunk(struct function *fn, MIRInstrRef ref) {
+  return fn->state == ref;
+}
+
+static bool literal_into_short_form(struct edit *edit, struct instr *in) {
+  edit->fn->state = NULL;
   for (unsigned n = 0; n < 2; n++) {
-    MIROperand source = in->src[n];
-    if (!is_virtual(source))
+    MIROperand constant = is_virtual(in->src[n]) ? constant_in(edit->fn, in->src[n]) : NO_OPERAND;
+    if (!is_present(constant))
       continue;
-    MIROperand constant = constant_in(fn, source);
-    struct instr folded = *in;
-    if (!is_present(constant) || !put_constant(fn, &folded, n, constant) ||
-        keeps_shared_literal(fn, in, source))
-      continue;
-    if (rule_fires(fn, &shrink_literal_rules[LITERAL_INTO_SHORT_FORM], in->ref)) {
-      commit(fn, &folded);
-      erase_unused_moves(fn, source);
+    struct instr folded;
+    copy_instr(&folded, in);
+    if (put_constant(edit->fn, &folded, n, constant) && replace(edit, &folded)) {
+      erase_unused_moves(edit, in->src[n]);
+      return true;
     }
-    return;
   }
-}
-
-/* How far from a move its only user is looked for. */
-enum { USER_WINDOW = 48 };
-
-/* The first instruction after `mov` that reads its result, if that is still whole there. */
-static MIRInstrRef first_user(const struct instr *mov) {
-  MIRInstrRef ref = MIRGetNextInstr(mov->ref);
-  for (unsigned steps = 0; ref && steps < USER_WINDOW; ref = MIRGetNextInstr(ref), steps++) {
-    if (reads(ref, mov->dst))
-      return ref;
-    if (writes(ref, mov->dst))
-      return NULL;
-  }
-  return NULL;
-}
-
-/* Which of the first two sources is `holder`, if no other operand reads it; else -1. */
-static int sole_source(const struct instr *user, MIROperand holder) {
-  unsigned count = 0;
-  for (unsigned index = MIRGetNumOperands(user->ref); index-- > 0;) {
-    MIROperand op = MIRGetOperand(user->ref, index);
-    count += !op.def && operands_overlap(op, holder);
-  }
-  for (int n = 0; n < 2 && count == 1; n++)
-    if (same_register(user->src[n], holder))
-      return n;
-  return -1;
-}
-
-static bool reads_32_bits(const struct instr *in) {
-  enum value_type type = source_type(in->opcode, 0);
-  return type == TYPE_I32 || type == TYPE_F32;
+  return false;
 }
 
 /* s_mov_b32 s4, 0x447a0000
  * v_cmp_gt_f32_e64 vcc, s4, v0   ->   v_cmp_gt_f32_e32 vcc, 0x447a0000, v0
  * A compare shrinks only once it has been given VCC. */
-static bool literal_into_only_user(struct function *fn, struct instr *mov) {
+static bool literal_into_only_user(struct edit *edit, struct instr *mov) {
+  struct function *fn = edit->fn;
+  MIRInstrRef ref;
   if (!is_literal(fn, mov->src[0], TYPE_I32) || has_extra_operands(mov->ref) ||
-      MIRIsReserved(fn->ref, mov->dst.reg))
-    return false;
-  MIRInstrRef ref = first_user(mov);
-  if (!ref || MIRIsBundled(ref) || !has_trait(MIRGetOpcode(ref), IS_VOP2 | IS_VOPC | IS_VOP3))
+      find_readers(fn, mov->ref, mov->dst, &ref, 1) != 1 ||
+      !has_trait(MIRGetOpcode(ref), IS_VOP2 | IS_VOPC | HAS_SHORT_FORM))
     return false;
   struct instr user;
   read_instr(fn, ref, &user);
   if (has_trait(user.opcode, IS_VOP3) && !shorten(fn, &user))
     return false;
-  int n = sole_source(&user, mov->dst);
-  if (n < 0 || !put_constant(fn, &user, n, mov->src[0]) || !reads_32_bits(&user) ||
-      !is_dead_after(fn, ref, mov->dst.reg) || !may_rewrite(fn, mov))
+  unsigned n = !same_register(user.src[0], mov->dst);
+  if (!same_register(user.src[n], mov->dst) || !put_constant(fn, &user, n, mov->src[0]))
     return false;
-  move_physical_debug_values(mov->ref, ref, mov->dst.reg, mov->src[0]);
-  commit(fn, &user);
-  erase(fn, mov->ref);
-  return true;
+  erase(edit, mov->ref);
+  enum value_type type = source_type(user.opcode, 0);
+  return (type == TYPE_I32 || type == TYPE_F32) && replace(edit, &user);
 }
 
 static bool has_waiting_literals(const struct function *fn) {
@@ -96,10 +62,11 @@ static bool has_waiting_literals(const struct function *fn) {
 }
 
 struct rule shrink_literal_rules[] = {
-    [LITERAL_INTO_SHORT_FORM] = {"literal-into-short-form",
-                                 "A constant folds into an instruction that has just shrunk",
-                                 PARITY},
+    {"literal-into-short-form", "A constant folds into an instruction that has just shrunk", PARITY,
+     .traits = IS_VOP1 | IS_VOP2 | IS_VOPC, .wanted = is_unallocated, .prefilter = has_just_shrunk,
+     .propose = literal_into_short_form, .prepares = true},
     {"literal-into-only-user", "After allocation, an SGPR's literal folds into its one short user",
-     EXTRA, OPCODES(S_MOV_B32), .wanted = has_waiting_literals, .rewrite = literal_into_only_user},
+     EXTRA, OPCODES(S_MOV_B32), .wanted = has_waiting_literals, .prefilter = may_have_literal,
+     .propose = literal_into_only_user},
     END_OF_RULES,
 };

@@ -1,4 +1,7 @@
-/* The VOP2 forms of a multiply-add, which have room for two sources and imply the third. */
+/* The VOP2 forms of a multiply-add, which have room for two sources and imply the third.
+ *
+ *   v_fma_f32 v0, v1, v2, v0           ->  v_fmac_f32 v0, v1, v2
+ *   v_fma_f32 v0, v1, v2, 0x41200000   ->  v_fmaak_f32 v0, v1, v2, 0x41200000 */
 #include "core/isa/multiply-add.h"
 #include "passes/shrink/shrink.h"
 
@@ -30,38 +33,44 @@ static void put_vgpr_in_src1(const struct function *fn, struct instr *in) {
 }
 
 /* v_fma_f32 v0, v1, v2, 0x41200000  ->  v_fmaak_f32 v0, v1, v2, 0x41200000 */
-static bool literal_addend(struct function *fn, struct instr *fma) {
-  if (has_modifiers(fma) || !has_literal_at(fn, fma, 2))
+static bool literal_addend(struct edit *edit, struct instr *fma) {
+  if (has_modifiers(fma) || !has_literal_at(edit->fn, fma, 2))
     return false;
-  put_vgpr_in_src1(fn, fma);
+  put_vgpr_in_src1(edit->fn, fma);
   fma->opcode = multiply_add_forms(fma->opcode).literal_addend;
   return true;
 }
 
 /* v_fma_f32 v0, v1, 0x41200000, v2  ->  v_fmamk_f32 v0, v1, 0x41200000, v2 */
-static bool literal_factor(struct function *fn, struct instr *fma) {
+static bool literal_factor(struct edit *edit, struct instr *fma) {
   if (has_modifiers(fma))
     return false;
-  if (!has_literal_at(fn, fma, 1))
+  if (!has_literal_at(edit->fn, fma, 1))
     swap_factors(fma);
-  if (!has_literal_at(fn, fma, 1))
+  if (!has_literal_at(edit->fn, fma, 1))
     return false;
   fma->opcode = multiply_add_forms(fma->opcode).literal_factor;
   return true;
 }
 
+static bool writes_addend(struct function *fn, MIRInstrRef ref) {
+  return (MIRGetOpcode(ref) == V_PK_FMA_F16 ||
+          has_opcode(fn, accumulating_form(MIRGetOpcode(ref)))) &&
+         same_register(MIRGetOperand(ref, 0),
+                       MIRGetOperand(ref, index_of_role(MIRGetOpcode(ref), ROLE_SRC2)));
+}
+
 /* v_fma_f32 v0, v1, v2, v0  ->  v_fmac_f32 v0, v1, v2 */
-static bool fmac(struct function *fn, struct instr *fma) {
-  if (!same_register(fma->dst, fma->src[2]) || has_modifiers(fma))
+static bool fmac(struct edit *edit, struct instr *fma) {
+  if (has_modifiers(fma))
     return false;
-  put_vgpr_in_src1(fn, fma);
+  put_vgpr_in_src1(edit->fn, fma);
   fma->opcode = accumulating_form(fma->opcode);
   return true;
 }
 
 /* Whether a packed fma of registers reads each half from its own place, as v_pk_fmac_f16 does.
- * LLVM gives that opcode no operand for the addend, so its hazard checks miss that read. Only gfx10
- * has no hazard there. */
+ * The hidden-read guard allows that opcode on gfx10 only. */
 static bool is_plain_packed_fma(const struct function *fn, const struct instr *fma) {
   for (unsigned n = 0; n < 3; n++)
     if (!is_reg(fma->src[n]) || fma->mods[n] != MOD_OP_SEL_HI)
@@ -70,41 +79,43 @@ static bool is_plain_packed_fma(const struct function *fn, const struct instr *f
 }
 
 /* v_pk_fma_f16 v0, v1, v2, v0  ->  v_pk_fmac_f16 v0, v1, v2 */
-static bool packed_fmac(struct function *fn, struct instr *fma) {
+static bool packed_fmac(struct edit *edit, struct instr *fma) {
   MIROperand addend = fma->src[2];
-  if (!same_register(fma->dst, addend) || !is_plain_packed_fma(fn, fma))
+  if (!is_plain_packed_fma(edit->fn, fma))
     return false;
-  put_vgpr_in_src1(fn, fma);
+  put_vgpr_in_src1(edit->fn, fma);
   become(fma, V_PK_FMAC_F16_e32, fma->src[0], fma->src[1]);
-  if (!encodes(fn, fma) || !may_rewrite(fn, fma))
-    return false;
-  commit(fn, fma);
-  add_implicit_use(fn, fma->ref, addend);
+  replace(edit, fma);
+  add_operand(edit, addend);
   return true;
 }
 
 /* %3 = v_fma_f32 %0, %1, %2: asks for one register for %2 and %3, if %2 has no other use. */
-static bool hint_fmac(struct function *fn, struct instr *fma) {
+static bool hint_fmac(struct edit *edit, struct instr *fma) {
   bool could_accumulate =
       fma->opcode == V_PK_FMA_F16
-          ? is_plain_packed_fma(fn, fma)
-          : !has_modifiers(fma) && has_opcode(fn, accumulating_form(fma->opcode));
+          ? is_plain_packed_fma(edit->fn, fma)
+          : !has_modifiers(fma) && has_opcode(edit->fn, accumulating_form(fma->opcode));
   MIROperand addend = fma->src[2];
-  return could_accumulate && is_virtual(addend) && is_vgpr(fn, addend) && !addend.subreg &&
-         (is_vgpr(fn, fma->src[0]) || is_vgpr(fn, fma->src[1])) &&
-         only_user_is(fn, addend.reg, fma->ref) && hint_same_register(fn, fma, addend);
+  return could_accumulate && is_virtual(addend) && is_vgpr(edit->fn, addend) && !addend.subreg &&
+         (is_vgpr(edit->fn, fma->src[0]) || is_vgpr(edit->fn, fma->src[1])) &&
+         only_user_is(edit->fn, addend.reg, fma->ref) && hint_same_register(edit, fma, addend);
 }
 
 struct rule shrink_multiply_add_rules[] = {
     {"literal-addend", "A multiply-add of a literal becomes v_fmaak or v_madak", PARITY,
-     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = literal_addend},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = literal_addend},
     {"literal-factor", "A multiply-add by a literal becomes v_fmamk or v_madmk", PARITY,
-     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = literal_factor},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = literal_factor},
     {"fmac", "A multiply-add into its addend becomes v_fmac or v_mac", EXTRA,
-     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .edit = fmac},
+     OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = writes_addend, .propose = fmac},
     {"packed-fmac", "A packed fma into its addend becomes v_pk_fmac_f16", EXTRA,
-     OPCODES(V_PK_FMA_F16), .wanted = is_allocated, .rewrite = packed_fmac},
+     OPCODES(V_PK_FMA_F16), .wanted = is_allocated, .prefilter = writes_addend,
+     .propose = packed_fmac},
     {"hint-fmac", "A multiply-add asks to be allocated over its addend", EXTRA,
-     OPCODES(MULTIPLY_ADDS, V_PK_FMA_F16), .wanted = is_unallocated, .rewrite = hint_fmac},
+     OPCODES(MULTIPLY_ADDS, V_PK_FMA_F16), .wanted = is_unallocated, .propose = hint_fmac,
+     .prepares = true},
     END_OF_RULES,
 };

@@ -1,4 +1,7 @@
-/* Scalar instructions that lose their literal to the 16-bit field of SOPK, or to a bit number. */
+/* Scalar instructions that lose their literal to the 16-bit field of SOPK, or to a bit number.
+ *
+ *   s_add_i32 s4, s4, 1000    ->  s_addk_i32 s4, 1000
+ *   s_or_b32 s4, s4, 0x1000   ->  s_bitset1_b32 s4, 12 */
 #include "passes/shrink/shrink.h"
 
 static bool is_literal32(const struct function *fn, MIROperand op) {
@@ -21,15 +24,6 @@ static bool put_immediate_last(const struct function *fn, struct instr *in) {
 
 /* ---- SOPK ---- */
 
-/* s_mov_b32 s4, 1000  ->  s_movk_i32 s4, 1000
- * The allocator and the passes before it look for constants in plain moves only. */
-static bool movk(struct function *fn, struct instr *mov) {
-  if (!is_physical(mov->dst) || !is_literal_simm16(fn, mov->src[0]))
-    return false;
-  become(mov, S_MOVK_I32, signed32(mov->src[0]), NO_OPERAND);
-  return true;
-}
-
 static bool accumulate_simm16(const struct function *fn, struct instr *in, unsigned opcode) {
   if (!put_immediate_last(fn, in) || !is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst) ||
       !same_register(in->dst, in->src[0]))
@@ -41,43 +35,56 @@ static bool accumulate_simm16(const struct function *fn, struct instr *in, unsig
 
 /* s_add_i32 s4, s4, 1000  ->  s_addk_i32 s4, 1000
  * Both set SCC on signed overflow. */
-static bool addk(struct function *fn, struct instr *add) {
-  return accumulate_simm16(fn, add, S_ADDK_I32);
+static bool addk(struct edit *edit, struct instr *add) {
+  return accumulate_simm16(edit->fn, add, S_ADDK_I32);
 }
 
 /* s_add_u32 s4, s4, 1000  ->  s_addk_i32 s4, 1000
  * SCC changes from the carry to the signed overflow. */
-static bool addk_from_unsigned(struct function *fn, struct instr *add) {
-  return accumulate_simm16(fn, add, S_ADDK_I32) && scc_is_dead(fn, add);
+static bool addk_from_unsigned(struct edit *edit, struct instr *add) {
+  add->scc_dead = true;
+  return accumulate_simm16(edit->fn, add, S_ADDK_I32) && is_dead_after(edit->fn, add->ref, SCC);
 }
 
 /* s_or_b32 s4, s4, 771  ->  s_addk_i32 s4, 771, where the sources have no bit in common */
-static bool addk_from_or(struct function *fn, struct instr *in) {
-  return (MIRGetInstrFlags(in->ref) & MIRDisjoint) && addk_from_unsigned(fn, in);
+static bool addk_from_or(struct edit *edit, struct instr *in) {
+  return (MIRGetInstrFlags(in->ref) & MIRDisjoint) && addk_from_unsigned(edit, in);
 }
 
 /* s_cselect_b32 s4, 1000, s4  ->  s_cmovk_i32 s4, 1000 */
-static bool cmovk(struct function *fn, struct instr *select) {
+static bool cmovk(struct edit *edit, struct instr *select) {
   MIROperand kept = select->src[1];
-  if (!same_register(select->dst, kept) || !is_literal_simm16(fn, select->src[0]))
+  if (!same_register(select->dst, kept) || !is_literal_simm16(edit->fn, select->src[0]))
     return false;
   become(select, S_CMOVK_I32, signed32(select->src[0]), NO_OPERAND);
-  if (!encodes(fn, select) || !may_rewrite(fn, select))
-    return false;
-  commit(fn, select);
-  add_implicit_use(fn, select->ref, kept); /* LLVM does not know that the old value may survive */
+  replace(edit, select);
+  add_operand(edit, kept); /* LLVM does not know that the old value may survive */
   return true;
 }
 
+/* s_cmp_lt_u32 s0, s1             s_cmp_ge_u32 s0, s1
+ * s_cselect_b32 s0, s0, 1000  ->  s_cmovk_i32 s0, 1000 */
+static bool cmovk_by_inverse(struct edit *edit, struct instr *select) {
+  struct instr compare;
+  MIROperand kept = select->src[0];
+  select->src[0] = select->src[1];
+  select->src[1] = kept;
+  if (!cmovk(edit, select) || !read_only_source(edit, select, reg_operand(SCC), &compare))
+    return false;
+  compare.opcode = related_opcode(compare.opcode, TO_INVERSE_COMPARE);
+  changes_value(edit, compare.ref, reg_operand(SCC));
+  return compare.opcode != NO_OPCODE && replace(edit, &compare);
+}
+
 /* s_mul_i32 s4, s4, 1000  ->  s_mulk_i32 s4, 1000 */
-static bool mulk(struct function *fn, struct instr *mul) {
-  return accumulate_simm16(fn, mul, S_MULK_I32);
+static bool mulk(struct edit *edit, struct instr *mul) {
+  return accumulate_simm16(edit->fn, mul, S_MULK_I32);
 }
 
 /* %1 = s_add_i32 %0, 1000: asks for one register for %0 and %1.
  * Any src1 will do: a frame index becomes a literal later, and so may a register. */
-static bool hint_sopk(struct function *fn, struct instr *in) {
-  return hint_same_register(fn, in, in->src[is_literal_simm16(fn, in->src[0]) ? 1 : 0]);
+static bool hint_sopk(struct edit *edit, struct instr *in) {
+  return hint_same_register(edit, in, in->src[is_literal_simm16(edit->fn, in->src[0]) ? 1 : 0]);
 }
 
 /* Equality has a signed and an unsigned SOPK form, and either will do. */
@@ -91,8 +98,8 @@ static unsigned cmpk_opcode(unsigned compare, int64_t value) {
 
 /* s_cmp_lt_i32 s4, 1000  ->  s_cmpk_lt_i32 s4, 1000
  * The field is zero-extended in the unsigned compares, and sign-extended in the others. */
-static bool cmpk(struct function *fn, struct instr *cmp) {
-  if (!put_immediate_last(fn, cmp) || !is_literal32(fn, cmp->src[1]))
+static bool cmpk(struct edit *edit, struct instr *cmp) {
+  if (!put_immediate_last(edit->fn, cmp) || !is_literal32(edit->fn, cmp->src[1]))
     return false;
   cmp->src[1] = signed32(cmp->src[1]);
   cmp->opcode = cmpk_opcode(cmp->opcode, cmp->src[1].imm);
@@ -115,11 +122,11 @@ static int changed_bit(const struct function *fn, const struct instr *in) {
 }
 
 /* s_bitset leaves SCC alone. */
-static bool can_be_bitset(const struct function *fn, const struct instr *in) {
-  return in->opcode != S_XOR_B32 && changed_bit(fn, in) >= 0 && scc_is_dead(fn, in);
+static bool can_be_bitset(struct function *fn, const struct instr *in) {
+  return in->opcode != S_XOR_B32 && changed_bit(fn, in) >= 0 && is_dead_after(fn, in->ref, SCC);
 }
 
-static bool become_bitset(const struct function *fn, struct instr *in, unsigned opcode) {
+static bool become_bitset(struct function *fn, struct instr *in, unsigned opcode) {
   if (!put_immediate_last(fn, in) || !is_physical(in->dst) || !same_register(in->dst, in->src[0]) ||
       !can_be_bitset(fn, in))
     return false;
@@ -129,13 +136,13 @@ static bool become_bitset(const struct function *fn, struct instr *in, unsigned 
 
 /* s_or_b32 s4, s4, 0x1000        ->  s_bitset1_b32 s4, 12
  * s_and_b32 s4, s4, 0xffffefff   ->  s_bitset0_b32 s4, 12 */
-static bool bitset(struct function *fn, struct instr *in) {
-  return become_bitset(fn, in, in->opcode == S_OR_B32 ? S_BITSET1_B32 : S_BITSET0_B32);
+static bool bitset(struct edit *edit, struct instr *in) {
+  return become_bitset(edit->fn, in, in->opcode == S_OR_B32 ? S_BITSET1_B32 : S_BITSET0_B32);
 }
 
 /* s_or_b64 s[4:5], s[4:5], 0x1000  ->  s_bitset1_b64 s[4:5], 12 */
-static bool bitset64(struct function *fn, struct instr *in) {
-  return become_bitset(fn, in, in->opcode == S_OR_B64 ? S_BITSET1_B64 : S_BITSET0_B64);
+static bool bitset64(struct edit *edit, struct instr *in) {
+  return become_bitset(edit->fn, in, in->opcode == S_OR_B64 ? S_BITSET1_B64 : S_BITSET0_B64);
 }
 
 static MIROperand inverse32(MIROperand op) {
@@ -158,49 +165,58 @@ static bool invert_src1(const struct function *fn, struct instr *in) {
 }
 
 /* s_and_b32 s4, s4, 0xffffffc0  ->  s_andn2_b32 s4, s4, 63;  likewise s_orn2_b32 and s_xnor_b32 */
-static bool inverted_logic(struct function *fn, struct instr *in) {
-  return same_register(in->dst, in->src[0]) && invert_src1(fn, in);
+static bool inverted_logic(struct edit *edit, struct instr *in) {
+  return same_register(in->dst, in->src[0]) && invert_src1(edit->fn, in);
 }
 
 /* s_and_b32 s5, s4, 0xffffffc0  ->  s_andn2_b32 s5, s4, 63 */
-static bool inverted_logic_apart(struct function *fn, struct instr *in) {
-  return !same_register(in->dst, in->src[0]) && put_immediate_last(fn, in) && invert_src1(fn, in);
+static bool inverted_logic_apart(struct edit *edit, struct instr *in) {
+  return !same_register(in->dst, in->src[0]) && put_immediate_last(edit->fn, in) &&
+         invert_src1(edit->fn, in);
 }
 
 /* %1 = s_or_b32 %0, 0x1000: asks for one register for %0 and %1. */
-static bool hint_logic(struct function *fn, struct instr *in) {
-  return is_virtual(in->dst) && (has_inline_inverse(fn, in->src[1]) || can_be_bitset(fn, in)) &&
-         hint_same_register(fn, in, in->src[0]);
+static bool hint_logic(struct edit *edit, struct instr *in) {
+  return is_virtual(in->dst) &&
+         (has_inline_inverse(edit->fn, in->src[1]) || can_be_bitset(edit->fn, in)) &&
+         hint_same_register(edit, in, in->src[0]);
 }
 
 #define LOGIC_OPCODES OPCODES(S_AND_B32, S_OR_B32, S_XOR_B32)
 
 struct rule shrink_scalar_rules[] = {
-    {"movk", "A scalar move of a 16-bit literal becomes s_movk_i32", PARITY, OPCODES(S_MOV_B32),
-     .edit = movk},
     {"addk", "An in-place add of a 16-bit literal becomes s_addk_i32", PARITY, OPCODES(S_ADD_I32),
-     .edit = addk},
+     .prefilter = may_have_literal, .propose = addk},
     {"mulk", "An in-place multiply by a 16-bit literal becomes s_mulk_i32", PARITY,
-     OPCODES(S_MUL_I32), .edit = mulk},
+     OPCODES(S_MUL_I32), .prefilter = may_have_literal, .propose = mulk},
     {"hint-sopk", "A scalar add or multiply asks to be allocated in place", PARITY,
-     OPCODES(S_ADD_I32, S_MUL_I32), .wanted = is_unallocated, .rewrite = hint_sopk},
+     OPCODES(S_ADD_I32, S_MUL_I32), .wanted = is_unallocated, .propose = hint_sopk,
+     .prepares = true},
     {"cmpk", "A scalar compare with a 16-bit literal becomes s_cmpk", PARITY, .traits = IS_SOPC,
-     .edit = cmpk},
+     .prefilter = may_have_literal, .propose = cmpk},
     {"bitset", "An in-place AND or OR that changes one bit becomes s_bitset", PARITY,
-     OPCODES(S_AND_B32, S_OR_B32), .edit = bitset},
+     OPCODES(S_AND_B32, S_OR_B32), .prefilter = may_have_literal, .propose = bitset},
     {"inverted-logic", "An in-place AND, OR or XOR takes the inline inverse of its literal", PARITY,
-     LOGIC_OPCODES, .edit = inverted_logic},
+     LOGIC_OPCODES, .prefilter = may_have_literal, .propose = inverted_logic},
     {"hint-logic", "A scalar AND, OR or XOR that could lose its literal asks to be in place",
-     PARITY, LOGIC_OPCODES, .wanted = is_unallocated, .rewrite = hint_logic},
+     PARITY, LOGIC_OPCODES, .wanted = is_unallocated, .prefilter = may_have_literal,
+     .propose = hint_logic, .prepares = true},
     {"addk-from-unsigned", "An in-place s_add_u32 whose carry is unused becomes s_addk_i32", EXTRA,
-     OPCODES(S_ADD_U32), .wanted = is_allocated, .edit = addk_from_unsigned},
+     OPCODES(S_ADD_U32), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = addk_from_unsigned},
     {"addk-from-or", "An in-place OR of disjoint bits becomes s_addk_i32", EXTRA, OPCODES(S_OR_B32),
-     .wanted = is_allocated, .edit = addk_from_or},
+     .wanted = is_allocated, .prefilter = may_have_literal, .propose = addk_from_or},
     {"cmovk", "A select between a 16-bit literal and its destination becomes s_cmovk_i32", EXTRA,
-     OPCODES(S_CSELECT_B32), .wanted = is_allocated, .rewrite = cmovk},
+     OPCODES(S_CSELECT_B32), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = cmovk},
+    {"cmovk-by-inverse", "A compare is inverted so that its select becomes s_cmovk_i32", EXTRA,
+     OPCODES(S_CSELECT_B32), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = cmovk_by_inverse},
     {"bitset64", "An in-place 64-bit AND or OR that changes one bit becomes s_bitset", EXTRA,
-     OPCODES(S_AND_B64, S_OR_B64), .wanted = is_allocated, .edit = bitset64},
+     OPCODES(S_AND_B64, S_OR_B64), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = bitset64},
     {"inverted-logic-apart", "Any scalar AND, OR or XOR takes the inline inverse of its literal",
-     EXTRA, LOGIC_OPCODES, .wanted = is_allocated, .edit = inverted_logic_apart},
+     EXTRA, LOGIC_OPCODES, .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = inverted_logic_apart},
     END_OF_RULES,
 };

@@ -1,4 +1,8 @@
-/* Three moves that exchange two VGPRs, as v_swap. */
+/* Three moves that exchange two VGPRs, as v_swap.
+ *
+ *   v_mov_b32 v2, v0        v_mov_b32 v2, v0         t = x, the save
+ *   v_mov_b32 v0, v1   ->   v_swap_b32 v0, v1        x = y, the middle
+ *   v_mov_b32 v1, v2                                 y = t, the restore */
 #include "passes/shrink/shrink.h"
 
 /* How many instructions after the first move may hold the other two. */
@@ -6,60 +10,33 @@ enum { SWAP_WINDOW = 16 };
 
 #define MOVES OPCODES(COPY, V_MOV_B32_e32, V_MOV_B16_t16_e32)
 
-struct move {
-  MIRInstrRef ref;
-  MIROperand to, from;
-};
-
-static bool read_move(MIRInstrRef ref, struct move *move) {
-  if (!ref || !opcode_in(MIRGetOpcode(ref), MOVES))
-    return false;
-  *move = (struct move){ref, MIRGetOperand(ref, 0), MIRGetOperand(ref, 1)};
-  return is_reg(move->from);
+static bool moves_register(struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  return (opcode == COPY || opcode == V_MOV_B32_e32 || opcode == V_MOV_B16_t16_e32) &&
+         MIRGlanceAtOperand(ref, 1).is_use && is_vgpr(fn, MIRGetOperand(ref, 1));
 }
 
-/* The next instruction after `from` that touches `a` or `b`, within `*budget` instructions. */
-static MIRInstrRef next_touch(MIRInstrRef from, MIROperand a, MIROperand b, unsigned *budget) {
-  for (MIRInstrRef ref = MIRGetNextInstr(from); ref && *budget; ref = MIRGetNextInstr(ref)) {
-    --*budget;
-    if (reads_or_writes(ref, a) || (is_reg(b) && reads_or_writes(ref, b)))
-      return ref;
-  }
-  return NULL;
+/* The next move into `reg`, if nothing else writes that first and the move has no further result.
+ */
+static MIRInstrRef next_move(struct function *fn, MIRInstrRef ref, MIROperand reg, unsigned *left) {
+  do
+    ref = (*left)-- ? MIRGetNextInstr(ref) : NULL;
+  while (ref && !writes(ref, reg));
+  if (!ref || !moves_register(fn, ref) || !same_register(MIRGetOperand(ref, 0), reg))
+    return NULL;
+  for (unsigned index = 2; index < MIRGetNumOperands(ref); index++)
+    if (!MIRGlanceAtOperand(ref, index).is_use)
+      return NULL;
+  return ref;
 }
 
-/* Whether an operand beyond a move's two is a result, or names a part of `op`. */
-static bool has_hidden_effect(MIRInstrRef move, MIROperand op) {
-  for (unsigned index = 2; index < MIRGetNumOperands(move); index++) {
-    MIROperand extra = MIRGetOperand(move, index);
-    if (!is_reg(extra) || extra.def || (is_reg(op) && operands_overlap(extra, op)))
+/* Whether `test` holds for any instruction strictly between the two. */
+static bool any_between(MIRInstrRef first, MIRInstrRef last, bool (*test)(MIRInstrRef, MIROperand),
+                        MIROperand op) {
+  while ((first = MIRGetNextInstr(first)) != last)
+    if (test(first, op))
       return true;
-  }
   return false;
-}
-
-/* Finds `x = y` and `y = t` after `t = x`, with nothing else touching x or y in between. All three
- * must move the same lanes, and t must still be x's old value at the end. */
-static bool match_exchange(const struct function *fn, const struct move *save, struct move *middle,
-                           struct move *restore) {
-  MIROperand t = save->to, x = save->from;
-  unsigned budget = SWAP_WINDOW;
-  if (!read_move(next_touch(save->ref, x, NO_OPERAND, &budget), middle) ||
-      !same_register(middle->to, x) || has_hidden_effect(middle->ref, x))
-    return false;
-  MIROperand y = middle->from;
-  if (!read_move(next_touch(middle->ref, x, y, &budget), restore) ||
-      !same_register(restore->to, y) || !same_register(restore->from, t) ||
-      has_hidden_effect(restore->ref, NO_OPERAND))
-    return false;
-  if (operands_overlap(x, y) || operands_overlap(t, x) || operands_overlap(t, y))
-    return false;
-  for (MIRInstrRef ref = MIRGetNextInstr(save->ref); ref != restore->ref;
-       ref = MIRGetNextInstr(ref))
-    if (writes(ref, t) || writes(ref, reg_operand(fn->exec)) ||
-        (ref != middle->ref && reads_or_writes(ref, y)))
-      return false;
-  return true;
 }
 
 /* One dword of a register, or all of a 16-bit one. */
@@ -68,65 +45,67 @@ static MIROperand piece(const struct function *fn, MIROperand op, unsigned offse
   return (MIROperand){.kind = part.kind, .reg = part.reg, .subreg = part.subreg};
 }
 
-static struct instr swap_at(const struct function *fn, MIROperand x, MIROperand y,
-                            unsigned offset) {
-  struct instr swap = {.opcode = bits_of(fn, x) == 16 ? V_SWAP_B16 : V_SWAP_B32};
-  swap.dst = swap.src[1] = piece(fn, x, offset);
-  swap.sdst = swap.src[0] = piece(fn, y, offset);
-  swap.src[0].undef = y.undef;
-  swap.src[1].undef = x.undef;
-  return swap;
-}
-
-/* x lives on into the swap. */
-static void clear_kills(MIRInstrRef ref, MIROperand x) {
-  for (unsigned index = 0; index < MIRGetNumOperands(ref); index++) {
-    MIROperand op = MIRGetOperand(ref, index);
-    if (is_reg(op) && op.kill && (op.reg == x.reg || operands_overlap(op, x))) {
-      op.kill = false;
-      MIRSetOperand(ref, index, op);
-    }
-  }
-}
-
-/* v_mov_b32 v2, v0        v_mov_b32 v2, v0
- * v_mov_b32 v0, v1   ->   v_swap_b32 v0, v1
- * v_mov_b32 v1, v2 */
-static bool swap(struct function *fn, struct instr *in) {
-  struct move save, middle, restore;
-  if (!read_move(in->ref, &save) || !is_vgpr(fn, save.from) ||
-      !match_exchange(fn, &save, &middle, &restore))
-    return false;
-  MIROperand x = save.from, y = middle.from;
-  unsigned bits = bits_of(fn, x);
-  struct instr first = swap_at(fn, x, y, 0);
-  /* v_swap_b16 reaches only half of the VGPRs, which the allocator cannot be asked for. */
-  if (!is_vgpr(fn, y) || bits != bits_of(fn, y) || (bits == 16 && !is_allocated(fn)) ||
-      !encodes(fn, &first) || !may_rewrite(fn, in))
-    return false;
-
+static void insert_swaps(struct edit *edit, MIRInstrRef at, MIROperand x, MIROperand y) {
+  unsigned bits = bits_of(edit->fn, x);
   for (unsigned offset = 0; offset < bits; offset += 32) {
-    struct instr part = swap_at(fn, x, y, offset);
-    insert_before(fn, middle.ref, &part);
+    struct instr swap = {.opcode = bits == 16 ? V_SWAP_B16 : V_SWAP_B32};
+    swap.dst = swap.src[1] = piece(edit->fn, x, offset);
+    swap.sdst = swap.src[0] = piece(edit->fn, y, offset);
+    swap.src[0].undef = y.undef;
+    swap.src[1].undef = x.undef;
+    insert_before(edit, at, &swap);
   }
-  erase(fn, middle.ref);
-  erase(fn, restore.ref);
-  clear_kills(save.ref, x);
-  if (is_virtual(save.to) && is_unused(fn, save.to.reg) &&
-      !has_hidden_effect(save.ref, NO_OPERAND)) {
-    move_debug_values(fn, save.to.reg, NO_OPERAND);
-    erase(fn, save.ref);
-  }
+}
+
+static bool exchange(struct edit *edit, const struct instr *save, bool passes_readers) {
+  struct function *fn = edit->fn;
+  MIROperand t = MIRGetOperand(save->ref, 0), x = MIRGetOperand(save->ref, 1);
+  unsigned left = SWAP_WINDOW;
+  MIRInstrRef middle = next_move(fn, save->ref, x, &left);
+  MIROperand y = middle ? MIRGetOperand(middle, 1) : NO_OPERAND;
+  MIRInstrRef restore = middle ? next_move(fn, middle, y, &left) : NULL;
+  /* v_swap_b16 reaches only half of the VGPRs, which the allocator cannot be asked for. */
+  if (!restore || !same_register(MIRGetOperand(restore, 1), t) || operands_overlap(x, y) ||
+      operands_overlap(t, x) || operands_overlap(t, y) || bits_of(fn, x) != bits_of(fn, y) ||
+      (bits_of(fn, x) == 16 && !is_allocated(fn)) || any_between(save->ref, restore, writes, t) ||
+      any_between(save->ref, restore, writes, reg_operand(EXEC)))
+    return false;
+  bool y_is_read = any_between(middle, restore, reads, y);
+  bool has_readers = y_is_read || any_between(middle, restore, reads_or_writes, x) ||
+                     any_between(save->ref, middle, reads, x) ||
+                     any_between(save->ref, middle, reads_or_writes, y);
+  if (has_readers != passes_readers)
+    return false;
+  insert_swaps(edit, y_is_read ? restore : middle, x, y);
+  erase(edit, middle);
+  erase(edit, restore);
+  if (!((is_virtual(t) || passes_readers) && erase_if_unused(edit, save->ref)))
+    take_from(edit, save->ref);
   return true;
+}
+
+static bool swap(struct edit *edit, struct instr *save) {
+  return exchange(edit, save, false);
+}
+
+/* v_mov_b32 v3, v0
+ * ds_write_b32 v2, v1   ->   ds_write_b32 v2, v1
+ * v_mov_b32 v0, v1           v_swap_b32 v0, v1
+ * v_mov_b32 v1, v3 */
+static bool swap_past_readers(struct edit *edit, struct instr *save) {
+  return exchange(edit, save, true);
 }
 
 /* In SSA form no register is written twice, so none is exchanged. */
 static bool can_swap(const struct function *fn) {
-  return (is_allocated(fn) || !fn->is.ssa) && has_opcode(fn, V_SWAP_B32);
+  return !fn->is.ssa && has_opcode(fn, V_SWAP_B32);
 }
 
+/* Before allocation the cost takes a copy for free. */
 struct rule shrink_swap_rules[] = {
     {"swap", "Three moves that exchange two VGPRs become v_swap", PARITY, MOVES, .wanted = can_swap,
-     .rewrite = swap},
+     .prefilter = moves_register, .propose = swap, .prepares = true},
+    {"swap-past-readers", "Three moves become v_swap although their registers are read in between",
+     EXTRA, MOVES, .wanted = can_swap, .prefilter = moves_register, .propose = swap_past_readers},
     END_OF_RULES,
 };

@@ -1,356 +1,276 @@
 /* Deals out VCC again after register allocation.
  *
- * A compare, a select or an add with carry is 4 bytes shorter when its masks are in VCC. The
- * allocator gives VCC to whichever mask asks first, however few bytes that saves and however many
- * other masks it shuts out. Here each mask that lives inside one block is a range of instructions
- * with a worth, and the ranges that get VCC are the disjoint set of the greatest worth. One
- * backward walk finds the ranges and, by dynamic programming, that set. */
+ *   v_cmp_lt_f32_e64 s[4:5], v0, v1          ->  v_cmp_lt_f32_e32 vcc, v0, v1
+ *   v_cndmask_b32_e64 v2, v3, v4, s[4:5]         v_cndmask_b32_e32 v2, v3, v4, vcc
+ *   v_add_co_ci_u32_e64 v5, null, v6, v7, vcc    v_add_co_ci_u32_e32 v5, vcc, v6, v7, vcc
+ *
+ * The allocator gives VCC to whichever mask asks first, however few bytes that saves and however
+ * many other masks it shuts out. Here each mask that lives inside one block is a range of
+ * instructions with a worth, and VCC goes to the disjoint ranges of the greatest total worth. */
+#include "core/analysis/dwords.h"
+#include "core/analysis/free-registers.h"
 #include "passes/shrink/shrink.h"
-
-#include <stdlib.h>
 
 enum { CARRY_OUT_TO_VCC, MASK_TO_VCC, MASK_OUT_OF_VCC };
 
 struct rule shrink_vcc_rules[] = {
-    [CARRY_OUT_TO_VCC] = {"carry-out-to-vcc",
-                          "An unused carry-out goes to a dead VCC, so that the short form fits",
-                          EXTRA},
-    [MASK_TO_VCC] = {"mask-to-vcc", "A mask moves into a free VCC, so that short forms fit", EXTRA},
-    [MASK_OUT_OF_VCC] = {"mask-out-of-vcc",
-                         "A mask leaves VCC to others that save more bytes there", EXTRA},
+    {"carry-out-to-vcc", "An unused carry-out goes to a dead VCC, so that the short form fits",
+     .group = EXTRA},
+    {"mask-to-vcc", "A mask moves into a free VCC, so that short forms fit", .group = EXTRA},
+    {"mask-out-of-vcc", "A mask leaves VCC to others that save more bytes there", .group = EXTRA},
     END_OF_RULES,
 };
 
 /* The worth of a range. Among equal savings, the fewest renamings win. */
 static const int64_t ONE_SHORT_FORM = INT64_C(1) << 10, CANNOT_LEAVE = INT64_C(1) << 38;
+static const struct cost SHORT_FORM_TO_COME = {.bytes = -4};
+enum { MAX_READERS = 64 };
 
-/* One value in one register, from its def to its last use. Range 0 stands for none. */
+/* One value in one register, from its def to its last use. They are numbered by their defs. */
 struct range {
   MIRInstrRef def, last;
-  unsigned reg;
+  unsigned reg, readers, short_forms;
+  unsigned next;      /* the first range that starts where this one has ended */
+  unsigned carry_out; /* if its last reader is an add with carry, that one's result */
+  bool is_in_vcc, is_fixed, is_killed, is_chosen;
   unsigned spare; /* where a range in VCC can go instead */
-  int64_t worth;  /* its own, and that of the best ranges after it */
-  unsigned next;  /* the first of those */
-  bool pinned;    /* it cannot change its register */
-  bool chosen;
+
+  int64_t total;     /* its own worth, and that of the best ranges behind it */
+  unsigned follower; /* the first of those */
+  unsigned best;     /* the range with the greatest total, from this one on */
 };
 
-/* A register that holds masks somewhere in the block. */
-struct track {
-  unsigned reg;
-  bool is_open; /* it is live here, in `range` */
-  struct range range;
-  bool read, written, overwritten, awkward; /* what the current instruction does to it */
-};
-
-enum { MAX_TRACKS = 48 };
-
-struct walk {
+struct ranges {
   struct function *fn;
-  struct track tracks[MAX_TRACKS]; /* the first is VCC */
-  unsigned track_count;
-  struct range *ranges;
-  unsigned range_count, range_capacity;
-  unsigned best; /* the first of the best ranges that start after this point */
-  /* Only a walk that looks for spare registers keeps the two sets. Any other assumes a spare. */
-  bool finds_spares;
-  struct reg_set live; /* after the current instruction */
-  struct reg_set busy; /* anywhere in VCC's open range */
+  struct range *list;
+  unsigned count;
+  sgpr_set open;                     /* the dwords that hold a range here */
+  unsigned in_dword[SGPR_COUNT + 2]; /* and which */
 };
 
-/* ---- Which registers hold masks ---- */
+/* ---- Finding the ranges ---- */
 
-static struct track *track_of(struct walk *walk, unsigned reg) {
-  for (unsigned i = 0; i < walk->track_count; i++)
-    if (walk->tracks[i].reg == reg)
-      return &walk->tracks[i];
-  return NULL;
+static unsigned lowest(sgpr_set set) {
+  return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
 }
-
-static void add_track(struct walk *walk, unsigned reg) {
-  if (!reg || track_of(walk, reg) || walk->track_count == MAX_TRACKS)
-    return;
-  if (reg == walk->fn->vcc || reg == null_mask(walk->fn) ||
-      (!MIRIsReserved(walk->fn->ref, reg) && !registers_overlap(reg, walk->fn->vcc)))
-    walk->tracks[walk->track_count++] = (struct track){.reg = reg};
-}
-
-/* Returns whether any wish in the block is not met. */
-static bool find_tracks(struct walk *walk, MIRBlockRef block) {
-  walk->track_count = 0;
-  add_track(walk, walk->fn->vcc);
-  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref; ref = MIRGetNextInstr(ref)) {
-    struct wish wish = wish_of(walk->fn, ref);
-    add_track(walk, wish.out);
-    add_track(walk, wish.in);
-  }
-  return walk->track_count > 1;
-}
-
-/* ---- What one instruction does to the tracks ---- */
 
 /* Whether the operand could as well name VCC, or any other SGPR. */
-static bool is_renamable(const struct function *fn, MIRInstrRef ref, unsigned index,
-                         MIROperand op) {
+static bool is_renamable(const struct function *fn, MIRInstrRef ref, unsigned index) {
   unsigned opcode = MIRGetOpcode(ref);
-  if (op.implicit || op.tied || op.early_clobber || MIRIsBundled(ref) ||
-      !has_trait(opcode, IS_SALU | IS_VALU) || (op.def && is_conditional_move(opcode)) ||
+  MIROperand op = MIRGetOperand(ref, index);
+  if (op.implicit || op.tied || op.early_clobber || !has_trait(opcode, IS_SALU | IS_VALU) ||
+      is_conditional_move(opcode) ||
       has_trait(opcode, IS_VARIADIC | IS_CALL | IS_TERMINATOR | IS_SDWA))
     return false;
   int wanted = MIRGetOperandClass(fn->ref, opcode, index);
   return wanted != MIRNoClass && MIRClassContains(fn->ref, wanted, fn->vcc);
 }
 
-static bool covers(unsigned outer, unsigned inner) {
-  struct register_info a = register_table[outer], b = register_table[inner];
-  return a.first_unit <= b.first_unit && a.first_unit + a.unit_count >= b.first_unit + b.unit_count;
+static struct range *open_range(struct ranges *ranges, MIRInstrRef def, unsigned reg) {
+  sgpr_set dwords = sgprs_of(reg);
+  ranges->open |= dwords;
+  for (sgpr_set left = dwords; left; left &= left - 1)
+    ranges->in_dword[lowest(left)] = ranges->count;
+  struct range *range = &ranges->list[ranges->count++];
+  *range = (struct range){def, def, reg, .is_in_vcc = dwords & sgprs_of(ranges->fn->vcc)};
+  return range;
 }
 
-static void note_operand(struct walk *walk, MIRInstrRef ref, unsigned index, MIROperand op) {
-  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++) {
-    if (!registers_overlap(op.reg, track->reg) || (!op.def && op.reg == null_mask(walk->fn)))
-      continue;
-    /* An early result must not share a register with any source. */
-    track->read |= !op.def || op.early_clobber || is_conditional_move(MIRGetOpcode(ref));
-    track->written |= op.def;
-    track->overwritten |= op.def && covers(op.reg, track->reg);
-    track->awkward |= op.reg != track->reg || !is_renamable(walk->fn, ref, index, op);
+static struct range *range_in(struct ranges *ranges, unsigned reg) {
+  sgpr_set dwords = sgprs_of(reg) & ranges->open;
+  return dwords ? &ranges->list[ranges->in_dword[lowest(dwords)]] : NULL;
+}
+
+static void add_read(struct ranges *ranges, MIRInstrRef ref, unsigned index, MIRGlance op) {
+  sgpr_set dwords = sgprs_of(op.value);
+  for (sgpr_set left = dwords & ranges->open; left; left &= left - 1) {
+    struct range *range = &ranges->list[ranges->in_dword[lowest(left)]];
+    range->is_fixed |= op.value != range->reg || (dwords & ~ranges->open) ||
+                       (range->last != ref && ++range->readers > MAX_READERS) ||
+                       !is_renamable(ranges->fn, ref, index);
+    range->last = ref;
+    range->next = ranges->count;
+    range->is_killed = op.is_last;
   }
 }
 
-/* Returns whether `ref` names any scalar register but EXEC and MODE. */
-static bool note_operands(struct walk *walk, MIRInstrRef ref) {
-  bool any = false;
+/* A range for each write of VCC, and for each other mask that VCC would shorten. */
+static void add_writes(struct ranges *ranges, MIRInstrRef ref, struct masks masks,
+                       sgpr_set written) {
+  struct function *fn = ranges->fn;
+  unsigned first = ranges->count;
+  struct range *carry_in = masks.in && masks.out ? range_in(ranges, masks.in) : NULL;
+  ranges->open &= ~written;
+  if ((written & sgprs_of(fn->vcc)) && masks.out != fn->vcc)
+    open_range(ranges, ref, fn->vcc)->is_fixed =
+        MIRGlanceAtOperand(ref, 0).value != fn->vcc || !is_renamable(fn, ref, 0);
+  if (masks.out == null_mask(fn) || (sgprs_of(masks.out) && !MIRIsReserved(fn->ref, masks.out))) {
+    if (carry_in)
+      carry_in->carry_out = ranges->count;
+    open_range(ranges, ref, masks.out)->short_forms = !masks.in;
+  }
+  while (first < ranges->count)
+    ranges->list[first++].next = ranges->count;
+}
+
+static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
+  sgpr_set written = 0;
   for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
-    MIROperand op = MIRGetOperand(ref, index);
-    if (is_physical(op) && register_table[op.reg].bank == BANK_SGPR && op.reg != EXEC &&
-        op.reg != MODE) {
-      note_operand(walk, ref, index, op);
-      any = true;
-    } else if (op.kind == MIRRegisterMask) {
-      /* No mask is given VCC across a call, and none that has it there gives it up. */
-      struct track *vcc = walk->tracks;
-      vcc->written = vcc->awkward = any = true;
-      vcc->overwritten |= writes(ref, reg_operand(vcc->reg));
-    }
-  }
-  return any;
-}
-
-/* ---- Ranges ---- */
-
-/* An SGPR that the function uses anyway, and that is free all through VCC's open range. */
-static unsigned find_spare(const struct walk *walk) {
-  const struct function *fn = walk->fn;
-  if (shrink_vcc_rules[MASK_OUT_OF_VCC].disabled)
-    return 0;
-  if (!walk->finds_spares)
-    return fn->vcc;
-  for (unsigned first = SGPR0; first <= SGPR105; first += fn->wave32 ? 1 : 2) {
-    if (has_register(&walk->busy, first))
+    MIRGlance op = MIRGlanceAtOperand(ref, index);
+    if (!(op.is_def || op.is_use) || op.value == EXEC || register_table[op.value].bank != BANK_SGPR)
       continue;
-    unsigned reg = fn->wave32 ? first : MIRGetSuperRegister(fn->ref, first, SUB0, RC_SGPR_64);
-    if (reg && !has_register(&walk->busy, reg) && !MIRIsReserved(fn->ref, reg) &&
-        MIRIsRegisterUsed(fn->ref, first) && (fn->wave32 || MIRIsRegisterUsed(fn->ref, first + 1)))
-      return reg;
+    if (op.is_use || is_conditional_move(MIRGetOpcode(ref)))
+      add_read(ranges, ref, index, op);
+    written |= op.is_def ? sgprs_of(op.value) : 0;
   }
-  return 0;
-}
-
-static void open_range(struct walk *walk, struct track *track, MIRInstrRef last, unsigned next) {
-  track->is_open = true;
-  track->range = (struct range){
-      .last = last, .reg = track->reg, .next = next, .worth = walk->ranges[next].worth};
-  if (track == walk->tracks && walk->finds_spares)
-    walk->busy = walk->live;
-}
-
-static struct rule *rule_for(const struct function *fn, const struct range *range) {
-  if (range->reg == fn->vcc)
-    return &shrink_vcc_rules[MASK_OUT_OF_VCC];
-  return &shrink_vcc_rules[range->def == range->last ? CARRY_OUT_TO_VCC : MASK_TO_VCC];
-}
-
-static unsigned add_range(struct walk *walk, const struct range *range) {
-  if (walk->range_count == walk->range_capacity) {
-    walk->range_capacity *= 2;
-    struct range *grown = realloc(walk->ranges, walk->range_capacity * sizeof *grown);
-    if (!grown)
-      abort();
-    walk->ranges = grown;
+  /* No mask is given VCC across a call. */
+  written |= has_trait(MIRGetOpcode(ref), IS_CALL) ? VCC_BITS : 0;
+  struct masks masks = masks_of(ranges->fn, ref);
+  struct range *selecting = masks.in && !masks.out ? range_in(ranges, masks.in) : NULL;
+  if (selecting) {
+    selecting->short_forms++;
+    selecting->is_fixed |= selecting->is_in_vcc && may_pair_in_vcc(ranges->fn, masks);
   }
-  walk->ranges[walk->range_count] = *range;
-  return walk->range_count++;
+  if (written || masks.out)
+    add_writes(ranges, ref, masks, written);
 }
 
-/* Returns the range's number, or 0 if it cannot have VCC. */
-static unsigned close_range(struct walk *walk, struct track *track, MIRInstrRef def) {
-  struct range *range = &track->range;
-  track->is_open = false;
-  range->def = def;
-  if (range->reg == walk->fn->vcc) {
-    range->spare = range->pinned ? 0 : find_spare(walk);
-    range->worth += range->spare ? 1 : CANNOT_LEAVE;
-  } else if (range->pinned || rule_for(walk->fn, range)->disabled) {
-    return 0;
-  } else {
-    range->worth--;
+/* Returns false if every mask that wants VCC has it. */
+static bool find_ranges(struct ranges *ranges, MIRBlockRef block, unsigned *capacity) {
+  struct function *fn = ranges->fn;
+  unsigned length = 0;
+  bool is_wanted = false;
+  FOR_EACH_INSTR(ref, block) {
+    unsigned mask = is_wanted ? 0 : masks_of(fn, ref).out;
+    is_wanted |= mask && mask != fn->vcc;
+    length++;
   }
-  unsigned number = add_range(walk, range);
-  if (range->worth > walk->ranges[walk->best].worth)
-    walk->best = number;
-  return number;
-}
-
-/* Whatever an instruction in VCC's range names is no spare for it. */
-static void mark_busy(struct walk *walk, const struct track *track, MIRInstrRef ref) {
-  if (!walk->finds_spares || track != walk->tracks || !track->is_open)
-    return;
-  for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
-    MIROperand op = MIRGetOperand(ref, index);
-    if (is_physical(op))
-      add_register(&walk->busy, op.reg);
+  if (!is_wanted)
+    return false;
+  if (*capacity < 2 * length + 2)
+    ranges->list = NEW(fn, struct range, *capacity = 2 * length + 2 + *capacity);
+  ranges->count = 0;
+  ranges->open = 0;
+  open_range(ranges, NULL, fn->vcc)->is_fixed = true;
+  ranges->list->next = 1;
+  FOR_EACH_INSTR(ref, block) {
+    add_instr(ranges, ref);
   }
+  for (; ranges->open; ranges->open &= ranges->open - 1) {
+    struct range *range = &ranges->list[ranges->in_dword[lowest(ranges->open)]];
+    if (!range->is_killed && live_units(fn, block, NULL, units_of_register(range->reg))) {
+      range->is_fixed = true;
+      range->next = ranges->count;
+      range->carry_out = 0;
+    }
+  }
+  return true;
 }
 
-/* Ends the ranges that `ref` defines. Returns the number of the one that it wishes in VCC. */
-static unsigned step_over_defs(struct walk *walk, MIRInstrRef ref, struct wish wish) {
-  unsigned best_after = walk->best, wished = 0;
-  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++) {
-    if (track->written && !track->is_open)
-      open_range(walk, track, ref, best_after);
-    mark_busy(walk, track, ref);
-    if (!track->written)
+/* ---- Choosing among them ---- */
+
+static struct rule *rule_for(const struct range *range) {
+  return &shrink_vcc_rules[range->is_in_vcc ? MASK_OUT_OF_VCC
+                           : range->readers ? MASK_TO_VCC
+                                            : CARRY_OUT_TO_VCC];
+}
+
+static void choose_ranges(struct ranges *ranges) {
+  struct range *list = ranges->list;
+  list[ranges->count] = (struct range){.best = ranges->count};
+  for (unsigned number = ranges->count; number-- > 0;) {
+    struct range *range = &list[number];
+    bool is_fixed = range->is_fixed || !is_enabled(ranges->fn, rule_for(range));
+    range->is_chosen = false;
+    range->follower = list[range->next].best;
+    range->total = list[range->follower].total;
+    /* An add with carry shrinks only if VCC passes from its carry-in to its carry-out. */
+    if (range->carry_out >= range->next &&
+        list[range->carry_out].total + ONE_SHORT_FORM > range->total) {
+      range->follower = range->carry_out;
+      range->total = list[range->carry_out].total + ONE_SHORT_FORM;
+    }
+    range->total += ONE_SHORT_FORM * range->short_forms + (range->is_in_vcc ? 1 : -1);
+    if (is_fixed)
+      range->total = range->is_in_vcc ? range->total + CANNOT_LEAVE : -CANNOT_LEAVE;
+    range->best = range->total > list[range[1].best].total ? number : range[1].best;
+  }
+  for (unsigned number = list->best; number < ranges->count; number = list[number].follower)
+    list[number].is_chosen = true;
+}
+
+static unsigned find_spare(struct function *fn, const struct range *range) {
+  struct register_request request = {BANK_SGPR, .is_pair = !fn->wave32};
+  struct reg_set busy = {{0}};
+  add_busy_between(fn, range->def, range->last, &busy);
+  add_slow_to_write(fn, range->def, &busy);
+  struct reg_set costly = busy;
+  add_guarded_sgprs(fn, range->def, &costly);
+  unsigned spare = find_free_register(fn, &costly, request);
+  return spare ? spare : find_free_register(fn, &busy, request);
+}
+
+/* Returns false if a range that should leave VCC has nowhere to go, and fixes it there. */
+static bool find_spares(struct ranges *ranges) {
+  bool found_all = true;
+  for (struct range *range = ranges->list; range < ranges->list + ranges->count; range++) {
+    if (!range->is_in_vcc || range->is_chosen || range->is_fixed || range->spare)
       continue;
-    track->range.pinned |= track->awkward;
-    if (track->reg == wish.out && !wish.in)
-      track->range.worth += ONE_SHORT_FORM;
-    unsigned number = track->overwritten ? close_range(walk, track, ref) : 0;
-    if (track->reg == wish.out)
-      wished = number;
+    range->spare = find_spare(ranges->fn, range);
+    range->is_fixed = !range->spare;
+    found_all &= !range->is_fixed;
   }
-  return wished;
-}
-
-/* An add with carry shrinks only if VCC passes from its carry-in to its carry-out. */
-static void link_carries(struct walk *walk, struct range *carry_in, unsigned carry_out) {
-  int64_t linked = walk->ranges[carry_out].worth + ONE_SHORT_FORM;
-  if (carry_out && linked > carry_in->worth) {
-    carry_in->worth = linked;
-    carry_in->next = carry_out;
-  }
-}
-
-static void step_over_operands(struct walk *walk, MIRInstrRef ref) {
-  struct wish wish = wish_of(walk->fn, ref);
-  unsigned carry_out = step_over_defs(walk, ref, wish);
-  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++) {
-    if (!track->read)
-      continue;
-    if (!track->is_open) {
-      open_range(walk, track, ref, walk->best);
-      mark_busy(walk, track, ref);
-      if (track->reg == wish.in && wish.out)
-        link_carries(walk, &track->range, carry_out);
-    }
-    track->range.pinned |= track->awkward;
-    track->range.pinned |= track == walk->tracks && may_pair_in_vcc(walk->fn, wish);
-    if (track->reg == wish.in && !wish.out)
-      track->range.worth += ONE_SHORT_FORM;
-  }
-  for (struct track *track = walk->tracks; track < walk->tracks + walk->track_count; track++)
-    track->read = track->written = track->overwritten = track->awkward = false;
-}
-
-static void step_over(struct walk *walk, MIRInstrRef ref) {
-  if (note_operands(walk, ref) || walk->finds_spares)
-    step_over_operands(walk, ref);
-  if (walk->finds_spares)
-    step_backward(&walk->live, ref);
-}
-
-static void choose_ranges(struct walk *walk, MIRBlockRef block, bool finds_spares) {
-  walk->finds_spares = finds_spares;
-  struct track *tracks_end = walk->tracks + walk->track_count;
-  walk->range_count = 1;
-  walk->best = 0;
-  walk->live = live_out(walk->fn, block);
-  for (struct track *track = walk->tracks; track < tracks_end; track++) {
-    if (track->reg != null_mask(walk->fn) && has_register(&walk->live, track->reg)) {
-      open_range(walk, track, NULL, 0);
-      track->range.pinned = true;
-    }
-  }
-  for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref))
-    step_over(walk, ref);
-  for (struct track *track = walk->tracks; track < tracks_end; track++) {
-    if (track->is_open) {
-      track->range.pinned = true;
-      close_range(walk, track, NULL);
-    }
-  }
-  for (unsigned number = walk->best; number; number = walk->ranges[number].next)
-    walk->ranges[number].chosen = true;
-}
-
-static bool is_evicted(const struct function *fn, const struct range *range) {
-  return range->reg == fn->vcc && !range->chosen;
-}
-
-static bool evicts_any(const struct walk *walk) {
-  for (unsigned number = 1; number < walk->range_count; number++)
-    if (is_evicted(walk->fn, &walk->ranges[number]))
-      return true;
-  return false;
+  return found_all;
 }
 
 /* ---- Renaming ---- */
 
-static void rename_operands(MIRInstrRef ref, const struct range *range, unsigned reg) {
-  for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
-    MIROperand op = MIRGetOperand(ref, index);
-    if (!is_reg(op) || op.reg != range->reg || op.def != (ref == range->def))
-      continue;
-    op.reg = reg;
-    op.dead = range->def == range->last;
-    MIRSetOperand(ref, index, op);
+static void rename_in(struct edit *edit, const struct range *range, MIRInstrRef ref, unsigned reg) {
+  struct instr in;
+  read_instr(edit->fn, ref, &in);
+  for (unsigned role = 0; role < ROLE_MODS0; role++) {
+    MIROperand *op = &in.by_role[role];
+    if (is_reg(*op) && op->reg == range->reg && op->def == (ref == range->def)) {
+      op->reg = reg;
+      op->dead = !range->readers;
+    }
   }
+  shorten(edit->fn, &in);
+  replace(edit, &in);
 }
 
-static void rename_range(struct function *fn, const struct range *range, unsigned reg) {
-  if (!rule_fires(fn, rule_for(fn, range), range->def))
-    return;
-  move_physical_debug_values(range->def, range->last, range->reg, reg_operand(reg));
-  for (MIRInstrRef ref = range->def;; ref = MIRGetNextInstr(ref)) {
-    rename_operands(ref, range, reg);
-    if (ref == range->last)
-      return;
-  }
-}
-
-/* VCC is cleared first, so the code is right wherever -gcn-rule-limit stops this. */
-static void rename_ranges(struct walk *walk) {
-  struct range *end = walk->ranges + walk->range_count;
-  for (struct range *range = walk->ranges + 1; range < end; range++)
-    if (is_evicted(walk->fn, range))
-      rename_range(walk->fn, range, range->spare);
-  for (struct range *range = walk->ranges + 1; range < end; range++)
-    if (range->reg != walk->fn->vcc && range->chosen)
-      rename_range(walk->fn, range, walk->fn->vcc);
+/* `prepares` says that the gain lies with another range. The commit still counts the waits. */
+static void rename_range(struct function *fn, const struct range *range, unsigned reg,
+                         bool prepares) {
+  struct edit *edit = begin_edit(fn, rule_for(range), range->def);
+  rename_in(edit, range, range->def, reg);
+  for (MIRInstrRef ref = range->def; ref != range->last;)
+    if (reads(ref = MIRGetNextInstr(ref), reg_operand(range->reg)))
+      rename_in(edit, range, ref, reg);
+  if (prepares)
+    add_cost(edit, range->def, SHORT_FORM_TO_COME);
+  commit(edit);
 }
 
 void reassign_vcc(struct function *fn) {
-  if (!fn->is.tracks_liveness || !vcc_is_affordable(fn))
-    return;
-  struct walk walk = {.fn = fn, .range_capacity = 64};
-  walk.ranges = allocate(walk.range_capacity, sizeof *walk.ranges);
-  for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block)) {
-    if (!find_tracks(&walk, block))
+  enum { MAX_ROUNDS = 3 };
+  struct ranges ranges = {.fn = fn};
+  unsigned capacity = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    if (!find_ranges(&ranges, block, &capacity))
       continue;
-    choose_ranges(&walk, block, false);
-    if (evicts_any(&walk))
-      choose_ranges(&walk, block, true);
-    rename_ranges(&walk);
+    unsigned rounds = 0;
+    do
+      choose_ranges(&ranges);
+    while (!find_spares(&ranges) && ++rounds < MAX_ROUNDS);
+    const struct range *end = ranges.list + ranges.count;
+    for (const struct range *range = ranges.list; range < end; range++)
+      if (range->spare && !range->is_chosen)
+        rename_range(fn, range, range->spare, true);
+    for (const struct range *range = ranges.list; range < end; range++)
+      if (!range->is_in_vcc && range->is_chosen)
+        rename_range(fn, range, fn->vcc,
+                     range->follower == range->carry_out &&
+                         !ranges.list[range->follower].is_in_vcc);
   }
-  free(walk.ranges);
 }

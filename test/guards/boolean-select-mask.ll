@@ -40,5 +40,3 @@ mark:
 end:
   ret void
 }
-; OLD: fails until fold and shrink go through the commit.
-; XFAIL: *

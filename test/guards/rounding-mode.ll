@@ -19,5 +19,3 @@ define <2 x half> @default_mode(<2 x half> %c, <2 x half> %a, <2 x half> %b) {
   %r = call <2 x half> @llvm.fma.v2f16(<2 x half> %a, <2 x half> %b, <2 x half> %c)
   ret <2 x half> %r
 }
-; OLD: fails until fold and shrink go through the commit.
-; XFAIL: *

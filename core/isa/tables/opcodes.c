@@ -20,12 +20,13 @@ static int inverse_compare(const char *name) {
   static const char *const floating[][2] = {{"LT", "NLT"}, {"LE", "NLE"}, {"GT", "NGT"},
                                             {"GE", "NGE"}, {"EQ", "NEQ"}, {"LG", "NLG"},
                                             {"O", "U"},    {NULL, NULL}};
-  char unit, condition[8], rest[64], inverse[96];
-  if (sscanf(name, "%c_CMP_%7[A-Z]_%63s", &unit, condition, rest) != 3)
+  char unit, kind[8], condition[8], rest[64], inverse[96];
+  if (sscanf(name, "%c_%7[CMPK]_%7[A-Z]_%63s", &unit, kind, condition, rest) != 4 ||
+      strncmp(kind, "CMP", 3) != 0)
     return -1;
   for (const char *const(*pair)[2] = rest[0] == 'F' ? floating : integer; **pair; pair++) {
     for (unsigned side = 0; side < 2; side++) {
-      snprintf(inverse, sizeof inverse, "%c_CMP_%s_%s", unit, (*pair)[!side], rest);
+      snprintf(inverse, sizeof inverse, "%c_%s_%s_%s", unit, kind, (*pair)[!side], rest);
       if (strcmp(condition, (*pair)[side]) == 0 && find_opcode(inverse) >= 0)
         return find_opcode(inverse);
     }
