@@ -23,7 +23,6 @@ struct driver {
   } *by_opcode;
   unsigned opcode_mask;
 
-  struct rule *running;
   MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
   bool current_erased;
   bool remarks, changed;
@@ -111,20 +110,6 @@ void note_departure(struct function *fn, MIRInstrRef ref, MIRInstrRef next) {
   }
 }
 
-bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at) { // OLD
-  return fire(fn, rule, at);
-}
-
-bool may_rewrite(struct function *fn, const struct instr *in) { // OLD
-  return rule_fires(fn, fn->driver->running, in->ref);
-}
-
-void note_change(struct function *fn, MIRInstrRef erased) { // OLD
-  fn->driver->changed = true;
-  if (erased)
-    note_departure(fn, erased, MIRGetNextInstr(erased));
-}
-
 /* ---- Offering instructions to rules ---- */
 
 static bool wants_opcode(const struct rule *rule, unsigned opcode) {
@@ -147,28 +132,17 @@ static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
   return wanted;
 }
 
-void write_instr(const struct function *fn, const struct instr *in); // OLD
-
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
   struct instr in;
   copy_instr(&in, original);
-  if (rule->propose) {
-    struct edit *edit = begin_edit(fn, rule, in.ref);
-    struct proposal *proposal = proposal_of(edit);
-    proposal->original = original;
-    if (!rule->propose(edit, &in))
-      return false;
-    if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal)
-      replace(edit, &in);
-    return commit(edit);
-  }
-  fn->driver->running = rule; // OLD, to the end of this function
-  if (rule->rewrite)
-    return rule->rewrite(fn, &in);
-  if (!rule->edit(fn, &in) || !encodes(fn, &in) || !may_rewrite(fn, &in))
+  struct edit *edit = begin_edit(fn, rule, in.ref);
+  struct proposal *proposal = proposal_of(edit);
+  proposal->original = original;
+  if (!rule->propose(edit, &in))
     return false;
-  write_instr(fn, &in);
-  return true;
+  if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal)
+    replace(edit, &in);
+  return commit(edit);
 }
 
 static bool fire_first_rule(struct function *fn, MIRInstrRef ref, uint64_t wanted) {
@@ -176,8 +150,6 @@ static bool fire_first_rule(struct function *fn, MIRInstrRef ref, uint64_t wante
   original.ref = NULL;
   for (; wanted; wanted &= wanted - 1) {
     struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
-    if (rule->suspects && !rule->suspects(fn, ref)) // OLD
-      continue;
     if (rule->prefilter && !rule->prefilter(fn, ref))
       continue;
     if (!original.ref)

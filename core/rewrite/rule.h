@@ -40,10 +40,6 @@ struct rule {
   /* The gain comes later, from the allocator or from another rule, so the commit asks for none. */
   bool prepares;
 
-  bool (*suspects)(const struct function *fn, MIRInstrRef ref); // OLD
-  bool (*edit)(struct function *fn, struct instr *in);          // OLD
-  bool (*rewrite)(struct function *fn, struct instr *in);       // OLD
-
   bool disabled;      /* set by the options */
   atomic_ulong fired; /* counted by the driver */
 };
@@ -81,9 +77,5 @@ bool apply_first_rule(struct function *fn, struct rule *table, const struct inst
 
 /* Allows only the first `limit` optional rewrites in this process, and prints the last. */
 void limit_rewrites(unsigned long limit);
-
-bool may_rewrite(struct function *fn, const struct instr *in);           // OLD
-bool rule_fires(struct function *fn, struct rule *rule, MIRInstrRef at); // OLD
-void note_change(struct function *fn, MIRInstrRef erased);               // OLD
 
 #endif
