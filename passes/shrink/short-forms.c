@@ -20,7 +20,7 @@ bool shorten(const struct function *fn, struct instr *in) {
 /* ---- What a glance shows ---- */
 
 /* The register in an operand with this role, or 0. */
-static unsigned register_in(MIRInstrRef ref, unsigned opcode, enum role role) {
+static unsigned register_with_role(MIRInstrRef ref, unsigned opcode, enum role role) {
   int index = index_of_role(opcode, role);
   MIRGlance op = index < 0 ? (MIRGlance){0} : MIRGlanceAtOperand(ref, index);
   return op.is_def || op.is_use ? op.value : 0;
@@ -28,7 +28,7 @@ static unsigned register_in(MIRInstrRef ref, unsigned opcode, enum role role) {
 
 static bool has_vgpr_in(const struct function *fn, MIRInstrRef ref, unsigned opcode,
                         enum role role) {
-  unsigned reg = register_in(ref, opcode, role);
+  unsigned reg = register_with_role(ref, opcode, role);
   return reg && is_vgpr(fn, reg_operand(reg));
 }
 
@@ -54,15 +54,18 @@ struct masks masks_of(const struct function *fn, MIRInstrRef ref) {
       !suits_short_form(fn, ref, opcode) ||
       (lacks_vgpr_in_src1(fn, ref, opcode) && !commutes_vgpr(fn, ref, opcode)))
     return (struct masks){0, 0};
-  struct masks masks = {register_in(ref, opcode, ROLE_SDST), register_in(ref, opcode, ROLE_SRC2)};
+  struct masks masks = {register_with_role(ref, opcode, ROLE_SDST),
+                        register_with_role(ref, opcode, ROLE_SRC2)};
   return masks.in || !has_trait(short_form, VCC_IS_SRC2) ? masks : (struct masks){0, 0};
 }
 
 static bool may_shorten(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref), short_form = short_opcode(opcode);
   /* A short true16 form would leave the allocator only half of the VGPRs. */
-  if ((has_trait(short_form, VCC_IS_SDST) && register_in(ref, opcode, ROLE_SDST) != fn->vcc) ||
-      (has_trait(short_form, VCC_IS_SRC2) && register_in(ref, opcode, ROLE_SRC2) != fn->vcc) ||
+  if ((has_trait(short_form, VCC_IS_SDST) &&
+       register_with_role(ref, opcode, ROLE_SDST) != fn->vcc) ||
+      (has_trait(short_form, VCC_IS_SRC2) &&
+       register_with_role(ref, opcode, ROLE_SRC2) != fn->vcc) ||
       (!is_allocated(fn) && has_trait(opcode, IS_TRUE16)))
     return false;
   return suits_short_form(fn, ref, opcode);
@@ -139,8 +142,8 @@ bool hint_same_register(struct edit *edit, const struct instr *in, MIROperand sr
 static bool has_unhinted_mask(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   return has_trait(short_opcode(opcode), VCC_IS_SDST | VCC_IS_SRC2) &&
-         (lacks_hint(fn, register_in(ref, opcode, ROLE_SDST), fn->vcc) ||
-          lacks_hint(fn, register_in(ref, opcode, ROLE_SRC2), fn->vcc)) &&
+         (lacks_hint(fn, register_with_role(ref, opcode, ROLE_SDST), fn->vcc) ||
+          lacks_hint(fn, register_with_role(ref, opcode, ROLE_SRC2), fn->vcc)) &&
          suits_short_form(fn, ref, opcode) && !lacks_vgpr_in_src1(fn, ref, opcode);
 }
 
@@ -157,7 +160,7 @@ static bool null_saves_registers(const struct function *fn) {
 
 static bool has_unused_mask(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  unsigned mask = has_trait(opcode, IS_VOP3) ? register_in(ref, opcode, ROLE_SDST) : 0;
+  unsigned mask = has_trait(opcode, IS_VOP3) ? register_with_role(ref, opcode, ROLE_SDST) : 0;
   return (mask & MIR_VIRTUAL_REGISTER) && is_unused(fn, mask);
 }
 
