@@ -13,10 +13,16 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
-path = os.pathsep.join([config.build_dir, *config.llvm_tool_dirs, os.environ["PATH"]])
-config.environment["PATH"] = path
+# Another build of the plugin can stand in. The tools that should load it must lie beside it.
+plugin_dir = lit_config.params.get("plugin_dir", config.build_dir)
+sanitizer_runtime = lit_config.params.get("sanitizer_runtime", config.sanitizer_runtime)
 
-plugin = shlex.quote(os.path.join(config.build_dir, "libgcnpasses.so"))
+path = os.pathsep.join([plugin_dir, config.build_dir, *config.llvm_tool_dirs, os.environ["PATH"]])
+config.environment["PATH"] = path
+if plugin_dir != config.build_dir:
+    config.environment["LD_LIBRARY_PATH"] = plugin_dir
+
+plugin = shlex.quote(os.path.join(plugin_dir, "libgcnpasses.so"))
 llc = f"llc -load-pass-plugin={plugin} -verify-machineinstrs"
 
 # Debian has other releases' clang and lld on PATH, and those cannot load the plugin.
@@ -30,8 +36,8 @@ if config.llvm_tool_dirs[0] == f"/usr/lib/llvm-{config.llvm_major}/bin":
     config.available_features.add("debian-llvm")
 
 # Any program of a test may start an llc, so all get the runtime. Only %llc is searched for leaks.
-if config.sanitizer_runtime:
-    config.environment["LD_PRELOAD"] = config.sanitizer_runtime
+if sanitizer_runtime:
+    config.environment["LD_PRELOAD"] = sanitizer_runtime
     config.environment["ASAN_OPTIONS"] = "detect_leaks=0:abort_on_error=1:handle_segv=0"
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:abort_on_error=1"
     config.available_features.discard("chromium")

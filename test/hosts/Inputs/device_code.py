@@ -1,4 +1,4 @@
-"""Prints the marks, then the functions by name, of the amdgcn code inside the file on standard input."""
+"""Prints the marks, then the functions by name, of the amdgcn code in the file on stdin."""
 
 import re
 import subprocess

@@ -1,4 +1,4 @@
-"""triton_kernel.py CPU FILE: compiles a matrix product with Triton, and writes the binary to FILE."""
+"""triton_kernel.py CPU FILE: compiles a matrix product with Triton into the binary FILE."""
 
 import sys
 from pathlib import Path

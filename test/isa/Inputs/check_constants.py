@@ -89,7 +89,8 @@ CASES = [
     Case(f"V_PK_ADD_BF16 8, %v, 8, K, {PACKED_TAIL}, {FP}", BF16_PAIR),
     Case(f"V_PK_FMA_BF16 8, %v, 8, %v, 8, K, {PACKED_TAIL}, {FP}", BF16_PAIR),
     Case(f"V_DOT2_F32_F16 8, %v, 8, K, 8, %v, {PACKED_TAIL}, {FP}", plain_dot(0x3C00)),
-    Case(f"V_DOT2_F32_BF16 8, %v, 8, K, 8, %v, {PACKED_TAIL}, {FP}", literal_only_dot("8, ", 0x3F80)),
+    Case(f"V_DOT2_F32_BF16 8, %v, 8, K, 8, %v, {PACKED_TAIL}, {FP}",
+         literal_only_dot("8, ", 0x3F80)),
     Case(f"V_DOT2_F16_F16_fake16_e64 0, %v, 0, K, 0, %v, 0, {FP}", literal_only_dot("0, ", 0x3C00)),
     Case(
         f"V_DOT2_BF16_BF16_fake16_e64 0, %v, 0, K, 0, %v, 0, {FP}", literal_only_dot("0, ", 0x3F80)
@@ -158,7 +159,8 @@ def function(number, case, value):
         f"{clobber}%r:{case.result} = {case.instruction.replace(' K,', ' %k,')}",
         "S_ENDPGM 0, implicit %r",
     ]
-    return f"---\nname: f{number}\nbody: |\n  bb.0:\n" + "".join(f"    {b}\n" for b in body) + "...\n"
+    lines = "".join(f"    {line}\n" for line in body)
+    return f"---\nname: f{number}\nbody: |\n  bb.0:\n{lines}...\n"
 
 
 def expected(case, outcomes, cpu):

@@ -87,7 +87,7 @@ def check_stepping(page):
             "return line.contains(document.elementFromPoint(box.x + 99, box.y + 9))"))
 
     open_long_listings(page, lines="all")
-    for key, position, line in zip("nnnnp", (1, 2, 3, 1, 3), (1, 501, 1001, 1, 1001)):
+    for key, position, line in zip("nnnnp", (1, 2, 3, 1, 3), (1, 501, 1001, 1, 1001), strict=True):
         page.press(key)
         assert_at(position, line)
     page.click("#previous-difference")

@@ -65,7 +65,7 @@ class Page:
         return self.texts(f"#functions td:nth-child({number})")
 
     def terms(self, selector):
-        return dict(zip(self.texts(f"{selector} dt"), self.texts(f"{selector} dd")))
+        return dict(zip(self.texts(f"{selector} dt"), self.texts(f"{selector} dd"), strict=True))
 
     def value(self, selector):
         return self.find(selector).get_property("value")
