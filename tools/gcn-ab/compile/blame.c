@@ -103,11 +103,12 @@ static struct blame *find_blame(const struct search *search) {
   bool is_missed = in_a.explained > in_b.explained;
   struct suspect best = is_missed ? in_a : in_b;
   struct blame blame = {search->figure, best.rule, NULL};
-  blame.text = !best.rule
-                   ? why_no_rule(search)
-                   : g_strdup_printf("Without %s%s has %" PRId64 ", which explains %s of the loss.",
-                                     best.rule, is_missed ? ", which fires only there, A" : ", B",
-                                     best.value, best.explained >= loss ? "all" : "a part");
+  if (best.rule)
+    blame.text = g_strdup_printf("Without %s%s has %" PRId64 ", which explains %" PRId64 "%% of the loss.",
+                                 best.rule, is_missed ? ", which fires only there, A" : ", B",
+                                 best.value, 100 * best.explained / loss);
+  else
+    blame.text = why_no_rule(search);
   return g_memdup2(&blame, sizeof blame);
 }
 

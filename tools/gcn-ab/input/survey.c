@@ -38,6 +38,14 @@ static void survey_assembly(struct input *input, GBytes *file) {
     g_ptr_array_add(input->targets, id);
 }
 
+/* The assembler would take it, and the missing code would pass for a win. */
+static bool ends_inside_function(GBytes *file) {
+  size_t size;
+  const char *text = g_bytes_get_data(file, &size);
+  const char *last = g_strrstr_len(text, (gssize)size, "; -- Begin function");
+  return last && !g_strstr_len(last, text + size - last, "; -- End function");
+}
+
 static void survey_binary(struct input *input, GBytes *file) {
   const char *problem;
   g_autoptr(GArray) found = bundle_unpack(file, &problem);
@@ -74,12 +82,24 @@ static int print_cpu(const void *path) {
   return EXIT_SUCCESS;
 }
 
+/* Triton's IR names no CPU, but the assembly that it writes beside it does. */
+static void survey_triton_assembly(struct input *input) {
+  g_autofree char *path =
+      g_strdup_printf("%.*s.amdgcn", (int)(strlen(input->path) - strlen(".llir")), input->path);
+  g_autofree char *error = NULL;
+  g_autoptr(GBytes) file = file_read(path, &error);
+  if (file)
+    survey_assembly(input, file);
+}
+
 static void survey_module(struct input *input) {
   SCOPED_PROCESS parser = {0};
   if (!process_call(&parser, print_cpu, input->path))
     input->failure = process_failure(&parser, "LLVM's parser", NULL);
   else if (*process_text(parser.output))
     strings_add_once(input->targets, process_text(parser.output));
+  else if (g_str_has_suffix(input->path, ".llir"))
+    survey_triton_assembly(input);
 }
 
 static void survey(void *data, void *context) {
@@ -99,6 +119,8 @@ static void survey(void *data, void *context) {
     input->failure = failure_refusal("the file is empty");
   else if (goes_to_llvm_as_text && text_encoding_problem(file))
     input->failure = failure_refusal("%s", text_encoding_problem(file));
+  else if (input->kind == INPUT_ASSEMBLY && ends_inside_function(file))
+    input->failure = failure_refusal("it is cut short: its last function does not end");
   else if (input->kind == INPUT_ASSEMBLY)
     survey_assembly(input, file);
   else if (input->kind == INPUT_BINARY)

@@ -27,6 +27,16 @@ static bool falls_through(const struct instruction *instruction) {
   return true;
 }
 
+/* As in LLVM, a block may end in a conditional branch and an unconditional one. */
+static bool continues_block(const struct instruction *instruction) {
+  return falls_through(instruction) &&
+         (instruction->target == NO_TARGET || g_str_has_prefix(instruction[1].text, "s_branch"));
+}
+
+static int block_of(GHashTable *block_at, const struct instruction *branch) {
+  return GPOINTER_TO_INT(g_hash_table_lookup(block_at, GSIZE_TO_POINTER(branch->target))) - 1;
+}
+
 static GArray *split_into_blocks(const GArray *list) {
   const struct instruction *instructions = (const void *)list->data;
   g_autoptr(GHashTable) targets = g_hash_table_new(NULL, NULL);
@@ -37,8 +47,7 @@ static GArray *split_into_blocks(const GArray *list) {
   GArray *blocks = g_array_new(false, false, sizeof(struct block));
   g_autoptr(GHashTable) block_at = g_hash_table_new(NULL, NULL); /* offset to index + 1 */
   for (unsigned first = 0, i = 0; i < list->len; i++) {
-    if (i + 1 < list->len && instructions[i].target == NO_TARGET &&
-        falls_through(&instructions[i]) &&
+    if (i + 1 < list->len && continues_block(&instructions[i]) &&
         !g_hash_table_contains(targets, GSIZE_TO_POINTER(instructions[i + 1].offset)))
       continue;
     g_array_append_vals(blocks, &(struct block){.first = first, .last = i, .enclosing = NO_BLOCK},
@@ -52,8 +61,9 @@ static GArray *split_into_blocks(const GArray *list) {
     struct block *block = &g_array_index(blocks, struct block, i);
     const struct instruction *last = &instructions[block->last];
     block->successors[0] = falls_through(last) && i + 1 < blocks->len ? (int)i + 1 : NO_BLOCK;
-    block->successors[1] =
-        GPOINTER_TO_INT(g_hash_table_lookup(block_at, GSIZE_TO_POINTER(last->target))) - 1;
+    block->successors[1] = block_of(block_at, last);
+    if (block->first < block->last && last[-1].target != NO_TARGET)
+      block->successors[0] = block_of(block_at, last - 1);
   }
   return blocks;
 }

@@ -21,7 +21,10 @@ static struct loop *loop_of(struct finder *finder, int header) {
   struct loop *loop = loop_new(around + 1);
   counts_start(loop->figures);
   loop->header = finder->instructions[block->first].offset;
-  loop->latch = finder->instructions[finder->blocks[block->latch].last].offset;
+  const struct block *latch = &finder->blocks[block->latch];
+  const struct instruction *last = &finder->instructions[latch->last];
+  bool is_second_branch = latch->first < latch->last && last[-1].target == (int64_t)loop->header;
+  loop->latch = last[-is_second_branch].offset;
   g_ptr_array_add(finder->function->loops, loop);
   return finder->loop_of_header[header] = loop;
 }
