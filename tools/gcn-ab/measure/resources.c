@@ -57,7 +57,8 @@ static void read_remark(LLVMRemarkEntryRef remark, struct function *function,
   g_autofree char *pass = remark_text(LLVMRemarkEntryGetPassName(remark));
   if (g_str_equal(pass, "gcn")) {
     g_autofree char *rule = remark_text(LLVMRemarkEntryGetRemarkName(remark));
-    rule_counts_add(&function->rules, rule, 1);
+    /* A rewrite that was refused has a remark too. */
+    rule_counts_add(&function->rules, rule, LLVMRemarkEntryGetType(remark) == LLVMRemarkTypePassed);
     return;
   }
   for (LLVMRemarkArgRef argument = LLVMRemarkEntryGetFirstArg(remark); argument;
