@@ -26,7 +26,7 @@ static bool is_movable(MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   bool computes = has_trait(opcode, IS_SALU) && layout_of(opcode)->size > 0 &&
                   !has_trait(opcode, HAS_SIDE_EFFECTS | MAY_LOAD | MAY_STORE);
-  if (MIRIsBundled(ref) || !(computes || opcode_in(opcode, OPCODES(COPY, REG_SEQUENCE))))
+  if (!computes && !opcode_in(opcode, OPCODES(COPY, REG_SEQUENCE)))
     return false;
   for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
@@ -92,7 +92,7 @@ static bool bring_scc_to(struct edit *edit, MIRInstrRef test, MIROperand mask) {
  * s_cselect_b32 s1, s4, s1 */
 static bool keep_carry_in_scc(struct edit *edit, struct instr *in) {
   MIROperand mask = tested_mask(edit->fn, in);
-  if (!is_virtual(mask) || !is_virtual(in->dst) || !is_unused(edit->fn, in->dst.reg) ||
+  if (!is_virtual(in->dst) || !is_unused(edit->fn, in->dst.reg) ||
       !bring_scc_to(edit, in->ref, mask))
     return false;
   erase(edit, in->ref);
@@ -145,7 +145,7 @@ static bool branch_on_scc(struct edit *edit, struct instr *in) {
     return false;
   MIROperand tested = tested_mask(fn, &test), negated = negated_mask(fn, tested);
   MIROperand mask = is_present(negated) ? negated : tested;
-  if (!is_virtual(mask) || !bring_scc_to(edit, test.ref, mask))
+  if (!bring_scc_to(edit, test.ref, mask))
     return false;
   in->opcode = is_present(negated) ? S_CBRANCH_SCC0 : S_CBRANCH_SCC1;
   replace(edit, in);

@@ -1,0 +1,102 @@
+/* Proposes the edit that a function's name spells out, as in "label: erase 2; move 3 after 0".
+ *
+ *   erase N                                 set N INDEX OPERAND
+ *   move N before|after M                   rename OPERAND OPERAND
+ *   insert before|after M OPCODE DST A B    replace N OPCODE DST A B
+ *
+ * Instructions count from 0 through the whole function. An operand is N.INDEX, a register such as
+ * $vgpr5, a number, "new" for one new VGPR, or "-" for none. */
+#include <gcnpasses.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct script {
+  GCNFunctionRef F;
+  const char *Rest;
+  char Word[32];
+  GCNOperandRef New;
+};
+
+static const char *word(struct script *S) {
+  S->Rest += strspn(S->Rest, " ;");
+  int Length = (int)strcspn(S->Rest, " ;");
+  snprintf(S->Word, sizeof S->Word, "%.*s", Length, S->Rest);
+  S->Rest += Length;
+  return S->Word;
+}
+
+static int number(const char *Text) {
+  return (int)strtol(Text, NULL, 10);
+}
+
+static GCNInstrRef instr(struct script *S, const char *Word) {
+  int Left = number(Word);
+  for (GCNBlockRef B = GCNGetFirstBlock(S->F); B; B = GCNGetNextBlock(B))
+    for (GCNInstrRef I = GCNGetFirstInstr(B); I; I = GCNGetNextInstr(I))
+      if (Left-- == 0)
+        return I;
+  abort();
+}
+
+static GCNOperandRef operand(struct script *S) {
+  const char *Word = word(S), *Dot = strchr(Word, '.');
+  if (Dot)
+    return GCNGetOperandAt(S->F, instr(S, Word), number(Dot + 1));
+  if (Word[0] == '$')
+    return GCNGetRegisterByName(S->F, Word + 1);
+  if (strcmp(Word, "new") == 0)
+    return S->New = S->New ? S->New : GCNCreateRegister(S->F, GCNVGPRs, 32);
+  return strcmp(Word, "-") == 0 ? NULL : GCNGetImmediate(S->F, number(Word));
+}
+
+static GCNDraftRef draft(struct script *S) {
+  GCNOpcodeRef Opcode = GCNGetOpcodeByName(word(S));
+  GCNOperandRef Dst = operand(S), A = operand(S), B = operand(S);
+  return GCNCreateDraft(S->F, Opcode, Dst, A, B, NULL);
+}
+
+static bool is(const char *Word, const char *Wanted) {
+  return strcmp(Word, Wanted) == 0;
+}
+
+static void describe(struct script *S, const char *Verb) {
+  if (is(Verb, "rename")) {
+    GCNOperandRef Old = operand(S);
+    GCNReplaceUses(S->F, Old, operand(S));
+  } else if (is(Verb, "insert")) {
+    bool IsAfter = is(word(S), "after");
+    GCNInstrRef At = instr(S, word(S));
+    (IsAfter ? GCNInsertAfter : GCNInsertBefore)(S->F, At, draft(S));
+  } else if (is(Verb, "move")) {
+    GCNInstrRef I = instr(S, word(S));
+    bool IsAfter = is(word(S), "after");
+    (IsAfter ? GCNMoveAfter : GCNMoveBefore)(S->F, I, instr(S, word(S)));
+  } else if (is(Verb, "set")) {
+    GCNInstrRef I = instr(S, word(S));
+    int Index = number(word(S));
+    GCNReplaceOperandAt(S->F, I, Index, operand(S));
+  } else if (is(Verb, "replace")) {
+    GCNInstrRef I = instr(S, word(S));
+    GCNReplace(S->F, I, draft(S));
+  } else {
+    GCNErase(S->F, instr(S, word(S)));
+  }
+}
+
+static void run(GCNFunctionRef F, void *Rule) {
+  struct script S = {F, .Rest = GCNGetFunctionName(F)};
+  GCNInstrRef First = instr(&S, "0");
+  GCNEmitRemark(F, First, "%s", word(&S));
+  GCNBeginEdit(F, Rule, First);
+  while (*S.Rest)
+    describe(&S, word(&S));
+  GCNCommit(F);
+}
+
+GCN_LIBRARY {
+  GCNPassRef Pass = GCNAddPass("scripted", "Scripted edits", GCNLate);
+  GCNRuleRef Rule = GCNAddRule(Pass, "edit", "committed", NULL, NULL);
+  GCNIgnoreCost(Rule);
+  GCNAddFunctionCallback(Pass, run, Rule);
+}
