@@ -114,9 +114,13 @@ bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index) {
 
 bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
   const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
-  for (const auto &In : unwrap(B)->liveins())
-    if (In.LaneMask.all() && Target.isSubRegisterEq(In.PhysReg, Reg))
+  for (const auto &In : unwrap(B)->liveins()) {
+    if (!Target.regsOverlap(In.PhysReg, Reg))
+      continue;
+    unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
+    if (Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg)
       return false;
+  }
   unwrap(B)->addLiveIn(Reg);
   return true;
 }

@@ -81,6 +81,17 @@ static bool branches_on_exec(MIRBlockRef block) {
   return false;
 }
 
+static struct block *find_entry(const struct cfg *cfg, const struct loop *loop) {
+  struct block *entry = NULL;
+  unsigned count = 0;
+  for (unsigned i = MIRGetNumPredecessors(loop->header->ref); i-- > 0;) {
+    struct block *from = at(cfg, MIRGetPredecessor(loop->header->ref, i));
+    if (!loop_contains(loop, from) && !count++)
+      entry = from;
+  }
+  return count == 1 && !loop->is_irreducible ? entry : NULL;
+}
+
 static void find_loops(struct function *fn, const struct cfg *cfg) {
   struct loop *loops = NEW(fn, struct loop, cfg->count);
   MIRCyclesRef cycles = MIRCreateCycles(fn->ref);
@@ -89,9 +100,12 @@ static void find_loops(struct function *fn, const struct cfg *cfg) {
   MIRDisposeCycles(cycles);
 
   for (unsigned i = 0; i < cfg->count; i++) {
-    const struct block *block = cfg->order[i];
-    for (struct loop *loop = block->loop; loop; loop = loop->parent)
+    struct block *block = cfg->order[i];
+    for (struct loop *loop = block->loop; loop; loop = loop->parent) {
       loop->is_irreducible |= !dominates(loop->header, block);
+      loop->blocks = with_room(fn, loop->blocks, loop->count, sizeof(struct block *));
+      loop->blocks[loop->count++] = block;
+    }
     unsigned exits =
         block->loop && branches_on_exec(block->ref) ? MIRGetNumSuccessors(block->ref) : 0;
     while (exits--)
@@ -100,6 +114,8 @@ static void find_loops(struct function *fn, const struct cfg *cfg) {
            loop = loop->parent)
         loop->exits_divergently = true;
   }
+  for (struct loop *loop = loops; loop < loops + cfg->count; loop++)
+    loop->entry = loop->header ? find_entry(cfg, loop) : NULL;
 }
 
 static bool has_backward_edge(const struct cfg *cfg) {

@@ -8,7 +8,10 @@
 struct loop {
   struct loop *parent;
   struct block *header;
-  unsigned depth; /* 1 for an outermost loop */
+  struct block **blocks; /* those of inner loops too, in reverse postorder */
+  unsigned count;
+  struct block *entry; /* the one block outside that leads in, or NULL; it may lead elsewhere too */
+  unsigned depth;      /* 1 for an outermost loop */
   bool is_irreducible;
   bool exits_divergently; /* lanes can leave it in different iterations */
 };

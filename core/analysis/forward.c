@@ -1,6 +1,5 @@
 #include "core/analysis/forward.h"
 #include "core/analysis/liveness.h"
-#include "core/analysis/memory.h"
 
 #include <string.h>
 
@@ -18,28 +17,20 @@ static bool has_backward_edge(struct function *fn, const struct block *block) {
   return false;
 }
 
-/* By the index of each loop's header. */
-static struct reg_set **sum_up_loops(struct function *fn) {
-  const struct cfg *cfg = cfg_of(fn);
-  struct reg_set **sets = NEW(fn, struct reg_set *, cfg->count);
-  for (unsigned i = 0; i < cfg->count; i++) {
-    for (const struct loop *loop = cfg->order[i]->loop; loop; loop = loop->parent) {
-      struct reg_set **set = &sets[loop->header->index];
-      *set = *set ? *set : NEW(fn, struct reg_set, 1);
-      if (!add_registers(*set, written_in(fn, cfg->order[i]->ref)))
-        break;
-    }
-  }
-  return sets;
+struct reg_set written_in_loop(struct function *fn, const struct loop *loop) {
+  struct reg_set written = {{0}};
+  for (unsigned i = 0; i < loop->count; i++)
+    add_registers(&written, written_in(fn, loop->blocks[i]->ref));
+  return written;
 }
 
-const struct reg_set *written_round_loop(struct function *fn, const struct block *block,
-                                         struct reg_set ***loops) {
+bool written_round_loop(struct function *fn, const struct block *block, struct reg_set *written) {
   if (!has_backward_edge(fn, block))
-    return NULL;
+    return false;
   /* What the forward edges bring says nothing of a loop's other entries. */
   if (block->loop->header != block || block->loop->is_irreducible)
-    return memset(NEW(fn, struct reg_set, 1), 0xff, sizeof(struct reg_set));
-  *loops = *loops ? *loops : sum_up_loops(fn);
-  return (*loops)[block->index];
+    memset(written, 0xff, sizeof *written);
+  else
+    *written = written_in_loop(fn, block->loop);
+  return true;
 }

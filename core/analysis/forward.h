@@ -23,9 +23,10 @@ static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool re
 const struct block *visited_predecessor(struct function *fn, const struct block *block,
                                         unsigned index);
 
-/* What may be written on the way back to the block from later ones, or NULL if no way leads back.
- * `*loops` starts as NULL, and keeps the answers for one walk. */
-const struct reg_set *written_round_loop(struct function *fn, const struct block *block,
-                                         struct reg_set ***loops);
+struct reg_set written_in_loop(struct function *fn, const struct loop *loop);
+
+/* Whether a way leads back to the block from later ones. If so, stores what may be written on it.
+ */
+bool written_round_loop(struct function *fn, const struct block *block, struct reg_set *written);
 
 #endif

@@ -33,10 +33,8 @@ void add_busy_in_block(struct function *fn, MIRBlockRef block, struct reg_set *b
 }
 
 void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_set *busy) {
-  const struct cfg *cfg = cfg_of(fn);
-  for (unsigned i = 0; i < cfg->count; i++)
-    if (loop_contains(loop, cfg->order[i]))
-      add_busy_in_block(fn, cfg->order[i]->ref, busy);
+  for (unsigned i = 0; i < loop->count; i++)
+    add_busy_in_block(fn, loop->blocks[i]->ref, busy);
 }
 
 static unsigned pair_from(const struct function *fn, unsigned low, enum bank bank) {

@@ -184,7 +184,6 @@ void walk_known_values(struct function *fn, visitor *visit) {
   const struct cfg *cfg = cfg_of(fn);
   unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
   struct known_values *at_end = NEW(fn, struct known_values, count);
-  struct reg_set **loops = NULL;
   for (unsigned b = 0; b < count; b++) {
     const struct block *block = cfg->order[b];
     struct known_values *known = &at_end[b];
@@ -195,9 +194,9 @@ void walk_known_values(struct function *fn, visitor *visit) {
       else if (from)
         *known = at_end[from->index];
     }
-    const struct reg_set *written = known->count ? written_round_loop(fn, block, &loops) : NULL;
-    if (written)
-      forget(known, written);
+    struct reg_set written;
+    if (known->count && written_round_loop(fn, block, &written))
+      forget(known, &written);
     known->position = b ? at_end[b - 1].position : 0;
     walk_block(fn, block->ref, known, visit);
   }

@@ -7,7 +7,8 @@ enum {
   MAX_SAVED = 16,
   MAX_NESTING = 64,
   MAX_TRACES = 8, /* rules that keep changing EXEC get no answers after these */
-  SPACING = 32    /* the most instructions between two notes, in a block that writes EXEC */
+  MAX_GUESSES = 4,
+  SPACING = 32 /* the most instructions between two notes, in a block that writes EXEC */
 };
 
 struct masks {
@@ -15,10 +16,14 @@ struct masks {
   struct mask_def *saved[MAX_SAVED];
 };
 
+/* What is assumed of EXEC on the way back to a loop's header, against what enters the loop. */
+enum guess { SAME_LANES, FEWER_LANES, ANY_LANES };
+
 struct block_masks {
   struct masks at_start, at_end;
   struct mask_def *defs;
   bool writes_exec;
+  unsigned entering; /* for a header whose loop writes EXEC: the lanes that the guess speaks of */
 };
 
 struct lane_sets {
@@ -27,6 +32,7 @@ struct lane_sets {
   unsigned trace_count;
   bool is_current;
   struct block_masks *blocks; /* by LLVM's number */
+  enum guess *guesses;        /* likewise */
 };
 
 /* ---- Sets of lanes ---- */
@@ -69,6 +75,8 @@ static unsigned evaluate(struct function *fn, enum mask_operation operation, uns
   case MASK_AND:
   case MASK_AND_SAVEEXEC:
     return a || b ? some_of(fn, a > b ? a : b) : UNKNOWN_LANES;
+  case MASK_NOT_AND_SAVEEXEC:
+    return some_of(fn, b);
   case MASK_OR:
   case MASK_OR_SAVEEXEC: {
     unsigned outer = around(fn, a, b);
@@ -128,6 +136,7 @@ unsigned mask_opcode(const struct function *fn, enum mask_operation operation) {
       [MASK_XOR] = {S_XOR_B64, S_XOR_B32},
       [MASK_AND_NOT] = {S_ANDN2_B64, S_ANDN2_B32},
       [MASK_AND_SAVEEXEC] = {S_AND_SAVEEXEC_B64, S_AND_SAVEEXEC_B32},
+      [MASK_NOT_AND_SAVEEXEC] = {S_ANDN1_SAVEEXEC_B64, S_ANDN1_SAVEEXEC_B32},
       [MASK_OR_SAVEEXEC] = {S_OR_SAVEEXEC_B64, S_OR_SAVEEXEC_B32},
       [MASK_AND_NOT_SAVEEXEC] = {S_ANDN2_SAVEEXEC_B64, S_ANDN2_SAVEEXEC_B32}};
   return opcodes[operation][fn->wave32];
@@ -179,6 +188,17 @@ static bool only_narrows_exec(unsigned opcode) {
   return has_trait(opcode, IS_CALL);
 }
 
+/* A lane that is killed does not return. */
+static bool returns_all_lanes(MIRInstrRef ref) {
+  MIROperand callee = MIRGetOpcode(ref) == SI_CALL ? MIRGetOperand(ref, 2) : NO_OPERAND;
+  LLVMValueRef function =
+      callee.kind == MIRGlobalAddress ? LLVMIsAFunction((LLVMValueRef)callee.ref) : NULL;
+  static const char name[] = "willreturn";
+  return function &&
+         LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                     LLVMGetEnumAttributeKindForName(name, sizeof name - 1));
+}
+
 /* Returns what `ref` defines, if that is known. */
 static struct mask_def *step_over(struct function *fn, struct masks *masks, MIRInstrRef ref) {
   struct mask_def def = read_mask_def(fn, masks, ref);
@@ -188,7 +208,7 @@ static struct mask_def *step_over(struct function *fn, struct masks *masks, MIRI
     if (has_register(&read, (*saved)->dst))
       (*saved)->must_be_exact |= masks->exec != ((*saved)->dst_lanes ^ 1) ||
                                  !ignores_active_lanes(fn, &def, (*saved)->dst);
-  unsigned exec = UNKNOWN_LANES;
+  unsigned exec = returns_all_lanes(ref) ? masks->exec : UNKNOWN_LANES;
   if (def.operation != MASK_OTHER) {
     unsigned result = evaluate(fn, def.operation, def.src_lanes[0], def.src_lanes[1]);
     def.dst_lanes = saves_exec(def.operation) ? masks->exec : result;
@@ -221,8 +241,7 @@ static void merge(struct function *fn, struct masks *masks, const struct masks *
       masks->saved[i] = masks->saved[--masks->count];
 }
 
-static struct masks masks_at_start(struct function *fn, const struct block *block,
-                                   struct reg_set ***loops) {
+static struct masks masks_at_start(struct function *fn, const struct block *block) {
   struct masks masks = {UNKNOWN_LANES};
   for (unsigned i = 0; i < MIRGetNumPredecessors(block->ref); i++) {
     const struct block *from = visited_predecessor(fn, block, i);
@@ -231,12 +250,37 @@ static struct masks masks_at_start(struct function *fn, const struct block *bloc
     else if (from)
       masks = masks_of(fn, from->ref)->at_end;
   }
-  const struct reg_set *written = written_round_loop(fn, block, loops);
-  if (written)
-    forget_masks(&masks, written);
-  if (!masks.exec || (written && has_register(written, fn->exec)))
-    masks.exec = some_of(fn, UNKNOWN_LANES);
+  struct reg_set written;
+  bool has_loop = written_round_loop(fn, block, &written);
+  if (has_loop)
+    forget_masks(&masks, &written);
+  if (masks.exec && !(has_loop && has_register(&written, fn->exec)))
+    return masks;
+  enum guess *guess = &fn->lane_sets->guesses[MIRGetBlockNumber(block->ref)];
+  if (!has_loop || block->loop->header != block || block->loop->is_irreducible)
+    *guess = ANY_LANES;
+  else if (*guess == SAME_LANES && block->loop->exits_divergently)
+    *guess = FEWER_LANES;
+  unsigned entering = *guess == ANY_LANES ? UNKNOWN_LANES : masks.exec;
+  masks_of(fn, block->ref)->entering = entering;
+  masks.exec = entering && *guess == SAME_LANES ? entering : some_of(fn, entering);
   return masks;
+}
+
+/* Returns whether the backward edges bear out the guess. If not, the next one is weaker. */
+static bool check_guess(struct function *fn, const struct block *header) {
+  enum guess *guess = &fn->lane_sets->guesses[MIRGetBlockNumber(header->ref)], old = *guess;
+  unsigned entering = masks_of(fn, header->ref)->entering;
+  for (unsigned i = entering ? MIRGetNumPredecessors(header->ref) : 0; i-- > 0;) {
+    if (visited_predecessor(fn, header, i))
+      continue;
+    unsigned lanes = masks_of(fn, MIRGetPredecessor(header->ref, i))->at_end.exec;
+    enum guess needed = lanes == entering                   ? SAME_LANES
+                        : lanes_within(fn, lanes, entering) ? FEWER_LANES
+                                                            : ANY_LANES;
+    *guess = needed > *guess ? needed : *guess;
+  }
+  return *guess == old;
 }
 
 static void trace_block(struct function *fn, MIRBlockRef block, struct masks masks) {
@@ -274,24 +318,46 @@ static void note_lost_masks(struct function *fn, MIRBlockRef from, MIRBlockRef t
   }
 }
 
+/* Returns whether all guesses hold. */
+static bool trace_blocks(struct function *fn, unsigned count, bool may_guess) {
+  struct block *const *order = cfg_of(fn)->order;
+  struct lane_sets *sets = fn->lane_sets;
+  sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
+  sets->first_set = 2 * (sets->pair_count + 1);
+  for (unsigned i = 0; i < count; i++) {
+    if (!may_guess)
+      sets->guesses[MIRGetBlockNumber(order[i]->ref)] = ANY_LANES;
+    trace_block(fn, order[i]->ref, masks_at_start(fn, order[i]));
+  }
+  bool holds = true;
+  for (unsigned i = 0; i < count; i++)
+    holds &= check_guess(fn, order[i]);
+  return holds;
+}
+
 void trace_lanes(struct function *fn) {
   struct lane_sets *sets = fn->lane_sets =
       fn->lane_sets ? fn->lane_sets : NEW(fn, struct lane_sets, 1);
-  sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
-  sets->first_set = 2 * (sets->pair_count + 1);
-  sets->trace_count++;
+  sets->guesses = NEW(fn, enum guess, MIRGetNumBlockIDs(fn->ref));
   sets->is_current = true;
   const struct cfg *cfg = cfg_of(fn);
   unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
-  struct reg_set **loops = NULL;
-  for (unsigned i = 0; i < count; i++)
-    trace_block(fn, cfg->order[i]->ref, masks_at_start(fn, cfg->order[i], &loops));
+  for (unsigned round = 1; !trace_blocks(fn, count, round < MAX_GUESSES);)
+    round++;
   for (unsigned i = 0; i < count; i++)
     for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
       note_lost_masks(fn, cfg->order[i]->ref, MIRGetSuccessor(cfg->order[i]->ref, s));
 }
 
 /* ---- Questions ---- */
+
+unsigned lanes_at_start(const struct function *fn, MIRBlockRef block) {
+  return masks_of(fn, block)->at_start.exec;
+}
+
+unsigned lanes_at_end(const struct function *fn, MIRBlockRef block) {
+  return masks_of(fn, block)->at_end.exec;
+}
 
 struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block) {
   return masks_of(fn, block)->defs;
@@ -303,7 +369,7 @@ void forget_lane_sets(struct function *fn) {
 }
 
 unsigned active_lanes(struct function *fn, MIRInstrRef ref) {
-  if (!fn->lane_sets || (!fn->lane_sets->is_current && fn->lane_sets->trace_count < MAX_TRACES))
+  if (!fn->lane_sets || (!fn->lane_sets->is_current && fn->lane_sets->trace_count++ < MAX_TRACES))
     trace_lanes(fn);
   if (!fn->lane_sets->is_current)
     return UNKNOWN_LANES;

@@ -23,6 +23,7 @@ enum mask_operation {
   MASK_XOR,
   MASK_AND_NOT,
   MASK_AND_SAVEEXEC,
+  MASK_NOT_AND_SAVEEXEC,
   MASK_OR_SAVEEXEC,
   MASK_AND_NOT_SAVEEXEC,
   MASK_OTHER
@@ -47,6 +48,8 @@ struct mask_def {
 
 /* Looks at the function afresh. The mask_defs then describe it as it is at this moment. */
 void trace_lanes(struct function *fn);
+unsigned lanes_at_start(const struct function *fn, MIRBlockRef block);
+unsigned lanes_at_end(const struct function *fn, MIRBlockRef block);
 struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block);
 
 /* For the commit, when an edit has changed what EXEC holds. */

@@ -60,15 +60,15 @@ static struct reg_set join_successors(struct function *fn, MIRBlockRef block) {
   return live;
 }
 
-/* What the block reads before writing it, and what LLVM lists whole. Where LLVM keeps no lists, a block
- * may need any register. */
+/* What the block reads before writing it, and what LLVM lists whole. Where LLVM keeps no lists, a
+ * block may need any register. */
 static void summarize(struct function *fn, MIRBlockRef block, struct block_liveness *summary) {
   struct reg_set ignored = {{0}};
   for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref)) {
     step_backward(&summary->in, ref);
     add_effects(ref, &ignored, &summary->written);
   }
-  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
+  for (unsigned i = fn->ignores_live_ins ? 0 : MIRGetNumLiveIns(block); i-- > 0;)
     if (MIRIsWholeLiveIn(block, i))
       add_register(&summary->in, MIRGetLiveIn(block, i));
   if (!fn->is.tracks_liveness)
@@ -121,7 +121,7 @@ const struct reg_set *written_in(struct function *fn, MIRBlockRef block) {
 
 /* For SCC and VCC, which most questions are about, LLVM's lists are enough. */
 static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (!is_flag(register_at(units.first)) || !fn->is.tracks_liveness) {
+  if (!is_flag(register_at(units.first)) || !fn->is.tracks_liveness || fn->ignores_live_ins) {
     struct reg_set live = live_out(fn, block);
     return units_in(&live, units);
   }
@@ -213,14 +213,21 @@ void forget_liveness(struct function *fn) {
   fn->liveness = NULL;
 }
 
+void ignore_live_ins(struct function *fn) {
+  fn->ignores_live_ins = true;
+  forget_liveness(fn);
+}
+
 void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units units) {
   if (noted_before(fn, ref))
     add_units(noted_before(fn, ref), units, all_units(units));
 }
 
-void note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (fn->liveness)
-    add_units(&liveness_of(fn, block)->in, units, all_units(units));
+bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units) {
+  if (!fn->liveness || units_in(&liveness_of(fn, block)->in, units) == all_units(units))
+    return false;
+  add_units(&liveness_of(fn, block)->in, units, all_units(units));
+  return true;
 }
 
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units) {

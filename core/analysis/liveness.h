@@ -29,11 +29,14 @@ const struct reg_set *written_in(struct function *fn, MIRBlockRef block);
 
 /* Has the next question start afresh. */
 void forget_liveness(struct function *fn);
+/* The same, and from then on only readers count. LLVM's live-in lists keep a register that has lost
+ * its readers. */
+void ignore_live_ins(struct function *fn);
 
 /* For the commit: units that have become live before `ref` or at the start of `block`, or that
- * `block` has come to write. */
+ * `block` has come to write. note_live_in() returns whether that is news. */
 void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units units);
-void note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units);
+bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units);
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units);
 
 #endif

@@ -38,6 +38,7 @@ struct function {
   struct lane_sets *lane_sets;
   struct waits *waits;
   struct reg_set *affordable;
+  bool ignores_live_ins;
   bool knows_unseen_readers, reads_src_scc, reads_src_vccz;
 
   struct driver *driver; /* these two are core/rewrite's */

@@ -103,6 +103,28 @@ static void find_sources(struct proposal *edit, const struct difference *gain) {
   }
 }
 
+static unsigned count_reads(const struct operands *instr, MIROperand op) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < instr->count; i++)
+    count += !instr->list[i].def && !instr->list[i].implicit &&
+             shared_units(units_of(op), units_of(instr->list[i]));
+  return count;
+}
+
+/* An instruction gains no register if it comes to read one of its own sources a second time. Out of
+ * SSA form, the instruction that it takes that operand from may have seen another value. */
+static void find_second_reads(struct proposal *edit, struct change *to) {
+  FOR_EACH(struct change, from, edit->changes) {
+    for (unsigned i = 0; i < from->was.count && from != to && !is_moved(from); i++) {
+      MIROperand op = from->was.list[i];
+      unsigned before = op.def || op.implicit ? 0 : count_reads(&to->was, op);
+      if (before && count_reads(&to->is, op) > before &&
+          (is_unchanged(from) || !count_reads(&from->is, op)))
+        add_transfer(edit, from, to, false);
+    }
+  }
+}
+
 static bool gains_register(const struct change *change) {
   for (unsigned i = 0; i < change->is.count && change->is_rewritten; i++)
     if (is_reg(change->is.list[i]) && !has_operand(&change->was, change->is.list[i]))
@@ -111,7 +133,7 @@ static bool gains_register(const struct change *change) {
 }
 
 void find_differences(struct proposal *edit) {
-  bool gains = false;
+  bool may_read_twice = !edit->fn->is.ssa && edit->rule->group != REQUIRED, gains = may_read_twice;
   for (unsigned i = 0; i < edit->changes.count && edit->sources.count && !gains; i++)
     gains = gains_register(&edit->changes.items[i]);
   for (unsigned i = 0; i < edit->sources.count && gains; i++)
@@ -139,6 +161,10 @@ void find_differences(struct proposal *edit) {
     bool is_only_moved = is_moved(gain->change) && !gain->change->is_rewritten;
     if (gain->is_gained && gain->is_alone && gain->effect && !gain->op.dead && !is_only_moved)
       find_sources(edit, gain);
+  }
+  FOR_EACH(struct change, change, edit->changes) {
+    if (may_read_twice && change->old && change->anchor && change->is_rewritten)
+      find_second_reads(edit, change);
   }
   /* A def that gets a new value does the arithmetic of the erased instruction, in its own mode. */
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {

@@ -43,8 +43,7 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
     for (; ref && (open = prolong_past(fn, ref, units, open)); ref = MIRGetPreviousInstr(ref))
       note_live_before(fn, ref, units);
     if (open && fn->is.tracks_liveness && reg && reg != M0 && !MIRIsReserved(fn->ref, reg) &&
-        MIRAddLiveIn(block, reg)) {
-      note_live_in(fn, block, units_of_register(reg));
+        (int)MIRAddLiveIn(block, reg) + note_live_in(fn, block, units_of_register(reg))) {
       for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
         *APPEND(fn, pending) = MIRGetPredecessor(block, i);
     }

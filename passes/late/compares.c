@@ -6,18 +6,19 @@
  *   v_cmp_lt_f32_e64 s[4:5], s6, v0     ->  v_cmp_lt_f32_e32 vcc, s6, v0
  *   s_and_b64 vcc, exec, s[4:5]
  *
- * A compare clears the bits of inactive lanes, so both need the same EXEC throughout. */
+ *   v_cmp_lt_f32 vcc, v0, v1            ->  v_cmpx_nlt_f32 v0, v1
+ *   s_andn2_b64 exec, exec, vcc
+ *
+ * A compare clears the bits of inactive lanes, so all need the same EXEC throughout. */
 #include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 
-/* Reads the compare, or v_cmp_class, that makes `mask` for `user` in the same lanes. */
-static bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask,
-                         struct instr *compare) {
+bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare) {
   MIRInstrRef ref = reaching_def(fn, user, mask);
   unsigned opcode = ref ? MIRGetOpcode(ref) : KILL, short_form = opcode_info(opcode)->short_form;
   if (!has_trait(short_form == NO_OPCODE ? opcode : short_form, IS_VOPC) ||
-      has_trait(opcode, IS_DPP | IS_SDWA))
+      has_trait(opcode, IS_DPP | IS_SDWA) || writes(ref, reg_operand(EXEC)))
     return false;
   read_instr(fn, ref, compare);
   return same_register(compare->sdst, mask) && same_lanes(fn, ref, user);
@@ -101,9 +102,79 @@ static bool compare_into_mask(struct edit *edit, struct instr *and) {
   return replace(edit, &compare);
 }
 
+/* ---- compare-into-exec ---- */
+
+/* gfx1010 has hazards with v_cmpx that cost more than it saves. */
+static bool has_fast_cmpx(const struct function *fn) {
+  return fn->generation == GFX9 || has_feature(fn, FEATURE_gfx10_3_insts);
+}
+
+static bool narrows_exec(struct function *fn, MIRInstrRef ref) {
+  return MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND_SAVEEXEC)
+             ? is_dead_after(fn, ref, MIRGetOperand(ref, 0).reg)
+             : MIRGetOperand(ref, 0).reg == fn->exec;
+}
+
+/* On gfx9, some instructions must stay up to five slots behind a VALU write of EXEC. A branch does
+ * not count, since LLVM may remove it. `budget` bounds the search. */
+static bool needs_no_ops(MIRBlockRef block, MIRInstrRef ref, unsigned slots, unsigned *budget) {
+  for (; ref && slots; ref = MIRGetNextInstr(ref)) {
+    unsigned opcode = MIRGetOpcode(ref);
+    if (opcode == BUNDLE || is_assembly(opcode) ||
+        has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA) ||
+        (has_trait(opcode, IS_VALU) && reads_other_lanes(opcode)))
+      return true;
+    slots -= !has_trait(opcode, IS_META | IS_TERMINATOR);
+  }
+  for (unsigned i = slots ? MIRGetNumSuccessors(block) : 0; i-- > 0;) {
+    MIRBlockRef next = MIRGetSuccessor(block, i);
+    if (!(*budget)-- || needs_no_ops(next, MIRGetFirstInstr(next), slots, budget))
+      return true;
+  }
+  return false;
+}
+
+static bool compare_into_exec(struct edit *edit, struct instr *and) {
+  struct function *fn = edit->fn;
+  bool inverts = and->opcode == mask_opcode(fn, MASK_AND_NOT);
+  unsigned n = inverts || and->src[0].reg == fn->exec, budget = 16;
+  struct instr compare;
+  if ((is_present(and->src[!n]) && and->src[!n].reg != fn->exec) ||
+      !read_compare(fn, and->ref, and->src[n], &compare) ||
+      (fn->generation == GFX9 &&
+       needs_no_ops(MIRGetInstrBlock(and->ref), MIRGetNextInstr(and->ref), 5, &budget)))
+    return false;
+  erase(edit, compare.ref);
+  unsigned opcode = inverts ? related_opcode(compare.opcode, TO_INVERSE_COMPARE) : compare.opcode;
+  compare.opcode = related_opcode(opcode, fn->generation == GFX9 ? TO_CMPX : TO_EXEC_ONLY_CMPX);
+  compare.ref = and->ref;
+  compare.sdst.dead = true;
+  if (fn->generation != GFX9)
+    compare.sdst = NO_OPERAND;
+  if (compare.opcode == NO_OPCODE)
+    return false;
+  encode_as(fn, &compare, opcode_info(compare.opcode)->short_form);
+  keeps_value(edit, EXEC);
+  return replace(edit, &compare);
+}
+
+enum { COMPARE_INTO_EXEC = 2 };
+
+bool compare_without_save(struct function *fn, MIRInstrRef ref) {
+  struct edit *edit = begin_edit(fn, &compare_rules[COMPARE_INTO_EXEC], ref);
+  struct instr and;
+  read_instr(fn, ref, &and);
+  keeps_value(edit, and.dst.reg);
+  return has_fast_cmpx(fn) && compare_into_exec(edit, &and) && commit(edit);
+}
+
 struct rule compare_rules[] = {
     {"invert-select", "A compare is inverted where that lets its selects take the short form",
      EXTRA, OPCODES(V_CNDMASK_B32_e64), .prefilter = may_gain, .propose = invert_select},
     {"compare-into-mask", "A compare's mask needs no AND with EXEC", EXTRA,
      OPCODES(S_AND_B32, S_AND_B64), .prefilter = masks_with_exec, .propose = compare_into_mask},
+    {"compare-into-exec", "A compare that only narrows EXEC becomes v_cmpx", EXTRA,
+     OPCODES(S_AND_B32, S_AND_B64, S_ANDN2_B32, S_ANDN2_B64, S_AND_SAVEEXEC_B32,
+             S_AND_SAVEEXEC_B64),
+     .wanted = has_fast_cmpx, .prefilter = narrows_exec, .propose = compare_into_exec},
     END_OF_RULES};

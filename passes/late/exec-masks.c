@@ -14,7 +14,14 @@
 #include "core/analysis/lane-sets.h"
 #include "passes/late/late.h"
 
-enum { WHOLE_MASK_AT_IF, WHOLE_MASK_AT_ELSE, DROP_INNER_RESTORE, DROP_REPEATED_SAVE };
+enum {
+  WHOLE_MASK_AT_IF,
+  WHOLE_MASK_AT_ELSE,
+  DROP_INNER_RESTORE,
+  DROP_REPEATED_SAVE,
+  DROP_DEAD_SAVE,
+  NARROW_SAVED_MASK
+};
 
 struct rule exec_mask_rules[] = {
     {"whole-mask-at-if", "An if saves all of EXEC, and needs no s_xor", .group = EXTRA},
@@ -22,6 +29,8 @@ struct rule exec_mask_rules[] = {
      .prepares = true},
     {"drop-inner-restore", "A write of EXEC goes if a wider restore follows", .group = EXTRA},
     {"drop-repeated-save", "A lane mask is not written where it already is", .group = EXTRA},
+    {"drop-dead-save", "EXEC is not saved where nothing restores it", .group = EXTRA},
+    {"narrow-saved-mask", "EXEC is not restored only to be narrowed again", .group = EXTRA},
     END_OF_RULES};
 
 static struct edit *begin(struct function *fn, unsigned rule, const struct mask_def *def) {
@@ -63,17 +72,13 @@ static void whole_mask_at_else(struct function *fn, const struct mask_def *def) 
     commit(edit);
 }
 
-/* Returns whether `def` now leaves the whole mask in its register. */
 static bool save_whole_mask(struct function *fn, struct mask_def *def) {
   if (def->must_be_exact || def->dst == fn->exec)
     return false;
   if (def->operation == MASK_AND_NOT_SAVEEXEC && def->dst == def->src[0] && def->origin &&
       !def->origin->ref)
     whole_mask_at_else(fn, def);
-  if (def->operation != MASK_XOR || !whole_mask_at_if(fn, def))
-    return false;
-  def->ref = NULL;
-  return true;
+  return def->operation == MASK_XOR && whole_mask_at_if(fn, def);
 }
 
 /* ---- Writes that are not needed ---- */
@@ -114,46 +119,98 @@ static const struct mask_def *next_exec_user(struct function *fn, const struct m
 
 /* s_or_b64 exec, exec, s[6:7]  ->  s_or_b64 exec, exec, s[4:5]
  * s_or_b64 exec, exec, s[4:5] */
-static void drop_inner_restore(struct function *fn, const struct mask_def *inner) {
+static bool drop_inner_restore(struct function *fn, const struct mask_def *inner) {
   const struct mask_def *outer = next_exec_user(fn, inner);
   if (!outer || outer->operation != MASK_OR || outer->dst != fn->exec ||
       outer->src[0] != fn->exec || outer->src[1] == fn->exec)
-    return;
+    return false;
   /* With or without the inner write, the outer one then gives exactly its saved mask. */
   if (!lanes_within(fn, inner->active, outer->src_lanes[1]) ||
       !lanes_within(fn, inner->dst_lanes, outer->src_lanes[1]))
-    return;
+    return false;
   struct edit *edit = begin(fn, DROP_INNER_RESTORE, inner);
   erase(edit, inner->ref);
-  commit(edit);
+  return commit(edit);
 }
 
 /* s_or_b32 exec_lo, exec_lo, s4  ->  s_or_b32 exec_lo, exec_lo, s4
  * s_mov_b32 s4, exec_lo */
-static void drop_repeated_save(struct function *fn, const struct mask_def *save) {
+static bool drop_repeated_save(struct function *fn, const struct mask_def *save) {
   struct edit *edit = begin(fn, DROP_REPEATED_SAVE, save);
   erase(edit, save->ref);
   keeps_value(edit, save->dst);
-  commit(edit);
+  return commit(edit);
 }
 
-#define FOR_EACH_MASK_DEF(def, fn)                                                                 \
-  for (unsigned index = 0; index < cfg_of(fn)->count; index++)                                     \
-    for (struct mask_def *def = first_mask_def(fn, cfg_of(fn)->order[index]->ref); (def);          \
-         (def) = (def)->next)
+static bool drop_write(struct function *fn, struct mask_def *def) {
+  if (def->operation >= MASK_AND_SAVEEXEC)
+    return def->operation == MASK_AND_SAVEEXEC && def->changes_nothing &&
+           compare_without_save(fn, def->ref);
+  return def->dst == fn->exec ? drop_inner_restore(fn, def)
+                              : def->changes_nothing && drop_repeated_save(fn, def);
+}
+
+/* s_or_b64 exec, exec, s[4:5]        ->  s_and_b64 exec, s[4:5], s[6:7]
+ * s_and_saveexec_b64 s[4:5], s[6:7] */
+static bool narrow_saved_mask(struct function *fn, struct mask_def *restore) {
+  if (restore->operation != MASK_OR || restore->dst != fn->exec || restore->src[0] != fn->exec ||
+      restore->dst_lanes != restore->src_lanes[1])
+    return false;
+  const struct mask_def *next = next_exec_user(fn, restore);
+  if (!next || MIRGetInstrBlock(next->ref) != MIRGetInstrBlock(restore->ref))
+    return false;
+  struct edit *edit = begin(fn, NARROW_SAVED_MASK, restore);
+  struct instr in;
+  read_instr(fn, next->ref, &in);
+  if (next->operation == MASK_AND_SAVEEXEC && next->changes_nothing && next->src[0] != fn->exec) {
+    keeps_value(edit, next->dst);
+    in.opcode = mask_opcode(fn, MASK_AND);
+    in.src[1] = in.src[0];
+    in.src[0] = as_source(in.dst);
+    in.dst = reg_operand(fn->exec);
+  }
+  for (unsigned n = 0; n < 2; n++)
+    if (in.src[n].reg == fn->exec)
+      in.src[n] = reg_operand(restore->src[1]);
+  erase(edit, restore->ref);
+  return in.dst.reg == fn->exec && replace(edit, &in) && commit(edit);
+}
+
+/* s_mov_b32 s4, exec_lo  ->  v_cmpx_eq_u32 1, v0
+ * v_cmpx_eq_u32 1, v0
+ * drop-inner-restore leaves these behind. */
+static bool drop_dead_save(struct function *fn, struct mask_def *save) {
+  if (save->operation != MASK_MOVE || save->src[0] != fn->exec ||
+      !is_dead_after(fn, save->ref, save->dst))
+    return false;
+  struct edit *edit = begin(fn, DROP_DEAD_SAVE, save);
+  erase(edit, save->ref);
+  return commit(edit);
+}
+
+/* Offers each mask_def to `rewrite`, which returns whether its instruction is gone. Returns whether
+ * any is. */
+static bool for_each_mask_def(struct function *fn,
+                              bool (*rewrite)(struct function *fn, struct mask_def *def)) {
+  bool changed = false;
+  for (unsigned i = 0; i < cfg_of(fn)->count; i++) {
+    for (struct mask_def *def = first_mask_def(fn, cfg_of(fn)->order[i]->ref); def;
+         def = def->next) {
+      bool is_gone = def->ref && rewrite(fn, def);
+      def->ref = is_gone ? NULL : def->ref;
+      changed |= is_gone;
+    }
+  }
+  return changed;
+}
 
 void simplify_exec_masks(struct function *fn) {
-  trace_lanes(fn);
-  bool changed = false;
-  FOR_EACH_MASK_DEF(def, fn) {
-    changed |= save_whole_mask(fn, def);
-  }
-  if (changed)
+  if (for_each_mask_def(fn, save_whole_mask))
     trace_lanes(fn);
-  FOR_EACH_MASK_DEF(def, fn) {
-    if (def->operation < MASK_AND_SAVEEXEC && def->dst == fn->exec)
-      drop_inner_restore(fn, def);
-    else if (def->operation < MASK_AND_SAVEEXEC && def->changes_nothing)
-      drop_repeated_save(fn, def);
+  if (for_each_mask_def(fn, drop_write)) {
+    forget_liveness(fn);
+    trace_lanes(fn);
   }
+  if (for_each_mask_def(fn, narrow_saved_mask) + for_each_mask_def(fn, drop_dead_save))
+    forget_lane_sets(fn);
 }

@@ -34,6 +34,26 @@ static int inverse_compare(const char *name) {
   return -1;
 }
 
+/* V_CMP_LT_F32_e32 to V_CMPX_LT_F32_e32, with `infix` before the encoding. */
+static int to_cmpx(const char *name, const char *infix) {
+  char cmpx[96];
+  const char *encoding = strrchr(name, '_');
+  if (strncmp(name, "V_CMP_", 6) != 0 || strncmp(encoding, "_e", 2) != 0)
+    return -1;
+  snprintf(cmpx, sizeof cmpx, "V_CMPX%.*s%s%s", (int)(encoding - name - 5), name + 5, infix,
+           encoding);
+  return find_opcode(cmpx);
+}
+
+static int from_cmpx(const char *name) {
+  char compare[96];
+  const char *infix = strstr(name, "_nosdst_e");
+  if (strncmp(name, "V_CMPX_", 7) != 0 || !infix)
+    return -1;
+  snprintf(compare, sizeof compare, "V_CMP%.*s%s", (int)(infix - name - 6), name + 6, infix + 7);
+  return find_opcode(compare);
+}
+
 static int sequential_image(unsigned opcode) {
   BackendImage image = BackendGetImage(opcode);
   image.encoding = sequential_image_encoding(image.encoding);
@@ -52,6 +72,11 @@ static int related(unsigned opcode, enum relation relation) {
     return op.e64;
   case TO_INVERSE_COMPARE:
     return op.pseudo ? inverse_compare(op.name) : -1;
+  case TO_CMPX:
+  case TO_EXEC_ONLY_CMPX:
+    return op.pseudo ? to_cmpx(op.name, relation == TO_CMPX ? "" : "_nosdst") : -1;
+  case FROM_EXEC_ONLY_CMPX:
+    return op.pseudo ? from_cmpx(op.name) : -1;
   case TO_UNTIED_MFMA:
     return op.untied_mfma;
   case TO_SEQUENTIAL_IMAGE:

@@ -162,8 +162,11 @@ struct opcode_info {
 
 /* Links between opcodes that few of them have. */
 enum relation {
-  TO_LONG_FORM,        /* VOP1, VOP2 or VOPC to VOP3 */
-  TO_INVERSE_COMPARE,  /* true exactly where this one is false, NaNs included */
+  TO_LONG_FORM,       /* VOP1, VOP2 or VOPC to VOP3 */
+  TO_INVERSE_COMPARE, /* true exactly where this one is false, NaNs included */
+  TO_CMPX,            /* the compare that writes EXEC too */
+  TO_EXEC_ONLY_CMPX,  /* the one that writes nothing else */
+  FROM_EXEC_ONLY_CMPX,
   TO_UNTIED_MFMA,      /* the accumulator need not be the destination */
   TO_SEQUENTIAL_IMAGE, /* the addresses are one tuple, not NSA */
   SCRATCH_VADDR_TO_SADDR,
