@@ -30,6 +30,30 @@ end:
   ret void
 }
 
+; The checksum is never stored. It shows only once both of its words match those in memory.
+; CHECK-NEXT: differs {{.*}} b_checksum
+; CHECK-NEXT: A stores 0x00000001 {{.*}}, B leaves
+; CHECK-NEXT: repeat
+define amdgpu_kernel void @b_checksum(ptr addrspace(1) %wanted, ptr addrspace(1) %found, i32 %x) {
+  %odd = or i32 %x, 4097
+  %first = mul i32 %odd, 2654435761
+  %second = mul i32 %first, %first ; A
+  %second = mul i32 %first, %odd ; B
+  %words = load <2 x i32>, ptr addrspace(1) %wanted
+  %low = extractelement <2 x i32> %words, i32 0
+  %high = extractelement <2 x i32> %words, i32 1
+  %turned = call i32 @llvm.fshl.i32(i32 %high, i32 %high, i32 7)
+  %has_first = icmp eq i32 %first, %low
+  %has_second = icmp eq i32 %second, %turned
+  %is_match = and i1 %has_first, %has_second
+  br i1 %is_match, label %match, label %end
+match:
+  store i32 1, ptr addrspace(1) %found
+  br label %end
+end:
+  ret void
+}
+
 ; CHECK-NEXT: differs {{.*}} c_at_the_edge
 ; CHECK-NEXT: the result, dword 0: A gives 0x00000005 {{.*}}, B gives 0x00000009
 ; CHECK-NEXT: repeat

@@ -3,8 +3,8 @@ pkg_check_modules(COMPARE_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
 add_library(gcn-compare STATIC
   arguments.c build.c calls.c compare.c difference.c draw.c effects.c inputs.c interface.c judge.c
-  llvm-bridge.cpp memory.c pins.c races.c search.c signature.c steer.c styles.c subject.c trail.c
-  trial.c types.c)
+  llvm-bridge.cpp memory.c origins.c pins.c races.c search.c signature.c steer.c styles.c
+  subject.c trail.c trial.c types.c)
 # Users include "compare/compare.h", and see none of the other headers' short names.
 target_include_directories(gcn-compare INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/..")
 target_link_libraries(gcn-compare

@@ -176,9 +176,26 @@ static void before_private(struct wave *wave, unsigned lane, uint64_t address, b
               read_private(wave, lane, address).bits);
 }
 
+/* Where a draw lists the input that a load reads. */
+static uint64_t input_at(const struct trial *trial, unsigned lane, enum memory_kind memory,
+                         uint64_t address) {
+  if (memory == MEMORY_SCRATCH)
+    return private_input(trial, lane, address);
+  uint64_t offset = address - KERNARG_ADDRESS;
+  return offset < MAX_ARGUMENTS_SIZE ? ARGUMENT_INPUTS + offset : address;
+}
+
+static bool is_followed(struct wave *wave, unsigned lane) {
+  return trial_of(wave)->conditions.trail && wave == wave->machine->waves &&
+         (is_scalar_access(&wave->machine->instr->access) ||
+          !(active_lanes(wave) & low_mask(lane)));
+}
+
 void before_access(struct wave *wave, unsigned lane, enum memory_kind memory, uint64_t address,
                    unsigned bytes, bool is_store) {
   struct trial *trial = trial_of(wave);
+  if (memory != MEMORY_LDS && !is_store && is_followed(wave, lane))
+    note_origin(&trial->origins, wave->machine->instr, input_at(trial, lane, memory, address));
   if (memory != MEMORY_SCRATCH && is_store)
     trial->narrowest_store = MIN(trial->narrowest_store, bytes & -bytes);
   if (memory != MEMORY_SCRATCH && trial->conditions.log)

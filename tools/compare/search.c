@@ -13,9 +13,11 @@ enum {
   WORK_PER_INSTRUCTION = 2000,
   MAX_WORK = 60 * 1000 * 1000,
   BASE_PATIENCE = 3000,
+  MOST_LEARNT_PATIENCE = 40000,
   FRESH_DRAWS = 100,
   TRIES_PER_GOAL = 120,
-  TRIES_PER_WAIT = 6,
+  TRIES_PER_WAIT = 4,
+  TRIES_PER_MATCH = 4,
   ENDLESS_PATIENCE = 16,
 };
 
@@ -37,6 +39,7 @@ struct search {
   GHashTable *goal_positions; /* By address, from 1 on. */
   GPtrArray *hashed;
   uint64_t work, budget;
+  uint64_t patience; /* It grows to what the draws that reached other code needed. */
   unsigned fresh_count, tried;
   struct trail *stuck; /* Of the runs that were cut off, the one that reached most other code. */
   unsigned stuck_reach;
@@ -116,7 +119,8 @@ static void note_obstacle(struct search *search, int rank, const char *prefix, c
 }
 
 static void count_draw(struct search *search, const struct trial *a, const struct trial *b) {
-  cover(&search->subjects[A], a->visited);
+  if (cover(&search->subjects[A], a->visited) && a->patience_needed < MOST_LEARNT_PATIENCE)
+    search->patience = MAX(search->patience, a->patience_needed + a->patience_needed / 4);
   cover(&search->subjects[B], b->visited);
   search->result->draws++;
   search->result->slots[A] += a->slots;
@@ -186,7 +190,7 @@ static struct conditions limits_of(const struct search *search, const struct inp
                                .patience = UINT32_MAX};
   return (struct conditions){
       .max_work = search->budget / (search->result->draws && inputs->patience == 0 ? 3 : 1),
-      .patience = BASE_PATIENCE * effort << 2 * inputs->patience,
+      .patience = search->patience * effort << 2 * inputs->patience,
   };
 }
 
@@ -236,16 +240,26 @@ static void trace_draw(const struct search *search, const struct draw *draw) {
 
 /* The search */
 
+static struct draw draw_toward(const struct search *search, const struct goal *goal) {
+  struct draw draw;
+  if (goal->trail->was_cut_off && goal->tries % TRIES_PER_WAIT == 0) {
+    unsigned waits = goal->tries / TRIES_PER_WAIT;
+    draw = wait_longer(goal->trail, MIN(waits + 1, ENDLESS_PATIENCE - 1), SHAPE_ONE_ITEM);
+    if (waits % 2)
+      make_small(&draw);
+    return draw;
+  }
+  if (goal->tries % TRIES_PER_MATCH == 1 &&
+      steer_to_match(goal->trail, &goal->turning, search->random, &draw))
+    return draw;
+  return steer(goal->trail, &goal->turning, search->random);
+}
+
 static void try_goal(struct search *search, struct goal *goal) {
   size_t position = goal - (struct goal *)search->goals->data;
   uint64_t before = search->work;
   goal->tries++;
-  bool waits = goal->trail->was_cut_off && goal->tries % TRIES_PER_WAIT == 0;
-  struct draw draw =
-      waits ? wait_longer(goal->trail, MIN(2 * goal->tries / TRIES_PER_WAIT, ENDLESS_PATIENCE - 1),
-                          SHAPE_ONE_ITEM)
-            : steer(goal->trail, &goal->turning, search->random);
-  trail_release(try_draw(search, draw, true));
+  trail_release(try_draw(search, draw_toward(search, goal), true));
   g_array_index(search->goals, struct goal, position).spent += search->work - before;
 }
 
@@ -258,14 +272,17 @@ static void try_fresh(struct search *search) {
   trail_release(trail);
 }
 
+static bool is_over(const struct search *search) {
+  unsigned most = search->options->max_draws;
+  return search->result->draw || (most && search->tried >= most);
+}
+
 /* Fresh draws get a fixed share of the work. A function that has proved nothing yet gets more. */
 static void explore(struct search *search) {
   uint64_t fresh_work = 0;
-  while (!search->result->draw && search->work < search->budget * (search->result->draws ? 1 : 2)) {
+  while (!is_over(search) && search->work < search->budget * (search->result->draws ? 1 : 2)) {
     struct goal *goal = next_goal(search);
     if (!goal && search->fresh_count >= FRESH_DRAWS * search->options->effort)
-      return;
-    if (search->options->max_draws && search->tried >= search->options->max_draws)
       return;
     uint64_t before = search->work;
     if (goal && search->fresh_count >= 3 && 3 * fresh_work > search->work) {
@@ -278,20 +295,23 @@ static void explore(struct search *search) {
 }
 
 /* Where much of a function lies in or behind a long loop, one long run with small inputs may get
- * through. One work-item is quickest, but some kernels fault without their whole workgroup. */
-static void persevere(struct search *search) {
+ * through. One work-item is quickest, but some kernels fault without their whole workgroup.
+ * Returns whether a run did, and was short enough for more of its kind. */
+static bool persevere(struct search *search) {
   const struct subject *a = &search->subjects[A];
   const enum shape shapes[] = {SHAPE_ONE_ITEM, SHAPE_FULL_WAVES};
-  bool has_faulted = true;
+  bool has_faulted = true, is_short = false;
   for (size_t i = 0; i < G_N_ELEMENTS(shapes) && has_faulted; i++) {
-    if (!search->stuck || search->result->draw || 2 * a->covered > a->instructions)
-      return;
+    if (!search->stuck || is_over(search) || 2 * a->covered > a->instructions)
+      return false;
     struct draw draw = wait_longer(search->stuck, ENDLESS_PATIENCE, shapes[i]);
     make_small(&draw);
     struct trail *trail = try_draw(search, draw, false);
     has_faulted = !trail->is_defined && !trail->was_cut_off;
+    is_short = trail->is_defined && trail->work < search->budget / 4;
     trail_release(trail);
   }
+  return is_short;
 }
 
 static int by_text(const void *left, const void *right) {
@@ -324,6 +344,7 @@ void search(struct subject subjects[SIDES], const struct pins *pins,
       .goals = g_array_new(false, false, sizeof(struct goal)),
       .goal_positions = number_table_new(),
       .hashed = g_ptr_array_new(),
+      .patience = BASE_PATIENCE,
       .budget = MIN(budget, MAX_WORK) * options->effort,
   };
   g_array_set_clear_func(search.goals, clear_goal);
@@ -333,7 +354,10 @@ void search(struct subject subjects[SIDES], const struct pins *pins,
     trail_release(try_draw(&search, draw_copy(only), false));
   } else {
     explore(&search);
-    persevere(&search);
+    if (persevere(&search)) {
+      search.work = 0;
+      explore(&search);
+    }
   }
   conclude(&search);
   g_clear_pointer(&search.stuck, trail_release);

@@ -54,7 +54,61 @@ static const struct read *choose_input(const struct steering *steering,
   return counts[1] ? candidates[1][mostly_small(steering, counts[1])] : NULL;
 }
 
+/* The input that a dword of an operand comes from, or NULL. */
+static const struct read *find_origin(const struct steering *steering,
+                                      const struct compare *compare, unsigned operand,
+                                      unsigned dword) {
+  uint64_t address = compare->origins[operand][dword];
+  const GArray *list = region_of(address) == region_of(ARGUMENT_INPUTS) ? steering->trail->arguments
+                                                                        : steering->trail->reads;
+  for (unsigned i = 0; address && i < list->len; i++)
+    if (g_array_index(list, struct read, i).address == address)
+      return &g_array_index(list, struct read, i);
+  return NULL;
+}
+
+/* One of the inputs of a compare, or any that the run had read by then. */
+static const struct read *likely_input(const struct steering *steering,
+                                       const struct compare *compare) {
+  const struct read *origin = find_origin(steering, compare, below(steering, 2), 0);
+  return origin && below(steering, 3) ? origin : choose_input(steering, compare, 0, 0);
+}
+
 /* Changes */
+
+static uint32_t rotate(uint32_t value, unsigned amount) {
+  return value << amount % 32 | value >> (32 - amount) % 32;
+}
+
+/* If `own` has the bits of its input in another order, makes it `wanted`. */
+static bool undo_shuffle(struct steering *steering, const struct read *read, uint32_t own,
+                         uint32_t wanted) {
+  for (unsigned amount = 0; amount < 32; amount++) {
+    bool is_rotated = rotate(read->value, amount) == own;
+    if (is_rotated || rotate(__builtin_bswap32(read->value), amount) == own) {
+      uint32_t back = rotate(wanted, 32 - amount);
+      change_input(&steering->draw, read->address, is_rotated ? back : __builtin_bswap32(back));
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Makes a dword of two operands equal. Without a better clue, it takes one for a sum. */
+static bool equalize(struct steering *steering, const struct compare *compare, unsigned dword) {
+  const uint32_t values[] = {compare->operands[0] >> 32 * dword,
+                             compare->operands[1] >> 32 * dword};
+  const struct read *reads[] = {find_origin(steering, compare, 0, dword),
+                                find_origin(steering, compare, 1, dword)};
+  for (unsigned i = 0; i < 2; i++)
+    if (reads[i] && undo_shuffle(steering, reads[i], values[i], values[!i]))
+      return true;
+  unsigned side = !reads[0] || (reads[1] && below(steering, 2));
+  if (reads[side])
+    change_input(&steering->draw, reads[side]->address,
+                 reads[side]->value + values[!side] - values[side]);
+  return reads[side];
+}
 
 static uint64_t near(const struct steering *steering, uint64_t value) {
   static const int8_t steps[] = {0, 0, 0, 1, 1, -1, -1, 2, 8, -4, 64};
@@ -81,7 +135,9 @@ static bool replace_operand(struct steering *steering, const struct compare *com
       bits = 8;
     /* A double is known by its high half. */
     unsigned skipped = compare->is_float && compare->bits == 64 ? 32 : 0;
-    const struct read *read = choose_input(steering, compare, own >> skipped, bits);
+    const struct read *read = find_origin(steering, compare, first ^ i, skipped / 32);
+    if (!read || position_in(read, own >> skipped, bits) < 0)
+      read = choose_input(steering, compare, own >> skipped, bits);
     if (!read && (own | other) <= UINT8_MAX)
       read = choose_input(steering, compare, own, bits = 8);
     if (!read)
@@ -149,7 +205,7 @@ static void change_once(struct steering *steering, const struct turning *turning
   unsigned choice = below(steering, 10);
   if (choice < 6 && compare.bits && replace_operand(steering, &compare))
     return;
-  const struct read *read = choose_input(steering, &compare, 0, 0);
+  const struct read *read = likely_input(steering, &compare);
   choice = below(steering, 10);
   if (!read || choice < 3)
     change_setting(steering, read);
@@ -166,12 +222,34 @@ struct draw steer(const struct trail *trail, const struct turning *turning, GRan
   return steering.draw;
 }
 
+/* Loop counters and flags are left alone. */
+static bool is_mismatch(const struct compare *compare) {
+  return compare->is_equality && !compare->is_float && compare->bits >= 32 &&
+         (compare->operands[0] ^ compare->operands[1]) > UINT16_MAX;
+}
+
+bool steer_to_match(const struct trail *trail, const struct turning *turning, GRand *random,
+                    struct draw *draw) {
+  struct steering steering = {trail, random, draw_copy(&trail->draw)};
+  bool has_changed = false;
+  for (unsigned i = 0; i < RECENT_COMPARES; i++) {
+    const struct compare *compare = &turning->recent[i];
+    for (unsigned dword = 0; is_mismatch(compare) && dword < compare->bits / 32U; dword++)
+      has_changed |= equalize(&steering, compare, dword);
+  }
+  if (has_changed)
+    *draw = steering.draw;
+  else
+    draw_clear(&steering.draw);
+  return has_changed;
+}
+
 struct draw steer_to_edge(const struct trail *trail, GRand *random) {
   struct steering steering = {trail, random, draw_copy(&trail->draw)};
   for (unsigned left = 1 + below(&steering, 3); left > 0 && trail->compares->len; left--) {
     const struct compare *compare =
         &g_array_index(trail->compares, struct compare, below(&steering, trail->compares->len));
-    const struct read *read = choose_input(&steering, compare, 0, 0);
+    const struct read *read = likely_input(&steering, compare);
     if (!replace_operand(&steering, compare) && read)
       (compare->is_float ? redraw : move_by_distance)(&steering, compare, read);
   }

@@ -10,6 +10,11 @@
 
 struct draw steer(const struct trail *trail, const struct turning *turning, GRand *random);
 
+/* Makes all the latest tests for equality hold at once. Only then does a checksum that is compared
+ * and never stored have an effect. Returns false, and no draw, if there is nothing to change. */
+bool steer_to_match(const struct trail *trail, const struct turning *turning, GRand *random,
+                    struct draw *draw);
+
 /* Brings the operands of a few compares together, where a wrong predicate or constant shows. */
 struct draw steer_to_edge(const struct trail *trail, GRand *random);
 

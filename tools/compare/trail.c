@@ -44,17 +44,21 @@ void note_read(struct trail *trail, unsigned item, uint64_t address, uint32_t va
     g_array_append_val(trail->reads, read);
 }
 
-void note_compare(struct trail *trail, struct wave *wave, const struct instr *instr, unsigned lane,
-                  unsigned item, bool is_first_visit) {
-  const struct alu_part *part = &instr->parts[0];
+void note_compare(struct trail *trail, struct wave *wave, const struct origins *origins,
+                  unsigned lane, unsigned item, bool is_first_visit) {
+  const struct alu_part *part = &wave->machine->instr->parts[0];
+  unsigned predicate = part->opcode->predicate;
   struct compare compare = {.reads = trail->reads->len,
                             .item = item,
                             .bits = part->src[0].type->bits,
-                            .is_float = part->src[0].type->class == FLOAT};
+                            .is_float = part->src[0].type->class == FLOAT,
+                            .is_equality = predicate == EQUAL || predicate == (LESS | GREATER)};
   for (unsigned i = 0; i < 2; i++) {
     const struct operand *source = &part->src[i];
     compare.operands[i] =
         read_operand(wave, source, lane).bits >> source->offset & low_mask(source->width);
+    for (unsigned dword = 0; dword < 2 && wave == wave->machine->waves; dword++)
+      compare.origins[i][dword] = origin_of(origins, source, dword);
   }
   trail->recent[trail->compare_count++ % RECENT_COMPARES] = compare;
   if (is_first_visit && trail->compares->len < MAX_COMPARES)

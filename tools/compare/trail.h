@@ -4,6 +4,7 @@
 
 #include "draw.h"
 #include "machine.h"
+#include "origins.h"
 
 struct read {
   uint64_t address;
@@ -13,10 +14,11 @@ struct read {
 
 struct compare {
   uint64_t operands[2];
-  uint32_t reads; /* How many came before it. */
+  uint64_t origins[2][2]; /* Of each operand's dwords. */
+  uint32_t reads;         /* How many came before it. */
   uint16_t item;
   uint8_t bits;
-  bool is_float;
+  bool is_float, is_equality;
 };
 
 enum { RECENT_COMPARES = 6 };
@@ -49,8 +51,8 @@ void trail_release(struct trail *trail);
 void note_argument(struct trail *trail, unsigned item, uint64_t address, uint64_t value,
                    unsigned bits);
 void note_read(struct trail *trail, unsigned item, uint64_t address, uint32_t value);
-void note_compare(struct trail *trail, struct wave *wave, const struct instr *instr, unsigned lane,
-                  unsigned item, bool is_first_visit);
+void note_compare(struct trail *trail, struct wave *wave, const struct origins *origins,
+                  unsigned lane, unsigned item, bool is_first_visit);
 void note_turning(struct trail *trail, uint64_t goal);
 
 /* The state at this point of the run, as a turning. */

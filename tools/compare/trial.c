@@ -39,9 +39,11 @@ static bool is_at_epilog(const struct trial *trial, const struct machine *machin
          machine->instr_address == subject->address + subject->size;
 }
 
-static void visit(struct trial *trial, uint64_t address, const struct instr *instr) {
+static void visit(struct trial *trial, const struct machine *machine, const struct instr *instr) {
+  uint64_t waited = (trial->steps - trial->last_progress) / machine->wave_count;
+  trial->patience_needed = MAX(trial->patience_needed, waited);
   trial->last_progress = trial->steps;
-  g_array_append_val(trial->visited, address);
+  g_array_append_val(trial->visited, machine->instr_address);
   if (instr->is_hashed) {
     g_autofree char *mnemonic = g_strndup(instr->text, strcspn(instr->text, " "));
     note_hashed(trial, mnemonic);
@@ -49,14 +51,13 @@ static void visit(struct trial *trial, uint64_t address, const struct instr *ins
 }
 
 /* Leaves the clues by which a later draw may reach what this one passes by. */
-static void extend_trail(struct wave *wave, const struct instr *instr, unsigned role,
-                         uint64_t lanes, bool is_first_visit) {
+static void extend_trail(struct wave *wave, unsigned role, uint64_t lanes, bool is_first_visit) {
   const struct trial *trial = trial_of(wave);
   struct trail *trail = trial->conditions.trail;
   uint64_t address = wave->machine->instr_address;
   if (role & ROLE_COMPARE && lanes) {
     unsigned lane = __builtin_ctzll(lanes);
-    note_compare(trail, wave, instr, lane, item_of(wave, lane), is_first_visit);
+    note_compare(trail, wave, &trial->origins, lane, item_of(wave, lane), is_first_visit);
   }
   if (!is_first_visit)
     return;
@@ -93,10 +94,12 @@ static void step(struct wave *wave, const struct instr *instr) {
   bool is_first_visit = build->last_visits[index] != trial->number;
   if (is_first_visit && lanes) {
     build->last_visits[index] = trial->number;
-    visit(trial, machine->instr_address, instr);
+    visit(trial, machine, instr);
   }
   if (trial->conditions.trail && (is_first_visit || role & ROLE_COMPARE))
-    extend_trail(wave, instr, role, lanes, is_first_visit);
+    extend_trail(wave, role, lanes, is_first_visit);
+  if (trial->conditions.trail && lanes && wave == machine->waves)
+    pass_origins_on(&trial->origins, instr);
   if (trial->work > trial->conditions.max_work || trial->effects.list->len > MAX_EFFECTS ||
       trial->steps - trial->last_progress > trial->conditions.patience * machine->wave_count)
     stop(wave, CUT_OFF);

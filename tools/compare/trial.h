@@ -50,6 +50,7 @@ struct trial {
   GArray *visited;   /* The addresses of the instructions that ran, each once. */
   GPtrArray *hashed; /* Interned names of the operations whose results were hashes. */
   uint64_t steps, slots;
+  uint64_t patience_needed; /* The least with which it would have got as far. */
   uint64_t work; /* About proportional to the time taken, and the same on any computer. */
   unsigned narrowest_store; /* In bytes, outside scratch. */
 
@@ -57,7 +58,8 @@ struct trial {
   uint32_t number;
   uint64_t last_progress;
   uint32_t stack_pointer;
-  GByteArray *filled; /* Which pieces of LDS and scratch have their first contents. */
+  struct origins origins; /* If it leaves a trail. */
+  GByteArray *filled;     /* Which pieces of LDS and scratch have their first contents. */
 };
 
 void trial_run(struct trial *trial, const struct subject *subject, const struct inputs *inputs,
