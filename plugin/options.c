@@ -58,8 +58,16 @@ static unsigned alternatives_named(const struct item *item) {
     const char *name;
     unsigned alternatives;
   } names[] = {
-      {"all", ALL_ALTERNATIVES},    {"none", 0},      {"fold", FOLD}, {"shrink", SHRINK | LATE},
-      {"frame-index", FRAME_INDEX}, {"carry", CARRY}, {"late", LATE}, {"libraries", LIBRARIES},
+      {"all", ALL_ALTERNATIVES},
+      {"none", 0},
+      {"fold", FOLD},
+      {"shrink", SHRINK | LATE},
+      {"frame-index", FRAME_INDEX},
+      {"carry", CARRY},
+      {"late", LATE},
+      {"waits", WAITS},
+      {"dual-issue", DUAL_ISSUE},
+      {"libraries", LIBRARIES},
   };
   char *valid = NULL;
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)

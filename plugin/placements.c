@@ -14,6 +14,9 @@ struct placement placements[MAX_PLACES + 1] = {
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",
      .at_O0 = "fixup-statepoint-caller-saved", .prepares = "prologepilog"},
     {&lower_frame_index_pass, FRAME_INDEX, .after = "prologepilog"},
+
+    {&avoid_waits_pass, WAITS, .after = "si-memory-legalizer"},
+    {&dual_issue_pass, DUAL_ISSUE, .after = "si-memory-legalizer"},
 };
 
 bool add_placement(struct placement place) {

@@ -11,7 +11,10 @@ enum alternative {
   FRAME_INDEX = 4,
   CARRY = 8,
   LATE = 16,
+  DUAL_ISSUE = 0x100,
+  WAITS = 0x200,
   LIBRARIES = 0x8000, /* the passes that libraries add */
+  NOT_AT_O0 = DUAL_ISSUE | WAITS | LIBRARIES,
   ALL_ALTERNATIVES = 0xffff
 };
 

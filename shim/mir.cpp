@@ -7,6 +7,7 @@
 #include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetLowering.h>
+#include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -190,6 +191,17 @@ unsigned MIRGetOpcode(MIRInstrRef I) {
 }
 bool MIRIsBundled(MIRInstrRef I) {
   return unwrap(I)->isBundled();
+}
+bool MIRHasOrderedAccess(MIRInstrRef I) {
+  return unwrap(I)->hasOrderedMemoryRef();
+}
+bool MIRMayAlias(MIRInstrRef A, MIRInstrRef B) {
+  return unwrap(A)->mayAlias(static_cast<AAResults *>(nullptr), *unwrap(B), /*UseTBAA=*/false);
+}
+unsigned MIRGetLatency(MIRInstrRef I) {
+  TargetSchedModel Model;
+  Model.init(&unwrap(I)->getMF()->getSubtarget());
+  return Model.computeInstrLatency(unwrap(I));
 }
 unsigned MIRGetNumOperands(MIRInstrRef I) {
   return unwrap(I)->getNumOperands();

@@ -117,6 +117,12 @@ unsigned MIRGetOpcode(MIRInstrRef I);
 bool MIRIsBundled(MIRInstrRef I);
 /* A set of MIRInstrFlag. */
 unsigned MIRGetInstrFlags(MIRInstrRef I);
+/* Whether it is volatile or atomic, or says nothing of the memory that it accesses. */
+bool MIRHasOrderedAccess(MIRInstrRef I);
+/* Whether one of the two may store to what the other accesses. A no in either order holds. */
+bool MIRMayAlias(MIRInstrRef A, MIRInstrRef B);
+/* By the subtarget's scheduling model. For an MFMA, this is its number of passes. */
+unsigned MIRGetLatency(MIRInstrRef I);
 unsigned MIRGetNumOperands(MIRInstrRef I);
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
 /* The register that an operand names, or 0. */

@@ -167,6 +167,18 @@ bool is_pure(MIRInstrRef ref) {
   return !is_barrier(opcode) && !accesses_memory(opcode) && !MIRIsBundled(ref);
 }
 
+/* An atomic, or a load into LDS, both loads and stores. */
+static bool is_plain_access(MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  return has_trait(opcode, MAY_LOAD) != has_trait(opcode, MAY_STORE) && !is_barrier(opcode) &&
+         !MIRIsBundled(ref) && !MIRHasOrderedAccess(ref);
+}
+
+bool may_pass_access(MIRInstrRef load, MIRInstrRef other) {
+  return has_trait(MIRGetOpcode(load), MAY_LOAD) && is_plain_access(load) &&
+         is_plain_access(other) && !(MIRMayAlias(load, other) && MIRMayAlias(other, load));
+}
+
 bool reads_other_lanes(unsigned opcode) {
   return has_trait(opcode, IS_CONVERGENT | IS_DPP | IS_WMMA | IS_SWMMAC | IS_IMAGE);
 }

@@ -76,6 +76,9 @@ static inline bool accesses_memory(unsigned opcode) {
   return opcode == BUNDLE || has_trait(opcode, MAY_LOAD | MAY_STORE);
 }
 
+/* Whether `load` is a plain load that may change places with the access `other`. */
+bool may_pass_access(MIRInstrRef load, MIRInstrRef other);
+
 /* Whether nothing may move across the instruction. */
 bool is_barrier(unsigned opcode);
 /* Whether it is a barrier by which the user orders the code. */

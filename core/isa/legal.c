@@ -160,10 +160,11 @@ static bool scales_own_source(const struct instr *in) {
 /* ---- The whole instruction ---- */
 
 /* The chip has what instruction selection chose, and where there are AGPRs, the write to them. No
- * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. */
+ * chip has v_mad without v_madak and v_madmk, or scattered image addresses without a tuple. A
+ * VOPD opcode comes from make_dual_issue(), which sees to all that its halves demand. */
 static bool opcode_is_known(const struct instr *in) {
   unsigned old = in->ref ? MIRGetOpcode(in->ref) : NO_OPCODE;
-  return old == in->opcode || in->opcode == V_ACCVGPR_WRITE_B32_e64 ||
+  return old == in->opcode || in->opcode == V_ACCVGPR_WRITE_B32_e64 || is_dual_issue(in->opcode) ||
          (old == V_MAD_F32_e64 && (in->opcode == V_MADAK_F32 || in->opcode == V_MADMK_F32)) ||
          (old == V_MAD_F16_e64 && (in->opcode == V_MADAK_F16 || in->opcode == V_MADMK_F16)) ||
          (has_trait(in->opcode, IS_IMAGE) &&

@@ -52,6 +52,12 @@ static inline bool is_conditional_move(unsigned opcode) {
   return opcode == S_CMOV_B32 || opcode == S_CMOV_B64 || opcode == S_CMOVK_I32;
 }
 
+/* Whether it is a VOPD pair, the only VALU instruction with two results and no encoding trait. */
+static inline bool is_dual_issue(unsigned opcode) {
+  return has_trait(opcode, IS_VALU) && index_of_role(opcode, ROLE_SDST) >= 0 &&
+         !has_trait(opcode, IS_VOP1 | IS_VOP2 | IS_VOPC | IS_VOP3 | IS_SDWA | IS_DPP);
+}
+
 /* The opcode that `relation` leads to, or NO_OPCODE. */
 unsigned related_opcode(unsigned opcode, enum relation relation);
 

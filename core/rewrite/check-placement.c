@@ -85,7 +85,8 @@ static const char *check_way(const struct proposal *edit, const struct transfer 
       break;
     if (is_ordered ? is_barrier(opcode) : fixes_order(opcode))
       return "an instruction crosses a barrier";
-    if (is_access && accesses_memory(opcode))
+    if (is_access && accesses_memory(opcode) &&
+        !(is_moved(transfer->from) && may_pass_access(from, ref)))
       return "a memory access crosses another";
   }
   return NULL;

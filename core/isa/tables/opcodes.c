@@ -107,6 +107,26 @@ static void write_relations(struct output out) {
   fprintf(out.names, "enum { RELATION_COUNT = %u };\n", count);
 }
 
+/* V_DUAL_MUL_F32_e32_X_MOV_B32_e32_gfx11 joins V_MUL_F32_e32 and V_MOV_B32_e32. */
+static void write_dual_issue(struct output out) {
+  unsigned count = 0;
+  fputs("const struct dual_entry dual_table[] = {\n", out.tables);
+  for (unsigned opcode = pseudo_count(); opcode < BackendGetNumOpcodes(); opcode++) {
+    const char *name = BackendGetOpcode(opcode).name, *x = name + strlen("V_DUAL");
+    const char *y = strstr(name, "_X_"), *chip = strstr(name, "_gfx");
+    if (strncmp(name, "V_DUAL_", strlen("V_DUAL_")) != 0 || strlen(chip) != strlen("_gfx11"))
+      continue;
+    char x_name[64], y_name[64];
+    snprintf(x_name, sizeof x_name, "V%.*s", (int)(y - x), x);
+    snprintf(y_name, sizeof y_name, "V%.*s", (int)(chip - y - 2), y + 2);
+    fprintf(out.tables, "{%s,%u,%u,%u},\n", chip + strlen("_gfx"), opcode_named(x_name),
+            opcode_named(y_name), opcode);
+    count++;
+  }
+  fputs("};\n", out.tables);
+  fprintf(out.names, "enum { DUAL_COUNT = %u };\n", count);
+}
+
 void write_opcodes(struct output out) {
   fputs("enum {\n", out.names);
   fputs("const struct opcode_info opcode_table[] = {\n", out.tables);
@@ -121,4 +141,5 @@ void write_opcodes(struct output out) {
   fprintf(out.names, "  OPCODE_COUNT = %u\n};\n", BackendGetNumOpcodes());
   fputs("};\n", out.tables);
   write_relations(out);
+  write_dual_issue(out);
 }

@@ -178,6 +178,11 @@ struct relation_entry {
   uint16_t relation, from, to;
 };
 
+/* A VOPD opcode of gfx11 or gfx12, and the opcodes of its halves. */
+struct dual_entry {
+  uint16_t generation, x, y, opcode;
+};
+
 enum bank { BANK_SGPR = 1, BANK_VGPR = 2, BANK_AGPR = 4 };
 
 /* A physical register covers a run of 16-bit units, and two overlap when their runs do. */
@@ -213,6 +218,7 @@ extern const struct opcode_info opcode_table[];
 extern const struct layout opcode_layouts[];
 extern const struct slot layout_slots[];
 extern const struct relation_entry relation_table[]; /* sorted by relation, then from */
+extern const struct dual_entry dual_table[];
 extern const struct register_info register_table[];
 extern const struct class_info class_table[];
 extern const struct subreg_info subreg_table[];

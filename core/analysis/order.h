@@ -1,0 +1,122 @@
+/* The order of allocated code, for passes that change it: how far an instruction can move, where
+ * LLVM will wait for a result, and how long a stretch takes to issue.
+ *
+ * These are estimates that keep a rule from making code slower. The commit decides what is right,
+ * and LLVM inserts its waits and no-ops afterwards, for the order that it finds. */
+#ifndef GCN_ANALYSIS_ORDER_H
+#define GCN_ANALYSIS_ORDER_H
+
+#include "core/analysis/effects.h"
+
+/* What a wait can be for. The first two count down in order, and a wait for any of the others is
+ * for all that it has under way. The last three are gfx12's s_wait_alu. */
+enum counter { VMEM, LDS, SMEM, SALU_SGPR, VALU_SGPR, VALU_VCC, COUNTERS, NO_COUNTER = COUNTERS };
+
+enum { MAX_FEEDS = 4 };
+
+struct touch {
+  struct reg_units units;
+  uint8_t effect; /* READS and WRITES */
+  bool is_dead;
+};
+
+/* One instruction. */
+struct line {
+  struct line *previous, *next; /* in its block, which starts and ends with an empty barrier */
+  MIRInstrRef ref;              /* NULL once it has become a part of the line before it */
+  unsigned opcode;
+  unsigned number; /* in the function, when that was traced */
+  bool is_barrier;
+
+  struct touch *touches; /* its registers, in the order of its operands */
+  unsigned touch_count;
+  uint64_t reads, writes; /* the same, hashed */
+
+  enum counter counter;         /* what a reader of its result waits for */
+  struct line *next_pending;    /* on that counter */
+  struct line *awaited_by;      /* the first line that waits for its result, or for a later one */
+  struct line *needs[COUNTERS]; /* the newest result on each counter for which it waits itself */
+  struct line *relies_on;       /* the last earlier line whose wait spares it one */
+  bool waits_early;             /* for a load in another block */
+  bool waits;                   /* for anything */
+  bool overwrites_load;         /* and only because its result is still being loaded */
+  unsigned overtaken;           /* by so many later loads */
+
+  struct feed {
+    struct line *from;
+    int gap; /* it issues at least so many slots behind that */
+  } feeds[MAX_FEEDS];
+  int time;
+  unsigned epoch; /* `time` counts from the start of this estimate */
+
+  void *data; /* the pass's own */
+};
+
+struct order {
+  struct function *fn;
+  struct line **starts; /* by block number; NULL where the user has grouped the instructions */
+  /* Whole pairs of SGPRs. gfx12 guards those that the VALU reads with s_wait_alu. */
+  struct reg_set guarded, salu_written;
+
+  struct reg_set *loading; /* at the end of each block */
+  struct line **writers;   /* by register unit */
+  unsigned count, epoch;
+  int longest_gap;
+  bool leaves; /* by a call or a return */
+};
+
+struct order *read_order(struct function *fn);
+/* Brings a block's waits and feeds up to date. Moves and new operands leave them approximate. */
+void trace_block(struct order *order, MIRBlockRef block);
+/* For a line whose instruction has changed. */
+void reread_line(struct order *order, struct line *line);
+
+#define FOR_EACH_LINE(each, order, block)                                                          \
+  for (struct line *each = first_line(order, block); (each) && (each)->next; (each) = (each)->next)
+
+static inline struct line *first_line(const struct order *order, MIRBlockRef block) {
+  struct line *start = order->starts[MIRGetBlockNumber(block)];
+  return start ? start->next : NULL;
+}
+
+/* Which of `units` the line has this effect on. */
+uint64_t units_touched(const struct line *line, struct reg_units units, unsigned effect);
+
+static inline bool is_numbered_sgpr(struct reg_units units) {
+  return (unsigned)units.first - register_table[SGPR0].first_unit < 2 * (SGPR105 - SGPR0 + 1);
+}
+
+static inline bool is_numbered_sgpr_or_vcc(struct reg_units units) {
+  return is_numbered_sgpr(units) || shared_units(units, units_of_register(VCC));
+}
+
+static inline bool is_matrix_product(unsigned opcode) {
+  return has_trait(opcode, IS_MFMA) && has_trait(opcode, IS_CONVERGENT);
+}
+
+/* ---- Moving ---- */
+
+/* Whether two lines must stay in this order. `renamed` is 0, or a result of the lower one that
+ * gets another register. */
+bool must_precede(const struct line *upper, const struct line *lower, unsigned renamed);
+/* The first line, up to `limit`, before which `line` could stand; itself if it cannot move. */
+struct line *highest_place(struct line *line, const struct line *limit, unsigned renamed);
+/* Whether the line can leave its place, and whether one can arrive before it, with no harm to a
+ * clause or to the slot behind a store. */
+bool may_leave(const struct order *order, const struct line *line);
+bool may_arrive_before(const struct order *order, const struct line *line);
+/* Changes the list alone. */
+void move_line(struct line *line, struct line *before);
+
+/* ---- Time ---- */
+
+/* The lines from `start` to `end`, without those two, hold all that a move can delay. */
+struct span {
+  struct line *start, *end;
+};
+
+struct span span_around(const struct order *order, struct line *first, struct line *last);
+/* The slots that one wave takes for a span: before gfx10 with no-ops, from then on with stalls. */
+int time_of(struct order *order, struct span span);
+
+#endif

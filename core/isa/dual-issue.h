@@ -1,0 +1,39 @@
+/* VOPD on gfx11 and gfx120x: which two VALU instructions can issue as one, in wave32. */
+#ifndef GCN_ISA_DUAL_ISSUE_H
+#define GCN_ISA_DUAL_ISSUE_H
+
+#include "core/isa/instr.h"
+
+/* One way to write an instruction as a half of a pair. */
+struct half {
+  unsigned opcode;
+  bool may_be_x; /* any half may be Y */
+  MIROperand dst, src[3];
+  unsigned source_count;
+  int ports[3];       /* the number of the VGPR that it reads through each port, or -1 */
+  unsigned scalar;    /* the SGPR in src0, or 0 */
+  MIROperand literal; /* if it has one */
+};
+
+/* gfx1250 pairs by other rules, and is left to LLVM. */
+bool has_dual_issue(const struct function *fn);
+
+/* Whether read_half() can succeed for an instruction with this opcode. */
+bool may_be_half(unsigned opcode);
+bool read_half(const struct function *fn, const struct instr *in, struct half *half);
+
+/* Whether the sources of two halves fit the register file's ports and the constant bus.
+ * `unsettled` has a bit for each port through which one reads what the VALU has just written. */
+bool sources_fit(const struct function *fn, const struct half *a, const struct half *b,
+                 unsigned unsettled);
+
+static inline bool results_fit(const struct half *a, const struct half *b) {
+  return (a->dst.reg ^ b->dst.reg) & 1;
+}
+
+/* Joins two halves that fit, and of which `second` does not read the result of `first`. Fails if
+ * neither can be X. */
+bool make_dual_issue(const struct function *fn, const struct half *first, const struct half *second,
+                     struct instr *pair);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the rules share that make one instruction of two. */
+#ifndef GCN_DUAL_ISSUE_PAIRS_H
+#define GCN_DUAL_ISSUE_PAIRS_H
+
+#include "core/rewrite/rename.h"
+
+enum { WINDOW = 32 }; /* how many lines apart the two may be */
+
+/* The line before which both can stand, at no cost in time, or NULL. That is `first` if it stays,
+ * and the line behind `second` if that stays. With `renamed`, `second` gets another result. */
+struct line *meeting_place(struct order *order, struct line *first, struct line *second,
+                           bool renamed);
+
+/* Completes and commits an edit that puts `pair` there instead of the two. If set, `pair->ref` is
+ * the one that becomes the pair: the commit tells the old and new values of a register apart by
+ * that. */
+bool join_lines(struct order *order, struct edit *edit, struct line *first, struct line *second,
+                struct line *place, struct instr *pair);
+
+extern struct rule vopd_rules[], pair_f32_rules[];
+
+void pair_for_vopd(struct order *order, MIRBlockRef block);
+void pair_for_packed_f32(struct order *order, MIRBlockRef block);
+
+#endif

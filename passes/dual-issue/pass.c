@@ -1,0 +1,22 @@
+/* gcn-dual-issue: two VALU operations in one issue slot. See docs/passes/dual-issue.md. */
+#include "core/isa/dual-issue.h"
+#include "passes/dual-issue/pairs.h"
+#include "passes/passes.h"
+#include "shim/host.h"
+
+static void run(struct function *fn) {
+  bool has_vopd = has_dual_issue(fn) && MIRGetOptionFlag(MIRFindOption("amdgpu-enable-vopd"));
+  bool has_packed = fn->generation == GFX9 && has_feature(fn, FEATURE_packed_fp32_ops) &&
+                    is_enabled(fn, pair_f32_rules);
+  if (!has_vopd && !has_packed)
+    return;
+  struct order *order = read_order(fn);
+  FOR_EACH_BLOCK(block, fn) {
+    trace_block(order, block);
+    (has_vopd ? pair_for_vopd : pair_for_packed_f32)(order, block);
+  }
+}
+
+const struct pass dual_issue_pass = {"gcn-dual-issue", "GCN dual issue",
+                                     (struct rule *const[]){vopd_rules, pair_f32_rules, NULL}, run,
+                                     .optional = true};

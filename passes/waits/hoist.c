@@ -1,0 +1,66 @@
+/* Moving instructions up, with another result where the old one is in use on the way. */
+#include "passes/waits/rules.h"
+
+MIROperand result_of(const struct function *fn, const struct line *line) {
+  struct instr in;
+  read_instr(fn, line->ref, &in);
+  return is_present(in.sdst) && units_of(in.sdst).count && !is_dual_issue(in.opcode) ? in.sdst
+         : is_present(in.dst) || !named_operand(&in, NAME_vdata) ? in.dst
+                                                                 : *named_operand(&in, NAME_vdata);
+}
+
+bool plan_hoist(struct order *order, struct line *line, struct line *place, enum naming naming,
+                unsigned taken, struct hoist *hoist) {
+  hoist->line = line;
+  hoist->stays = line == place;
+  hoist->plan.def = NULL;
+  struct line *highest = highest_place(line, place, 0);
+  if (naming == KEEP_NAME || (highest == place && naming != RENAME))
+    return highest == place;
+  if (highest != place && !(line->writes & (highest->previous->reads | highest->previous->writes)))
+    return false;
+  MIROperand result = result_of(order->fn, line);
+  return is_reg(result) && result.def && !is_dual_issue(line->opcode) &&
+         highest_place(line, place, result.reg) == place &&
+         plan_renaming(order, line, result, &hoist->plan) &&
+         choose_register(order, &hoist->plan, place, ANY_BANK, taken);
+}
+
+bool is_quicker(struct order *order, struct span span, int limit, const struct hoist *hoists,
+                unsigned count, struct line *place) {
+  struct line *followers[count];
+  for (unsigned i = 0; i < count; i++) {
+    followers[i] = hoists[i].line->next;
+    move_line(hoists[i].line, hoists[i].stays ? followers[i] : place);
+  }
+  int time = time_of(order, span);
+  while (count--)
+    move_line(hoists[count].line, followers[count]);
+  return time < limit;
+}
+
+bool commit_hoists(struct order *order, struct rule *rule, const struct hoist *hoists,
+                   unsigned count, struct line *place, int saved) {
+  enum { WAIT_BYTES = 4 };
+  struct edit *edit = begin_edit(order->fn, rule, hoists->line->ref);
+  for (const struct hoist *hoist = hoists; hoist < hoists + count; hoist++) {
+    struct instr in;
+    if (hoist->plan.def) {
+      read_instr(order->fn, hoist->line->ref, &in);
+      if (!describe_renaming(edit, &hoist->plan, &in) || !replace(edit, &in))
+        return false;
+    }
+    if (!hoist->stays)
+      move_before(edit, hoist->line->ref, place->ref);
+  }
+  add_cost(edit, place->ref, (struct cost){0, -saved, -WAIT_BYTES});
+  if (!commit(edit))
+    return false;
+  for (const struct hoist *hoist = hoists; hoist < hoists + count; hoist++) {
+    if (!hoist->stays)
+      move_line(hoist->line, place);
+    if (hoist->plan.def)
+      finish_renaming(order, &hoist->plan);
+  }
+  return true;
+}
