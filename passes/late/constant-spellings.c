@@ -3,8 +3,7 @@
  *   s_mov_b32 s4, 0xff0000     ->  s_bfm_b32 s4, 8, 16
  *   v_mov_b32 v0, 0x40400000   ->  v_cvt_f32_i32 v0, 3
  *
- * This comes last of all, since no analysis reads such a move, and none can be half of a dual-issue
- * pair. */
+ * This comes last of all, since no analysis reads such a move. */
 #include "passes/late/late.h"
 
 static bool is_inline32(const struct function *fn, uint32_t value) {
@@ -75,6 +74,8 @@ static bool is_whole(float value, int low, int high) {
  * v_mov_b32 v0, 0x3e800000  ->  v_cvt_off_f32_i4 v0, 4         4 / 16
  * All are exact, so no rounding or denormal mode matters. */
 static bool converted_constant(struct edit *edit, struct instr *mov) {
+  if (edit->fn->generation >= GFX11 && edit->fn->wave32)
+    return false; /* a v_mov_b32 can be half of a dual-issue pair */
   union {
     uint32_t bits;
     float value;

@@ -111,7 +111,9 @@ void weigh_use(struct stretches *code, struct rule *rule, struct use *use) {
   struct instr in;
   read_instr(fn, ref, &in);
   struct cost cost = cost_of(fn, &in);
-  if (may_be_move(in.opcode) && banks_of(fn, in.dst) == use->bank && !has_extra_operands(ref))
+  struct move move;
+  if (banks_of(fn, in.dst) == use->bank && read_move(fn, ref, &move) && move.count == 1 &&
+      !has_extra_operands(ref))
     last = redirect_readers(begin_edit(fn, rule, ref), ref, stand_in);
   use->is_temporary = last;
   for (use->last = use->position; last && code->positions[use->last].ref != last;)
