@@ -65,6 +65,7 @@ static unsigned alternatives_named(const struct item *item) {
       {"frame-index", FRAME_INDEX},
       {"carry", CARRY},
       {"late", LATE},
+      {"combine", COMBINE},
       {"waits", WAITS},
       {"dual-issue", DUAL_ISSUE},
       {"libraries", LIBRARIES},

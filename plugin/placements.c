@@ -8,6 +8,8 @@ struct placement placements[MAX_PLACES + 1] = {
     {&repair_high_halves_pass, FOLD, .after = "finalize-isel"},
     {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
 
+    {&combine_pass, COMBINE, .after = "si-load-store-opt"},
+
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
     {&shrink_late_pass, LATE, .after = "gcn-create-vopd"},
 

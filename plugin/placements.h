@@ -11,6 +11,7 @@ enum alternative {
   FRAME_INDEX = 4,
   CARRY = 8,
   LATE = 16,
+  COMBINE = 32,
   DUAL_ISSUE = 0x100,
   WAITS = 0x200,
   LIBRARIES = 0x8000, /* the passes that libraries add */

@@ -5,9 +5,13 @@
 enum { VECTOR_SLOT_BYTES = 12, OTHER_SLOT_BYTES = 4 };
 
 /* As in LLVM's scheduling models. */
-static int vector_slots(unsigned opcode) {
-  if (has_trait(opcode, IS_TRANSCENDENTAL) ||
-      opcode_in(opcode,
+static int vector_slots(const struct function *fn, unsigned opcode) {
+  if (has_trait(opcode, IS_TRANSCENDENTAL))
+    return 4;
+  /* gfx90a and its successors multiply, and work on 64 bits, at the full rate. */
+  if (fn->generation == GFX9 && has_feature(fn, FEATURE_gfx90a_insts))
+    return 1;
+  if (opcode_in(opcode,
                 OPCODES(V_MUL_LO_U32_e64, V_MUL_HI_U32_e64, V_MUL_HI_I32_e64, V_MAD_U64_U32_e64,
                         V_MAD_I64_I32_e64, V_MAD_U64_U32_gfx11_e64, V_MAD_I64_I32_gfx11_e64)))
     return 4;
@@ -35,7 +39,7 @@ struct cost cost_of(const struct function *fn, const struct instr *in) {
   int bytes = (int)instr_size(fn, in);
   if (!is_allocated && has_trait(in->opcode, HAS_SHORT_FORM) && !has_modifiers(in))
     bytes -= 4;
-  return has_trait(in->opcode, IS_VALU) ? (struct cost){vector_slots(in->opcode), 0, bytes}
+  return has_trait(in->opcode, IS_VALU) ? (struct cost){vector_slots(fn, in->opcode), 0, bytes}
                                         : (struct cost){0, 1, bytes};
 }
 

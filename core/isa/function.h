@@ -35,6 +35,8 @@ struct function {
   struct cfg *cfg;
   struct liveness *liveness;
   struct block_lanes *block_lanes;
+  struct known_register *known;
+  unsigned known_count;
   struct lane_sets *lane_sets;
   struct waits *waits;
   struct reg_set *affordable;

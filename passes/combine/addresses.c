@@ -1,0 +1,117 @@
+/* A 64-bit base plus a scaled 32-bit index. */
+#include "passes/combine/combine.h"
+
+struct index {
+  MIROperand value;
+  bool is_signed;
+  int64_t shift;
+};
+
+/* Whether a pair of dwords is the extension of the first. */
+static bool read_index(struct function *fn, MIROperand low, MIROperand high, struct index *index) {
+  struct operation sign;
+  if (!is_virtual(low) || low.undef || !is_present(high))
+    return false;
+  index->value = copied_from(fn, low);
+  index->is_signed = !holds(fn, high, 0);
+  return !index->is_signed || (read_origin(fn, high, &sign) && sign.first == OP_ASHR &&
+                               holds(fn, sign.arg[1], 31) && same_value(fn, sign.arg[0], low));
+}
+
+static bool read_shifted_index(struct function *fn, MIROperand wide, MIROperand shift,
+                               struct index *index) {
+  return is_virtual(wide) && holds_number(fn, shift, &index->shift) && index->shift >= 0 &&
+         index->shift <= 30 &&
+         read_index(fn, part_of(fn, wide, 0, 32), part_of(fn, wide, 32, 32), index);
+}
+
+/* The 64 bits of one register that two dwords are, or NO_OPERAND. */
+static MIROperand pair_of(const struct function *fn, MIROperand low, MIROperand high) {
+  low = first_copied_from(fn, low);
+  if (!is_virtual(low) || !low.subreg || low.undef)
+    return NO_OPERAND;
+  MIROperand pair = part_of(fn, reg_operand(low.reg), subreg_table[low.subreg].offset, 64);
+  return is_present(pair) && same_operand(part_of(fn, pair, 32, 32), first_copied_from(fn, high))
+             ? pair
+             : NO_OPERAND;
+}
+
+static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst,
+                               struct index index, MIROperand base) {
+  /* On gfx11 the result must not overlap a source, and those opcodes say so. */
+  static const uint16_t opcodes[2][2] = {{V_MAD_U64_U32_e64, V_MAD_I64_I32_e64},
+                                         {V_MAD_U64_U32_gfx11_e64, V_MAD_I64_I32_gfx11_e64}};
+  struct instr mad = {
+      .opcode = opcodes[has_feature(edit->fn, FEATURE_mad_intra_fwd_bug)][index.is_signed],
+      .dst = dst,
+      .sdst = unused_carry(edit->fn),
+      .src = {index.value, imm_operand(INT64_C(1) << index.shift), as_source(base)}};
+  return build_instr(edit, at, &mad);
+}
+
+/* v_ashrrev_i32 x.hi, 31, x.lo
+ * v_lshl_add_u64 d, x, n, base    ->    v_mad_i64_i32 d, x.lo, 2^n, base */
+static bool scale_in_one(struct edit *edit, struct instr *in) {
+  struct index index;
+  /* It shifts by no more than 4. */
+  if (!is_virtual(in->dst) || !is_imm(in->src[1]) || in->src[1].imm > 4)
+    return false;
+  for (unsigned n = 0; n < (in->src[1].imm ? 1 : 3); n += 2)
+    if (is_virtual(in->src[2 - n]) && read_shifted_index(edit->fn, in->src[n], in->src[1], &index))
+      return build_multiply_add(edit, in->ref, in->dst, index, in->src[2 - n]) &&
+             retire(edit, in->ref);
+  return false;
+}
+
+static bool is_left_shift(unsigned opcode) {
+  return opcode == V_LSHLREV_B64_e64 || opcode == V_LSHLREV_B64_pseudo_e64;
+}
+
+/* v_ashrrev_i32 x.hi, 31, x.lo
+ * v_lshlrev_b64 t, n, x
+ * v_add_co_u32 d.lo, c, base.lo, t.lo
+ * v_addc_u32 d.hi, base.hi, t.hi, c      ->    v_mad_i64_i32 d, x.lo, 2^n, base */
+static bool scale_in_halves(struct edit *edit, struct instr *high) {
+  struct function *fn = edit->fn;
+  struct instr low, shift;
+  if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
+      MIRGetInstrBlock(low.ref) != MIRGetInstrBlock(high->ref) || low.clamp || high->clamp ||
+      !same_operand(low.sdst, high->src[2]) || !is_virtual(low.dst) || !is_virtual(high->dst))
+    return false;
+  for (unsigned choice = 0; choice < 4; choice++) {
+    unsigned n = choice / 2, m = choice % 2;
+    MIROperand offset = pair_of(fn, low.src[n], high->src[m]);
+    struct index index;
+    if (offset.subreg || !read_def(fn, offset, &shift) || !is_left_shift(shift.opcode) ||
+        MIRGetInstrBlock(shift.ref) != MIRGetInstrBlock(high->ref) ||
+        !read_shifted_index(fn, shift.src[1], shift.src[0], &index))
+      continue;
+    MIROperand sum = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR));
+    MIROperand base = pair_of(fn, low.src[!n], high->src[!m]);
+    const MIROperand halves[] = {low.src[!n], high->src[!m]};
+    if (!is_present(base)) {
+      if (!is_vgpr(fn, halves[0]) || !is_vgpr(fn, halves[1]))
+        return false;
+      base = new_register(fn, class_of(fn, sum));
+      insert_reg_sequence(edit, high->ref, base, halves,
+                          (const unsigned[]){subreg_at(0, 32), subreg_at(32, 32)}, 2);
+    }
+    if (!build_multiply_add(edit, high->ref, sum, index, base))
+      return false;
+    insert_copy(edit, high->ref, low.dst, part_of(fn, sum, 0, 32));
+    insert_copy(edit, high->ref, high->dst, part_of(fn, sum, 32, 32));
+    erase(edit, low.ref);
+    return retire(edit, high->ref) && retire(edit, low.ref);
+  }
+  return false;
+}
+
+static bool scaled_address(struct edit *edit, struct instr *in) {
+  return in->opcode == V_ADDC_U32_e64 ? scale_in_halves(edit, in) : scale_in_one(edit, in);
+}
+
+struct rule address_rules[] = {
+    {"scaled-address", "Extend, scale and add an index with one 64-bit multiply-add", EXTRA,
+     OPCODES(V_ADDC_U32_e64, V_LSHL_ADD_U64_e64), .propose = scaled_address},
+    END_OF_RULES,
+};

@@ -1,0 +1,107 @@
+#include "passes/combine/combine.h"
+
+/* ---- Matching ---- */
+
+MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op) {
+  enum { MAX_COPIES = 4 };
+  for (unsigned copies = 0; copies <= MAX_COPIES; copies++) {
+    MIRInstrRef def = op.undef || op.subreg ? NULL : def_of(fn, op);
+    if (!def || MIRGetInstrBlock(def) != MIRGetInstrBlock(user) || !only_user_is(fn, op.reg, user))
+      return NULL;
+    if (MIRGetOpcode(def) != COPY)
+      return MIRGetOperand(def, 0).reg == op.reg ? def : NULL;
+    MIROperand from = MIRGetOperand(def, 1);
+    if (bits_of(fn, from) != bits_of(fn, op) || !(banks_of(fn, from) & banks_of(fn, op)))
+      return NULL;
+    op = from;
+    user = def;
+  }
+  return NULL;
+}
+
+bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
+                 struct operation *feeder) {
+  MIRInstrRef def = feeder_of(fn, user, op);
+  return def && read_operation(fn, def, feeder);
+}
+
+bool read_origin(const struct function *fn, MIROperand op, struct operation *origin) {
+  op = copied_from(fn, op);
+  MIRInstrRef def = op.undef ? NULL : def_of(fn, op);
+  return def && read_operation(fn, def, origin) && same_operand(origin->dst, op);
+}
+
+bool holds(const struct function *fn, MIROperand op, uint32_t value) {
+  int64_t number;
+  return holds_number(fn, op, &number) && (uint32_t)number == value;
+}
+
+bool same_value(const struct function *fn, MIROperand a, MIROperand b) {
+  return same_operand(copied_from(fn, a), copied_from(fn, b));
+}
+
+bool is_operation(struct function *fn, MIRInstrRef ref) {
+  (void)fn;
+  return may_be_operation(MIRGetOpcode(ref));
+}
+
+/* ---- Building ---- */
+
+static struct instr move_of(const struct function *fn, MIROperand dst, MIROperand value) {
+  unsigned opcode = !is_imm(value)           ? COPY
+                    : !is_sgpr(fn, dst)      ? V_MOV_B32_e32
+                    : bits_of(fn, dst) == 64 ? S_MOV_B64
+                                             : S_MOV_B32;
+  return (struct instr){.opcode = opcode, .dst = dst, .src = {value}};
+}
+
+bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand value) {
+  struct instr move = move_of(edit->fn, dst, value);
+  return insert_before(edit, at, &move);
+}
+
+MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value) {
+  struct instr move = move_of(edit->fn, new_register(edit->fn, reg_class), imm32(value));
+  insert_before(edit, at, &move);
+  add_cost(edit, at, add_costs((struct cost){0}, cost_of(edit->fn, &move), -1));
+  return move.dst;
+}
+
+bool build_instr(struct edit *edit, MIRInstrRef at, struct instr *in) {
+  struct function *fn = edit->fn;
+  for (unsigned n = 0; n < 3 && !encode_somehow(fn, in); n++) {
+    MIROperand literal = in->src[n];
+    if (source_type(in->opcode, n) == TYPE_I32 && is_literal(fn, literal, TYPE_I32))
+      build_move(edit, at, in->src[n] = new_result(fn, SCALAR), literal);
+  }
+  return insert_before(edit, at, in);
+}
+
+bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *op) {
+  struct instr in;
+  return make_instr(edit->fn, op, &in) && build_instr(edit, at, &in);
+}
+
+MIROperand new_result(const struct function *fn, enum alu alu) {
+  return new_register(fn, alu == VECTOR ? RC_VGPR_32 : alu == SCALAR ? RC_SReg_32 : RC_SReg_64);
+}
+
+MIROperand unused_carry(const struct function *fn) {
+  MIROperand carry = new_register(fn, lane_mask_class(fn));
+  carry.dead = true;
+  return carry;
+}
+
+bool retire(struct edit *edit, MIRInstrRef ref) {
+  erase(edit, ref);
+  for (unsigned i = 0; i < MIRGetNumOperands(ref); i++)
+    if (!MIRGetOperand(ref, i).def)
+      erase_if_unused(edit, def_of(edit->fn, MIRGetOperand(ref, i)));
+  return true;
+}
+
+bool compute_instead(struct edit *edit, const struct operation *root, struct operation op) {
+  op.alu = root->alu;
+  op.dst = root->dst;
+  return build_operation(edit, root->ref, &op) && retire(edit, root->ref);
+}

@@ -1,0 +1,56 @@
+/* What the rules of gcn-combine share. */
+#ifndef GCN_COMBINE_COMBINE_H
+#define GCN_COMBINE_COMBINE_H
+
+#include "core/analysis/known-bits.h"
+#include "core/rewrite/edit.h"
+
+extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
+    half_rules[];
+
+/* Offers an instruction to the rules of bits.c, which share one trace of its result. */
+bool move_bits(struct function *fn, MIRInstrRef ref);
+
+/* ---- Matching ---- */
+
+/* The instruction that computes `op` for `user` alone, in its block, so that it goes if `user`
+ * reads its operands instead. NULL if there is none. */
+MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op);
+/* The same, as an operation. */
+bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
+                 struct operation *feeder);
+/* The operation that computes `op`, wherever it is and whoever else reads it. */
+bool read_origin(const struct function *fn, MIROperand op, struct operation *origin);
+
+static inline bool is_plain(const struct operation *op, enum operator_kind kind) {
+  return op->first == kind && !op->second;
+}
+/* Whether a 32-bit operand holds this constant. */
+bool holds(const struct function *fn, MIROperand op, uint32_t value);
+/* Whether two operands of instructions in one block have one value. */
+bool same_value(const struct function *fn, MIROperand a, MIROperand b);
+
+/* A prefilter. */
+bool is_operation(struct function *fn, MIRInstrRef ref);
+
+/* ---- Building ---- */
+
+/* Inserts before `at`. A literal that does not encode gets a move of its own. */
+bool build_instr(struct edit *edit, MIRInstrRef at, struct instr *in);
+bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *op);
+/* Inserts `dst = value`, of a register or an immediate. */
+bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand value);
+/* A register of this class with a constant that many instructions will want. LLVM merges such moves
+ * and takes them out of loops, so this one counts for nothing. */
+MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value);
+/* A new register for a result of this unit. */
+MIROperand new_result(const struct function *fn, enum alu alu);
+/* A new lane mask that nothing reads. */
+MIROperand unused_carry(const struct function *fn);
+
+/* Erases `ref`, and what only it has needed. This comes last in an edit. Returns true. */
+bool retire(struct edit *edit, MIRInstrRef ref);
+/* Puts `op` in the place of `root`, without root's flags. */
+bool compute_instead(struct edit *edit, const struct operation *root, struct operation op);
+
+#endif

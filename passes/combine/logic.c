@@ -1,0 +1,252 @@
+/* Bitwise logic. A tree of it over three inputs is a truth table, for which the chip may have a
+ * shorter way. */
+#include "passes/combine/combine.h"
+
+enum { INPUTS = 3, MAX_NODES = 5 };
+
+/* ---- From a truth table to instructions ---- */
+
+/* What a step can read: the inputs, two constants, and the step before it. */
+enum { ZEROS = INPUTS, ONES, EARLIER, CHOICES };
+static const uint8_t input_tables[] = {0xf0, 0xcc, 0xaa, [ZEROS] = 0, [ONES] = 0xff};
+
+struct form {
+  uint8_t first, second, arity;
+};
+
+/* Shorter ones first. */
+static const struct form forms[] = {
+    {OP_AND, 0, 2},    {OP_OR, 0, 2},      {OP_XOR, 0, 2},    {OP_AND_NOT, 0, 2},
+    {OP_OR_NOT, 0, 2}, {OP_NAND, 0, 2},    {OP_NOR, 0, 2},    {OP_XNOR, 0, 2},
+    {OP_INSERT, 0, 3}, {OP_AND, OP_OR, 3}, {OP_OR, OP_OR, 3}, {OP_XOR, OP_XOR, 3},
+};
+
+struct step {
+  uint8_t first, second, arity, args[3];
+};
+
+struct plan {
+  bool is_made;
+  uint8_t length; /* 0 if the result is steps[0].args[0], and 3 if two steps do not suffice */
+  struct step steps[2];
+};
+
+static uint8_t evaluate(unsigned first, unsigned second, uint8_t table, const uint8_t *args) {
+  uint8_t result = apply_logic(first, table, args[0], args[1], args[2]);
+  return second ? apply_logic(second, 0, result, args[2], 0) : result;
+}
+
+/* Finds one instruction that gives `wanted`. With an `earlier` result, it must read that. */
+static bool find_step(const struct function *fn, enum alu alu, uint8_t wanted, int earlier,
+                      struct step *step) {
+  unsigned choices = earlier < 0 ? EARLIER : CHOICES;
+  for (const struct form *form = forms; form < forms + sizeof forms / sizeof *forms; form++) {
+    if (opcode_for(fn, &(struct operation){form->first, form->second, .alu = alu}) == NO_OPCODE)
+      continue;
+    for (unsigned pick = 0; pick < choices * choices * (form->arity > 2 ? choices : 1); pick++) {
+      *step = (struct step){form->first,
+                            form->second,
+                            form->arity,
+                            {pick % choices, pick / choices % choices, pick / choices / choices}};
+      uint8_t args[3];
+      bool reads_earlier = false;
+      for (unsigned n = 0; n < 3; n++) {
+        reads_earlier |= step->args[n] == EARLIER;
+        args[n] = step->args[n] == EARLIER ? earlier : input_tables[step->args[n]];
+      }
+      if (reads_earlier == (earlier >= 0) && evaluate(form->first, form->second, 0, args) == wanted)
+        return true;
+    }
+  }
+  return false;
+}
+
+static unsigned find_steps(const struct function *fn, enum alu alu, uint8_t wanted,
+                           struct step *steps) {
+  for (steps->args[0] = 0; steps->args[0] < EARLIER; steps->args[0]++)
+    if (input_tables[steps->args[0]] == wanted)
+      return 0;
+  if (find_step(fn, alu, wanted, -1, steps))
+    return 1;
+  *steps = (struct step){OP_TABLE, 0, 3, {0, 1, 2}};
+  if (opcode_for(fn, &(struct operation){OP_TABLE, .alu = alu}) != NO_OPCODE)
+    return 1;
+  for (unsigned kind = OP_AND; kind <= OP_XOR; kind++) {
+    for (unsigned n = 0; n < INPUTS; n++) {
+      *steps = (struct step){kind, 0, 2, {n, (n + 1) % INPUTS}};
+      uint8_t earlier = apply_logic(kind, 0, input_tables[n], input_tables[(n + 1) % INPUTS], 0);
+      if (find_step(fn, alu, wanted, earlier, steps + 1))
+        return 2;
+    }
+  }
+  return 3;
+}
+
+static const struct plan *plan_for(struct function *fn, enum alu alu, uint8_t table) {
+  if (!fn->state)
+    fn->state = NEW(fn, struct plan, 2 << 8);
+  struct plan *plan = (struct plan *)fn->state + ((alu != VECTOR) << 8 | table);
+  if (!plan->is_made)
+    plan->length = find_steps(fn, alu, table, plan->steps);
+  plan->is_made = true;
+  return plan;
+}
+
+/* ---- From instructions to a truth table ---- */
+
+/* An instruction and the logic that feeds it. Feeders come behind their readers. */
+struct tree {
+  struct operation nodes[MAX_NODES];
+  uint8_t feeders[MAX_NODES][3]; /* the node of each argument, or 0 */
+  MIROperand origins[MAX_NODES][3];
+  unsigned count;
+};
+
+static bool is_all_logic(const struct operation *op) {
+  return is_logic(op->first) && (!op->second || is_logic(op->second));
+}
+
+/* v_xad_u32 is an XOR of two of its arguments, and then an add. */
+static unsigned logic_arity(const struct operation *op) {
+  return is_present(op->arg[2]) && is_all_logic(op) ? 3 : 2;
+}
+
+static bool grow(const struct function *fn, struct tree *tree) {
+  for (unsigned i = 0; i < tree->count; i++) {
+    for (unsigned n = 0; n < logic_arity(&tree->nodes[i]); n++) {
+      struct operation *next = &tree->nodes[tree->count];
+      bool feeds = tree->count < MAX_NODES &&
+                   read_feeder(fn, tree->nodes[i].ref, tree->nodes[i].arg[n], next) &&
+                   is_all_logic(next) && next->alu == tree->nodes->alu;
+      tree->feeders[i][n] = feeds ? tree->count++ : 0;
+    }
+  }
+  for (unsigned i = 0; i < tree->count && tree->count > 1; i++)
+    for (unsigned n = 0; n < 3; n++)
+      tree->origins[i][n] = copied_from(fn, tree->nodes[i].arg[n]);
+  return tree->count > 1;
+}
+
+/* Some nodes of a tree, as a function of what they read. */
+struct cut {
+  unsigned chosen, reached; /* a bit for each node */
+  MIROperand inputs[INPUTS];
+  unsigned input_count; /* more than INPUTS where they do not fit */
+  uint8_t table;
+};
+
+static uint8_t table_of_input(struct cut *cut, MIROperand op) {
+  if (is_imm(op) && (op.imm == 0 || op.imm == -1))
+    return op.imm;
+  for (unsigned n = 0; n < INPUTS; n++) {
+    if (n == cut->input_count)
+      cut->inputs[cut->input_count++] = op;
+    if (same_operand(cut->inputs[n], op))
+      return input_tables[n];
+  }
+  cut->input_count = INPUTS + 1;
+  return 0;
+}
+
+static uint8_t table_of_node(const struct tree *tree, struct cut *cut, unsigned i) {
+  const struct operation *op = &tree->nodes[i];
+  uint8_t args[3] = {0};
+  cut->reached |= 1u << i;
+  for (unsigned n = 0; n < logic_arity(op); n++) {
+    unsigned feeder = tree->feeders[i][n];
+    args[n] = feeder && (cut->chosen >> feeder & 1) ? table_of_node(tree, cut, feeder)
+                                                    : table_of_input(cut, tree->origins[i][n]);
+  }
+  return evaluate(op->first, is_all_logic(op) ? op->second : 0, op->table, args);
+}
+
+/* ---- The rules ---- */
+
+static bool follow_plan(struct edit *edit, const struct operation *root, const struct cut *cut,
+                        MIROperand dst) {
+  const struct plan *plan = plan_for(edit->fn, root->alu, cut->table);
+  MIROperand choices[CHOICES] = {[ZEROS] = imm_operand(0), [ONES] = imm_operand(-1)};
+  for (unsigned n = 0; n < INPUTS; n++)
+    choices[n] = n < cut->input_count ? cut->inputs[n] : imm_operand(0);
+  for (unsigned i = 0; i < plan->length; i++) {
+    const struct step *step = &plan->steps[i];
+    struct operation op = {step->first, step->second, root->alu, .table = cut->table};
+    for (unsigned n = 0; n < step->arity; n++)
+      op.arg[n] = choices[step->args[n]];
+    choices[EARLIER] = op.dst = i + 1 < plan->length ? new_result(edit->fn, root->alu) : dst;
+    if (!build_operation(edit, root->ref, &op))
+      return false;
+  }
+  return plan->length || build_move(edit, root->ref, dst, choices[plan->steps->args[0]]);
+}
+
+/* v_xor_b32 t, a, b
+ * v_xor_b32 d, t, c          ->    v_xor3_b32 d, a, b, c
+ *
+ * v_xor_b32 t, a, b
+ * v_and_b32 u, a, b                v_xor_b32 t, a, b
+ * v_and_or_b32 d, t, c, u    ->    v_bfi_b32 d, t, c, a */
+static bool fuse_logic(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  struct tree tree;
+  const struct operation *root = tree.nodes;
+  tree.count = 1;
+  if (!read_operation(fn, in->ref, tree.nodes) || !is_logic(root->first) || !grow(fn, &tree))
+    return false;
+  struct cut best;
+  int best_gain = 0;
+  for (unsigned chosen = 3; chosen < 1u << tree.count; chosen += 2) {
+    struct cut cut = {.chosen = chosen};
+    cut.table = table_of_node(&tree, &cut, 0);
+    if (cut.input_count > INPUTS || cut.reached != chosen)
+      continue;
+    int length = plan_for(fn, root->alu, cut.table)->length;
+    int gain = __builtin_popcount(chosen) - !is_all_logic(root) - length;
+    if (length <= 2 && gain > best_gain) {
+      best = cut;
+      best_gain = gain;
+    }
+  }
+  if (!best_gain)
+    return false;
+  if (is_all_logic(root))
+    return follow_plan(edit, root, &best, root->dst) && retire(edit, in->ref);
+  MIROperand term = new_result(fn, root->alu);
+  return follow_plan(edit, root, &best, term) &&
+         compute_instead(edit, root, (struct operation){root->second, .arg = {term, root->arg[2]}});
+}
+
+/* s_mov_b32 k.lo, 0
+ * s_or_b64 d, x, k     ->    s_or_b32 d.hi, x.hi, k.hi, and d.lo is x.lo */
+static bool half_of_logic(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  struct operation root;
+  if (!read_operation(fn, in->ref, &root) || !is_reg(root.arg[0]) || !is_reg(root.arg[1]))
+    return false;
+  for (unsigned choice = 0; choice < 4; choice++) {
+    unsigned n = choice / 2, idle = choice % 2, busy = !idle;
+    MIROperand x = root.arg[!n], k = root.arg[n];
+    if (!holds(fn, part_of(fn, k, 32 * idle, 32), root.first == OP_AND ? UINT32_MAX : 0))
+      continue;
+    MIROperand parts[2];
+    parts[idle] = copied_from(fn, part_of(fn, x, 32 * idle, 32));
+    parts[busy] = new_result(fn, SCALAR);
+    struct operation half = {root.first, .alu = SCALAR, .dst = parts[busy],
+                             .arg = {copied_from(fn, part_of(fn, x, 32 * busy, 32)),
+                                     copied_from(fn, part_of(fn, k, 32 * busy, 32))}};
+    if (!build_operation(edit, in->ref, &half))
+      return false;
+    insert_reg_sequence(edit, in->ref, root.dst, parts,
+                        (const unsigned[]){subreg_at(0, 32), subreg_at(32, 32)}, 2);
+    return retire(edit, in->ref);
+  }
+  return false;
+}
+
+struct rule logic_rules[] = {
+    {"fuse-logic", "Compute a bitwise function of three inputs with fewer instructions", EXTRA,
+     .traits = IS_VALU | IS_SALU, .prefilter = is_operation, .propose = fuse_logic},
+    {"half-of-logic", "Leave out the half of a 64-bit AND, OR or XOR that changes nothing", EXTRA,
+     OPCODES(S_AND_B64, S_OR_B64, S_XOR_B64), .propose = half_of_logic},
+    END_OF_RULES,
+};

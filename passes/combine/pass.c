@@ -1,0 +1,39 @@
+/* gcn-combine: does with one instruction what selection left to several.
+ *
+ *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -run-pass=gcn-combine in.mir
+ *
+ * A rule starts at the last instruction of a pattern, and looks back at those that feed it. */
+#include "passes/combine/combine.h"
+#include "passes/passes.h"
+
+static void combine_block(struct function *fn, MIRBlockRef block) {
+  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;) {
+    MIRInstrRef next = MIRGetNextInstr(ref);
+    bool is_replaced = move_bits(fn, ref);
+    if (!is_replaced) {
+      next = apply_rules_at(fn, ref);
+      is_replaced = was_erased(fn);
+    }
+    /* What has taken an instruction's place gets its own turn. */
+    ref = !is_replaced ? NULL : next ? MIRGetPreviousInstr(next) : MIRGetLastInstr(block);
+    ref = ref ? ref : next;
+  }
+}
+
+static void combine(struct function *fn) {
+  if (!fn->is.ssa)
+    return;
+
+  FOR_EACH_BLOCK(block, fn) {
+    combine_block(fn, block);
+  }
+}
+
+const struct pass combine_pass = {
+    .name = "gcn-combine",
+    .title = "GCN combine instructions",
+    .rules = (struct rule *const[]){bit_rules, logic_rules, select_rules, half_rules, integer_rules,
+                                    address_rules, NULL},
+    .run = combine,
+    .optional = true,
+};
