@@ -9,7 +9,7 @@ enum { SPACING = 32 };
 
 struct block_liveness {
   struct reg_set in, written;
-  bool has_notes;
+  bool has_notes, is_settled;
 };
 
 struct liveness {
@@ -86,13 +86,20 @@ static struct block_liveness *liveness_of(struct function *fn, MIRBlockRef wante
   FOR_EACH_BLOCK(block, fn) {
     summarize(fn, layout[count++] = block, liveness_of(fn, block));
   }
-  /* LLVM's lists are nearly always complete, so a second round is the last. */
   for (bool grew = true; grew;) {
     grew = false;
     for (unsigned i = count; i-- > 0;) {
+      struct block_liveness *summary = liveness_of(fn, layout[i]);
+      if (summary->is_settled)
+        continue;
+      summary->is_settled = true;
       struct reg_set live = join_successors(fn, layout[i]);
-      remove_registers(&live, &liveness_of(fn, layout[i])->written);
-      grew |= add_registers(&liveness_of(fn, layout[i])->in, &live);
+      remove_registers(&live, &summary->written);
+      if (!add_registers(&summary->in, &live))
+        continue;
+      grew = true;
+      for (unsigned n = MIRGetNumPredecessors(layout[i]); n-- > 0;)
+        liveness_of(fn, MIRGetPredecessor(layout[i], n))->is_settled = false;
     }
   }
   return liveness_of(fn, wanted);
@@ -119,17 +126,22 @@ const struct reg_set *written_in(struct function *fn, MIRBlockRef block) {
   return &liveness_of(fn, block)->written;
 }
 
+uint64_t listed_live_out(MIRBlockRef block, struct reg_units units) {
+  uint64_t live = 0;
+  for (unsigned s = 0; s < MIRGetNumSuccessors(block); s++) {
+    MIRBlockRef next = MIRGetSuccessor(block, s);
+    for (unsigned i = MIRGetNumLiveIns(next); i-- > 0;)
+      live |= shared_units(units, units_of_register(MIRGetLiveIn(next, i)));
+  }
+  return live;
+}
+
 /* For SCC and VCC, which most questions are about, LLVM's lists are enough. */
 static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (!is_flag(register_at(units.first)) || !fn->is.tracks_liveness || fn->ignores_live_ins) {
-    struct reg_set live = live_out(fn, block);
-    return units_in(&live, units);
-  }
-  uint64_t live = 0;
-  for (unsigned s = 0; s < MIRGetNumSuccessors(block); s++)
-    for (unsigned i = MIRGetNumLiveIns(MIRGetSuccessor(block, s)); i-- > 0;)
-      live |= shared_units(units, units_of_register(MIRGetLiveIn(MIRGetSuccessor(block, s), i)));
-  return live;
+  if (is_flag(register_at(units.first)) && fn->is.tracks_liveness && !fn->ignores_live_ins)
+    return listed_live_out(block, units);
+  struct reg_set live = live_out(fn, block);
+  return units_in(&live, units);
 }
 
 /* ---- Within a block ---- */

@@ -12,6 +12,9 @@
 uint64_t live_units(struct function *fn, MIRBlockRef block, MIRInstrRef ref,
                     struct reg_units units);
 
+/* What LLVM's live-in lists say of the end of a block. That is quick, and no proof. */
+uint64_t listed_live_out(MIRBlockRef block, struct reg_units units);
+
 bool is_dead_before(struct function *fn, MIRInstrRef ref, unsigned reg);
 bool is_dead_after(struct function *fn, MIRInstrRef ref, unsigned reg);
 

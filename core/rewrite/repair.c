@@ -7,11 +7,25 @@
 
 /* ---- Physical registers ---- */
 
+/* A quick first test: most instructions on the way have nothing to do with the register. */
+static bool may_name(MIRInstrRef ref, struct reg_units units) {
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    struct register_info info = register_table[(int)reg > 0 ? reg : 0];
+    if (info.first_unit < units.first + units.count &&
+        units.first < info.first_unit + info.unit_count)
+      return true;
+  }
+  return has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC);
+}
+
 /* Clears the flags by which `ref` ends the life of the `open` ones of `units`. Returns those that
  * are not known to be live before it already. A read of a tuple does not show that: it may be live
  * in part. */
 static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct reg_units units,
                              uint64_t open) {
+  if (!may_name(ref, units))
+    return open;
   struct access access = access_by(ref, units);
   uint64_t settled = access.written & ~access.read;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {

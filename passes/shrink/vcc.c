@@ -135,14 +135,18 @@ static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
     add_writes(ranges, ref, masks, written);
 }
 
+static bool wants_vcc(const struct function *fn, MIRInstrRef ref) {
+  unsigned mask = has_trait(MIRGetOpcode(ref), NAMES_SDST) ? masks_of(fn, ref).out : 0;
+  return mask && mask != fn->vcc;
+}
+
 /* Returns false if every mask that wants VCC has it. */
 static bool find_ranges(struct ranges *ranges, MIRBlockRef block, unsigned *capacity) {
   struct function *fn = ranges->fn;
   unsigned length = 0;
   bool is_wanted = false;
   FOR_EACH_INSTR(ref, block) {
-    unsigned mask = is_wanted ? 0 : masks_of(fn, ref).out;
-    is_wanted |= mask && mask != fn->vcc;
+    is_wanted = is_wanted || wants_vcc(fn, ref);
     length++;
   }
   if (!is_wanted)
@@ -158,7 +162,7 @@ static bool find_ranges(struct ranges *ranges, MIRBlockRef block, unsigned *capa
   }
   for (; ranges->open; ranges->open &= ranges->open - 1) {
     struct range *range = &ranges->list[ranges->in_dword[lowest(ranges->open)]];
-    if (!range->is_killed && live_units(fn, block, NULL, units_of_register(range->reg))) {
+    if (!range->is_killed && listed_live_out(block, units_of_register(range->reg))) {
       range->is_fixed = true;
       range->next = ranges->count;
       range->carry_out = 0;
