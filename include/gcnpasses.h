@@ -80,7 +80,7 @@ void GCNLoadLibrary(unsigned Major, unsigned Minor, void (*SetUp)(void));
 typedef enum {
   GCNInSSA,           /* virtual registers and long forms; folding and shrinking follow */
   GCNAfterAllocation, /* copies are moves; shrinking and scheduling follow */
-  GCNLate             /* after scheduling and dual issue; only waits and hazard fixes follow */
+  GCNLate             /* after scheduling; only more dual issue, waits and hazard fixes follow */
 } GCNPoint;
 
 /* A new pass. It does not run at -O0 or under optnone. Name is for -run-pass and -print-after. A

@@ -23,8 +23,9 @@ set_target_properties(gcnpasses PROPERTIES
 
 # Most of the shim's functions are a few instructions, which only link-time optimisation can inline.
 # It needs C and C++ compilers of one family, which another project may not have chosen.
-option(GCN_LTO "Build the plugin with link-time optimisation" ${GCN_IS_TOP_LEVEL})
-set_target_properties(gcnpasses PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${GCN_LTO})
+option(GCN_LTO "Build the plugin with link-time optimisation, unless for Debug" ${GCN_IS_TOP_LEVEL})
+set_target_properties(gcnpasses PROPERTIES
+  INTERPROCEDURAL_OPTIMIZATION ${GCN_LTO} INTERPROCEDURAL_OPTIMIZATION_DEBUG OFF)
 
 option(GCN_SANITIZE "Build the plugin with ASan and UBSan" OFF)
 if(GCN_SANITIZE)

@@ -3,7 +3,7 @@
 #ifndef GCN_ISA_LEGAL_H
 #define GCN_ISA_LEGAL_H
 
-#include "core/isa/sources.h"
+#include "core/isa/slots.h"
 
 /* Whether the chip has the opcode, the opcode has a place for all that `in` says, each operand and
  * modifier fits its slot, each constant reads as a register with its bits would, and the literals
@@ -31,9 +31,5 @@ unsigned instr_size(const struct function *fn, const struct instr *in);
 /* Whether the offset field of a flat-scratch access, or of a buffer access, can hold `offset`. */
 bool scratch_offset_fits(const struct function *fn, int64_t offset);
 bool buffer_offset_fits(const struct function *fn, int64_t offset);
-
-/* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
- * encodes whatever the frame index's slot takes. */
-bool is_frame_offset_add(const struct instr *in);
 
 #endif

@@ -1,6 +1,17 @@
 /* Which registers and constants each slot takes. */
 #include "core/isa/slots.h"
-#include "core/isa/legal.h"
+
+bool adds_offset_to_frame_index(const struct instr *in) {
+  return ((is_frame_index(in->src[0]) && is_imm(in->src[1])) ||
+          (is_imm(in->src[0]) && is_frame_index(in->src[1]))) &&
+         opcode_in(in->opcode, OPCODES(S_ADD_I32, S_ADD_U32, V_ADD_U32_e32, V_ADD_U32_e64,
+                                       V_ADD_CO_U32_e32, V_ADD_CO_U32_e64));
+}
+
+bool is_frame_offset_add(const struct instr *in) {
+  /* The merged add has another carry and overflow. */
+  return adds_offset_to_frame_index(in) && (has_trait(in->opcode, IS_VALU) || in->scc_dead);
+}
 
 bool is_as_selected(const struct instr *in, unsigned index) {
   if (!in->ref || MIRGetOpcode(in->ref) != in->opcode || index >= MIRGetNumOperands(in->ref))

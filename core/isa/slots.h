@@ -23,4 +23,10 @@ bool modifiers_fit(const struct function *fn, const struct instr *in);
 /* Whether explicit operand `index`, which is no source, can hold this number. */
 bool field_fits(const struct function *fn, const struct instr *in, unsigned index, int64_t value);
 
+/* An add of a frame index and an immediate. Frame lowering merges the two into one offset, so it
+ * encodes whatever the frame index's slot takes. */
+bool is_frame_offset_add(const struct instr *in);
+/* The same, even if something reads its carry. */
+bool adds_offset_to_frame_index(const struct instr *in);
+
 #endif
