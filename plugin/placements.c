@@ -11,6 +11,7 @@ struct placement placements[MAX_PLACES + 1] = {
     {&combine_pass, COMBINE, .after = "si-load-store-opt"},
 
     {&shrink_instructions_pass, SHRINK, .after = "si-shrink-instructions", .replaces = true},
+    {&hoist_and_rename_pass, LATE, .after = "tailduplication"},
     {&shrink_late_pass, LATE, .after = "gcn-create-vopd"},
 
     {&park_frame_index_pass, FRAME_INDEX, .after = "shrink-wrap",

@@ -11,8 +11,9 @@ static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool re
   unsigned opcode = MIRGetOpcode(ref);
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     MIRGlance op = MIRGlanceAtOperand(ref, i);
-    bool counts = op.is_def || (reads_too && op.is_use && op.value != MODE &&
-                                (op.value != EXEC || has_trait(opcode, IS_SALU)));
+    bool counts = op.is_def ||
+                  (reads_too && op.is_use && op.value != MODE &&
+                   (op.value != EXEC || has_trait(opcode, IS_SALU) || (opcode == COPY && i == 1)));
     if (counts && units_in(set, units_of_register(op.value)))
       return true;
   }

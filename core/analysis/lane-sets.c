@@ -158,6 +158,9 @@ static struct mask_def read_mask_def(const struct function *fn, const struct mas
   struct mask_def def = {.ref = ref, .active = masks->exec};
   while (def.operation < MASK_OTHER && mask_opcode(fn, def.operation) != MIRGetOpcode(ref))
     def.operation++;
+  if (MIRGetOpcode(ref) == COPY && is_sgpr(fn, MIRGetOperand(ref, 0)) &&
+      bits_of(fn, MIRGetOperand(ref, 0)) == (fn->wave32 ? 32 : 64))
+    def.operation = MASK_MOVE;
   if (def.operation == MASK_OTHER)
     return def;
   def.dst = mask_register(fn, ref, 0);

@@ -3,6 +3,7 @@
  * The stretch of a block that the edit spans becomes a list of steps, each in the old code, the new
  * code or both. For each register unit that the edit treats differently, one walk over the steps
  * follows which instruction wrote it last in the old code, and which in the new. */
+#include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
 #include "core/rewrite/change.h"
 
@@ -359,6 +360,21 @@ static bool is_carried(const struct proposal *edit, const struct transfer *trans
          access_in(&transfer->to->is, units_of(op)).read;
 }
 
+/* Whether the work goes to the way into a loop, from where on nothing writes `op`. */
+static bool is_loop_invariant(struct function *fn, const struct transfer *transfer, MIROperand op) {
+  MIRInstrRef at = transfer->to->anchor;
+  const struct loop *loop = is_physical(op) ? loop_of(fn, transfer->from->old) : NULL;
+  while (loop && !(loop->entry && loop->entry->ref == MIRGetInstrBlock(at)))
+    loop = loop->parent;
+  for (at = transfer->to->is_after ? MIRGetNextInstr(at) : at; loop && at; at = MIRGetNextInstr(at))
+    if (writes(at, op))
+      return false;
+  for (unsigned i = 0; loop && i < loop->count; i++)
+    if (units_in(written_in(fn, loop->blocks[i]->ref), units_of(op)))
+      return false;
+  return loop;
+}
+
 static const char *follow_register(struct proposal *edit, struct stretches stretches,
                                    struct reg_set *followed, MIROperand op) {
   struct reg_units units = units_of(op);
@@ -420,8 +436,11 @@ const char *check_registers(struct proposal *edit) {
     for (unsigned i = 0; i < transfer->from->was.count; i++) {
       if (!is_carried(edit, transfer, transfer->from->was.list[i]))
         continue;
-      if (MIRGetInstrBlock(transfer->from->old) != MIRGetInstrBlock(transfer->to->anchor))
-        return stale;
+      if (MIRGetInstrBlock(transfer->from->old) != MIRGetInstrBlock(transfer->to->anchor)) {
+        if (!is_loop_invariant(edit->fn, transfer, transfer->from->was.list[i]))
+          return stale;
+        continue;
+      }
       transfer->from->is_traced = transfer->to->is_traced = true;
       wanted[count++] = transfer->from->was.list[i];
     }

@@ -2,9 +2,11 @@
 #include "core/rewrite/guards.h"
 #include "core/rewrite/preview.h"
 
-/* Nothing expands a copy once postrapseudos has run. */
+/* Nothing expands a copy once postrapseudos has run. One that is still there shows that it has not.
+ */
 static bool late_pseudo(const struct change *change) {
-  return change->is.opcode != change->was.opcode &&
+  return change->is.opcode !=
+             (change->origin ? MIRGetOpcode(change->origin) : change->was.opcode) &&
          opcode_in(change->is.opcode,
                    OPCODES(COPY, REG_SEQUENCE, V_MOV_B64_PSEUDO, S_MOV_B64_IMM_PSEUDO,
                            AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO));

@@ -16,9 +16,8 @@
 
 bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare) {
   MIRInstrRef ref = reaching_def(fn, user, mask);
-  unsigned opcode = ref ? MIRGetOpcode(ref) : KILL, short_form = opcode_info(opcode)->short_form;
-  if (!has_trait(short_form == NO_OPCODE ? opcode : short_form, IS_VOPC) ||
-      has_trait(opcode, IS_DPP | IS_SDWA) || writes(ref, reg_operand(EXEC)))
+  unsigned opcode = ref ? MIRGetOpcode(ref) : KILL;
+  if (!is_compare(opcode) || has_trait(opcode, IS_DPP | IS_SDWA) || writes(ref, reg_operand(EXEC)))
     return false;
   read_instr(fn, ref, compare);
   return same_register(compare->sdst, mask) && same_lanes(fn, ref, user);

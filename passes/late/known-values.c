@@ -9,7 +9,7 @@
 #include "passes/late/late.h"
 #include "passes/late/readers.h"
 
-enum { DROP_REPEATED_MOVE, REUSE_TEMPORARY, CONSTANT_FROM_REGISTER };
+enum { DROP_REPEATED_MOVE, REUSE_TEMPORARY, CONSTANT_FROM_REGISTER, MOVE_KNOWN_CONSTANT };
 
 struct rule known_value_rules[] = {
     {"drop-repeated-move", "A move goes if its destination holds the value already",
@@ -18,6 +18,9 @@ struct rule known_value_rules[] = {
      .group = EXTRA},
     {"constant-from-register", "A literal that a register holds is read from there",
      .group = EXTRA},
+    {"move-known-constant",
+     "A copy of a known inline constant moves that, to pair with another move", .group = EXTRA,
+     .prepares = true},
     END_OF_RULES};
 
 #define FOR_EACH_KNOWN(entry, known)                                                               \
@@ -107,11 +110,24 @@ static void constant_from_register(struct function *fn, MIRInstrRef ref, int32_t
   }
 }
 
+/* v_mov_b32 v2, 0   ->  v_mov_b32 v2, 0
+ * v_mov_b32 v3, v2      v_mov_b32 v3, 0 */
+static void move_known_constant(struct function *fn, MIRInstrRef ref, const struct move *move) {
+  if (MIRGetOpcode(ref) != V_MOV_B32_e32 || !is_reg(MIRGetOperand(ref, 1)) ||
+      !is_inline(fn, move->values[0], TYPE_I32) || !has_opcode(fn, V_PK_MOV_B32))
+    return;
+  struct edit *edit = begin_edit(fn, &known_value_rules[MOVE_KNOWN_CONSTANT], ref);
+  if (set_operand(edit, ref, 1, move->values[0]))
+    commit(edit);
+}
+
 static bool visit(struct function *fn, MIRInstrRef ref, const struct move *move,
                   const struct known_values *known) {
   if (move && (drop_repeated_move(fn, ref, move, known) ||
                (move->count == 1 && reuse_temporary(fn, ref, move, known))))
     return false;
+  if (move)
+    move_known_constant(fn, ref, move);
   int32_t literal;
   if (find_literal(fn, ref, &literal))
     constant_from_register(fn, ref, literal, known);

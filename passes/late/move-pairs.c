@@ -3,8 +3,12 @@
  *   s_mov_b32 s4, 0  ->  s_mov_b64 s[4:5], 0
  *   s_mov_b32 s5, 0
  *
+ *   v_mov_b32 v4, v9  ->  v_pk_mov_b32 v[4:5], v[8:9], v[8:9] op_sel:[1,0]
+ *   v_mov_b32 v5, v8
+ *
  * and likewise v_mov_b64, on the chips that have it. */
 #include "core/analysis/known-values.h"
+#include "core/analysis/waits.h"
 #include "passes/late/late.h"
 
 enum { REACH = 16 };
@@ -38,20 +42,79 @@ static MIROperand joined(const struct function *fn, MIROperand low, MIROperand h
   return reg ? reg_operand(reg) : NO_OPERAND;
 }
 
-static bool pair_moves(struct edit *edit, struct instr *first) {
+/* Source `n` of v_pk_mov_b32 names a pair, and picks a half. It must not come to wait for the other
+ * half, nor keep that alive. */
+static bool pick_half(struct function *fn, struct instr *in, unsigned n, const struct move moves[2],
+                      const struct reg_set *loading) {
+  MIROperand value = moves[n].values[0];
+  bool is_high = is_reg(value) && number_of(value.reg) % 2;
+  MIROperand other = reg_operand(is_high ? value.reg - 1 : value.reg + 1);
+  in->mods[n] = MOD_OP_SEL_HI | (is_high ? MOD_OP_SEL : 0);
+  in->src[n] = is_imm(value) ? value
+               : is_high     ? joined(fn, other, value)
+                             : joined(fn, value, other);
+  if (is_imm(value))
+    return is_inline_integer(value.imm);
+  return same_register(other, moves[!n].values[0]) ||
+         (!is_dead_before(fn, in->ref, other.reg) && !is_always_live(fn, units_of(other).first) &&
+          !has_register(loading, other.reg));
+}
+
+/* A packed instruction cannot issue while an MFMA runs. */
+static bool follows_mfma(MIRInstrRef ref) {
+  for (unsigned distance = 0; distance < REACH && (ref = MIRGetPreviousInstr(ref)); distance++)
+    if (has_trait(MIRGetOpcode(ref), IS_MFMA) && layout_of(MIRGetOpcode(ref))->slot_count > 2)
+      return true;
+  return false;
+}
+
+/* Whether the second move can come up to the first, without an earlier wait. */
+static bool can_rise(MIRInstrRef first, MIRInstrRef second, const struct move *move,
+                     const struct reg_set *loading) {
+  for (MIRInstrRef ref = MIRGetNextInstr(first); ref != second; ref = MIRGetNextInstr(ref))
+    if (reads_or_writes(ref, reg_operand(move->reg)) || writes(ref, move->values[0]))
+      return false;
+  return !has_register(loading, move->values[0].reg);
+}
+
+static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   struct function *fn = edit->fn;
-  MIRInstrRef second = find_partner(first->ref);
+  MIRInstrRef first = in->ref, second = find_partner(first);
   struct move moves[2];
-  bool is_high = number_of(first->dst.reg) % 2;
-  if (!read_move(fn, first->ref, &moves[is_high]) || !read_move(fn, second, &moves[!is_high]))
+  bool is_high = number_of(in->dst.reg) % 2;
+  if (!read_move(fn, first, &moves[is_high]) || !read_move(fn, second, &moves[!is_high]) ||
+      moves[!is_high].values[0].reg == in->dst.reg)
     return false;
   MIROperand source = joined(fn, moves[0].values[0], moves[1].values[0]);
-  if (!is_present(source))
+  if (is_packed ? follows_mfma(first) : !is_present(source))
     return false;
-  become(first, is_vgpr(fn, first->dst) ? V_MOV_B64_e32 : S_MOV_B64, source, NO_OPERAND);
-  first->dst = joined(fn, reg_operand(moves[0].reg), reg_operand(moves[1].reg));
-  erase(edit, second);
-  return replace(edit, first);
+  struct reg_set loading = {{0}};
+  add_slow_to_write(fn, first, &loading);
+  bool rises =
+      MIRGetNextInstr(first) == second || can_rise(first, second, &moves[!is_high], &loading);
+  in->ref = rises ? first : second;
+  become(in, is_vgpr(fn, in->dst) ? V_MOV_B64_e32 : S_MOV_B64, source, NO_OPERAND);
+  in->dst = joined(fn, reg_operand(moves[0].reg), reg_operand(moves[1].reg));
+  if (is_packed) {
+    in->opcode = V_PK_MOV_B32;
+    add_slow_to_write(fn, in->ref, &loading);
+    if (!pick_half(fn, in, 0, moves, &loading) || !pick_half(fn, in, 1, moves, &loading))
+      return false;
+  }
+  erase(edit, rises ? second : first);
+  return replace(edit, in);
+}
+
+static bool pair_moves(struct edit *edit, struct instr *first) {
+  return join_moves(edit, first, false);
+}
+
+static bool pack_moves(struct edit *edit, struct instr *first) {
+  return join_moves(edit, first, true);
+}
+
+static bool has_packed_move(const struct function *fn) {
+  return has_feature(fn, FEATURE_gfx90a_insts) && fn->generation == GFX9;
 }
 
 static bool has_vector_pairs(const struct function *fn) {
@@ -65,4 +128,7 @@ struct rule move_pair_rules[] = {
     {"pair-vector-moves", "Two vector moves into one register pair become v_mov_b64", EXTRA,
      OPCODES(V_MOV_B32_e32, V_BFREV_B32_e32, V_NOT_B32_e32, V_CVT_F32_I32_e32),
      .wanted = has_vector_pairs, .prefilter = has_partner, .propose = pair_moves},
+    {"pack-vector-moves", "Any two vector moves into one register pair become v_pk_mov_b32", EXTRA,
+     OPCODES(V_MOV_B32_e32), .wanted = has_packed_move, .prefilter = has_partner,
+     .propose = pack_moves},
     END_OF_RULES};

@@ -1,15 +1,47 @@
-/* gcn-shrink-late: rewrites that need final registers and a final schedule.
+/* Two passes over allocated code. gcn-hoist-and-rename runs while copies are still whole, before
+ * clauses, the last schedule and dual issue. gcn-shrink-late needs all of those to be final.
  *
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -mcpu=gfx1100 \
  *       -run-pass=gcn-shrink-late kernel.mir -o - */
+#include "core/analysis/cfg.h"
 #include "core/analysis/lane-sets.h"
 #include "passes/late/late.h"
 #include "passes/passes.h"
 
-static void shrink_late(struct function *fn) {
-  if (!fn->is.no_virtual_registers || !fn->is.tracks_liveness || survey_of(fn)->hides_effects)
-    return;
+static bool open_allocated(struct function *fn) {
   ignore_live_ins(fn);
+  return fn->is.no_virtual_registers && fn->is.tracks_liveness && !survey_of(fn)->hides_effects;
+}
+
+static bool has_loop(struct function *fn) {
+  for (unsigned i = 0; i < cfg_of(fn)->count; i++)
+    if (cfg_of(fn)->order[i]->loop)
+      return true;
+  return false;
+}
+
+static void hoist_and_rename(struct function *fn) {
+  if (!open_allocated(fn))
+    return;
+  apply_rules(fn);
+  if (!has_loop(fn))
+    return;
+  trace_lanes(fn);
+  simplify_loop_masks(fn);
+  hoist_invariants(fn);
+}
+
+const struct pass hoist_and_rename_pass = {
+    .name = "gcn-hoist-and-rename",
+    .title = "GCN Hoist and Rename",
+    .rules = (struct rule *const[]){copy_rules, loop_mask_rules, invariant_rules, NULL},
+    .run = hoist_and_rename,
+    .optional = true,
+};
+
+static void shrink_late(struct function *fn) {
+  if (!open_allocated(fn))
+    return;
   trace_lanes(fn);
   simplify_loop_masks(fn);
   simplify_exec_masks(fn);

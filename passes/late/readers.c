@@ -44,41 +44,91 @@ bool read_from_register(const struct function *fn, struct instr *in, unsigned re
 
 /* ---- Registers ---- */
 
-static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigned holder) {
+/* The part of `holder` that stands for `op`, if that lies within `old`; else NO_OPERAND. */
+static MIROperand counterpart(const struct function *fn, MIROperand op, MIROperand old,
+                              unsigned holder) {
+  struct reg_units part = units_of(op), whole = units_of(old);
+  if (op.reg == old.reg)
+    return reg_operand(holder);
+  if (shared_units(part, whole) != all_units(part) || op.reg == SRC_VCCZ)
+    return NO_OPERAND;
+  return part_of(fn, reg_operand(holder), 16 * (part.first - whole.first), 16 * part.count);
+}
+
+/* Two VGPRs are known to agree only in the active lanes. A copy that names an AGPR may become more
+ * instructions than it was. */
+static bool takes_other_register(const struct function *fn, const struct instr *in, MIROperand old,
+                                 unsigned holder) {
+  if (in->opcode == COPY)
+    return (!is_agpr(fn, in->dst) && !is_agpr(fn, reg_operand(holder))) ||
+           (has_feature(fn, FEATURE_gfx90a_insts) && bits_of(fn, in->dst) == 32);
+  if (in->opcode == SI_CALL)
+    return true;
+  return has_trait(in->opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) &&
+         !has_trait(in->opcode, IS_VARIADIC) && !is_barrier(in->opcode) &&
+         (is_sgpr(fn, old) || !(reads_other_lanes(in->opcode) || has_trait(in->opcode, IS_MFMA)));
+}
+
+/* `spare_bytes` is by how much the readers may still grow. */
+static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigned holder,
+                     int *spare_bytes) {
+  struct function *fn = edit->fn;
   struct instr in;
-  read_instr(edit->fn, ref, &in);
-  /* Two VGPRs are known to agree only in the active lanes. */
-  if (!has_trait(in.opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) ||
-      has_trait(in.opcode, IS_VARIADIC | HAS_SIDE_EFFECTS) ||
-      (is_vgpr(edit->fn, old) && (reads_other_lanes(in.opcode) || has_trait(in.opcode, IS_MFMA))))
+  read_instr(fn, ref, &in);
+  if (!takes_other_register(fn, &in, old, holder))
     return false;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (op.def || !operands_overlap(op, old))
+    if (op.def || !shared_units(units_of(old), units_of(op)))
       continue;
-    if (op.implicit || op.reg != old.reg)
+    MIROperand part = counterpart(fn, op, old, holder);
+    bool is_mask = has_trait(in.opcode, VCC_IS_SRC2) && old.reg == fn->vcc;
+    if (op.implicit && is_mask)
+      in.src[2] = reg_operand(holder);
+    else if (op.implicit || !is_present(part))
       return false;
-    set_operand_at(&in, i, reg_operand(holder));
+    else
+      set_operand_at(&in, i, part);
   }
+  if (!encode_as(fn, &in, in.opcode) && *spare_bytes >= 4 &&
+      encode_as(fn, &in, related_opcode(in.opcode, TO_LONG_FORM)))
+    *spare_bytes -= 4;
   return replace(edit, &in);
 }
 
-MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {
-  enum { MAX_READERS = 16 };
-  MIROperand old = MIRGetOperand(move, 0);
+/* A load that is replayed must find its address again, so only an ALU instruction may write the
+ * holder as it reads it for the last time. */
+static bool holder_lasts(MIRInstrRef def, MIRInstrRef last, MIROperand old, MIROperand holder,
+                         MIRInstrRef skipped) {
+  if (writes(last, holder) && MIRGetOpcode(last) != COPY && !is_one_operation(MIRGetOpcode(last)))
+    return false;
+  for (MIRInstrRef ref = MIRGetPreviousInstr(last); ref != def; ref = MIRGetPreviousInstr(ref))
+    if (writes(ref, old) || (ref != skipped && writes(ref, holder)))
+      return false;
+  return true;
+}
+
+static MIRInstrRef redirect_all(struct edit *edit, MIRInstrRef def, MIROperand old, unsigned holder,
+                                MIRInstrRef skipped, int spare_bytes) {
   MIRInstrRef readers[MAX_READERS];
-  unsigned count = find_readers(edit->fn, move, old, readers, MAX_READERS);
+  unsigned count = find_readers(edit->fn, def, old, readers, MAX_READERS);
   if (!count || count == UNKNOWN_READERS)
     return NULL;
   MIRInstrRef last = readers[count - 1];
-  /* The last reader counts too: a load that is replayed must find its address again. */
-  for (MIRInstrRef ref = last; ref != move; ref = MIRGetPreviousInstr(ref))
-    if (writes(ref, reg_operand(holder)) || (ref != last && writes(ref, old)))
-      return NULL;
-  if (is_vgpr(edit->fn, old) && !same_lanes(edit->fn, move, last))
+  if (!holder_lasts(def, last, old, reg_operand(holder), skipped) ||
+      (!is_sgpr(edit->fn, old) && !same_lanes(edit->fn, def, last)))
     return NULL;
   for (unsigned i = 0; i < count; i++)
-    if (!redirect(edit, readers[i], old, holder))
+    if (readers[i] != skipped && !redirect(edit, readers[i], old, holder, &spare_bytes))
       return NULL;
   return last;
+}
+
+MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {
+  return redirect_all(edit, move, MIRGetOperand(move, 0), holder, NULL, 0);
+}
+
+bool rename_readers(struct edit *edit, MIRInstrRef def, MIROperand old, unsigned holder,
+                    MIRInstrRef skipped) {
+  return redirect_all(edit, def, old, holder, skipped, 4);
 }

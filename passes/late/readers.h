@@ -10,9 +10,19 @@ bool find_literal(const struct function *fn, MIRInstrRef ref, int32_t *literal);
 /* Makes `in` read a 32-bit register instead of that literal. Returns whether it then encodes. */
 bool read_from_register(const struct function *fn, struct instr *in, unsigned reg);
 
+/* Whether it is an ALU instruction that reads all its sources before it writes. */
+static inline bool is_one_operation(unsigned opcode) {
+  return has_trait(opcode, IS_SALU | IS_VOP1 | IS_VOP2 | IS_VOP3 | IS_VOPC);
+}
+
 /* Has all readers of a 32-bit move read `holder`, if they are near and nothing overwrites that
  * before the last. The caller erases the move, or makes it write the holder. Returns the last
  * reader, or NULL. */
 MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder);
+/* The same for any result `old` of `def`. One reader may take its long form.
+ * `skipped`, if it is set, is a reader that the caller erases. */
+bool rename_readers(struct edit *edit, MIRInstrRef def, MIROperand old, unsigned holder,
+                    MIRInstrRef skipped);
+enum { MAX_READERS = 16 };
 
 #endif
