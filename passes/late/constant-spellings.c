@@ -24,8 +24,6 @@ static bool mask_constant(struct edit *edit, struct instr *mov) {
   if (is_wide && !fits_unsigned(mov->src[0].imm, 31))
     return false;
   uint64_t bits = (uint32_t)mov->src[0].imm;
-  if (bits == 0 || bits == UINT32_MAX)
-    return false;
   unsigned offset = __builtin_ctzll(bits), width = __builtin_popcountll(bits);
   if (bits >> offset >> width)
     return false;

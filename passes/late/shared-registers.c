@@ -278,8 +278,6 @@ static struct dword_set unaffordable_dwords(struct function *fn) {
 }
 
 void share_constants(struct function *fn) {
-  if (!is_enabled(fn, &sharing_rules[0]) && !is_enabled(fn, &sharing_rules[1]))
-    return;
   struct sharing sharing = {.code = list_positions(fn)};
   struct repeated_value *values;
   unsigned count = find_repeated_values(&sharing.code, &values);

@@ -16,10 +16,6 @@ static unsigned accumulating_form(unsigned opcode) {
                                                            : opcode_info(long_form)->short_form;
 }
 
-static bool has_literal_at(const struct function *fn, const struct instr *in, unsigned n) {
-  return is_literal(fn, in->src[n], source_type(in->opcode, n));
-}
-
 /* The factors commute even where LLVM does not mark the opcode so. */
 static void swap_factors(struct instr *in) {
   MIROperand first = in->src[0];
@@ -34,8 +30,6 @@ static void put_vgpr_in_src1(const struct function *fn, struct instr *in) {
 
 /* v_fma_f32 v0, v1, v2, 0x41200000  ->  v_fmaak_f32 v0, v1, v2, 0x41200000 */
 static bool literal_addend(struct edit *edit, struct instr *fma) {
-  if (has_modifiers(fma) || !has_literal_at(edit->fn, fma, 2))
-    return false;
   put_vgpr_in_src1(edit->fn, fma);
   fma->opcode = multiply_add_forms(fma->opcode).literal_addend;
   return true;
@@ -43,12 +37,8 @@ static bool literal_addend(struct edit *edit, struct instr *fma) {
 
 /* v_fma_f32 v0, v1, 0x41200000, v2  ->  v_fmamk_f32 v0, v1, 0x41200000, v2 */
 static bool literal_factor(struct edit *edit, struct instr *fma) {
-  if (has_modifiers(fma))
-    return false;
-  if (!has_literal_at(edit->fn, fma, 1))
+  if (!is_literal(edit->fn, fma->src[1], source_type(fma->opcode, 1)))
     swap_factors(fma);
-  if (!has_literal_at(edit->fn, fma, 1))
-    return false;
   fma->opcode = multiply_add_forms(fma->opcode).literal_factor;
   return true;
 }
@@ -62,8 +52,6 @@ static bool writes_addend(struct function *fn, MIRInstrRef ref) {
 
 /* v_fma_f32 v0, v1, v2, v0  ->  v_fmac_f32 v0, v1, v2 */
 static bool fmac(struct edit *edit, struct instr *fma) {
-  if (has_modifiers(fma))
-    return false;
   put_vgpr_in_src1(edit->fn, fma);
   fma->opcode = accumulating_form(fma->opcode);
   return true;

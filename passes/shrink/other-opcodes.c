@@ -3,10 +3,23 @@
  *   %1 = s_fmac_f32 %0, 0x41200000, %2     ->  %1 = s_fmamk_f32 %0, 0x41200000, %2
  *
  * Each of them keeps no more values live than the code that it replaces. */
+#include "core/analysis/known-bits.h"
 #include "passes/shrink/shrink.h"
 
 static bool is_ssa(const struct function *fn) {
   return fn->is.ssa;
+}
+
+/* %1 = s_lshl_b32 %0, 12
+ * %2 = s_or_b32 %1, 1000   ->   %2 = s_add_i32 %1, 1000, which can become s_addk_i32
+ * A single bit is left to s_bitset. */
+static bool addk_from_known_bits(struct edit *edit, struct instr *in) {
+  unsigned n = is_imm(in->src[1]);
+  MIROperand bits = imm32(in->src[n].imm);
+  return fits_signed(bits.imm, 16) && __builtin_popcount(bits.imm) > 1 &&
+         !(bits.imm & ~known_bits_of(edit->fn, in->src[!n]).zeros) &&
+         is_dead_after(edit->fn, in->ref, SCC) &&
+         replace_with(edit, in, S_ADD_I32, in->src[!n], bits, NO_OPERAND);
 }
 
 /* s_fmac is tied to its addend, so its result may need a move. s_fmamk is as long, and is not. */
@@ -81,6 +94,9 @@ static bool mad64_carry_out(struct edit *edit, struct instr *high) {
 }
 
 struct rule shrink_opcode_rules[] = {
+    {"addk-from-known-bits", "A scalar OR into bits that are known to be clear becomes an add",
+     EXTRA, OPCODES(S_OR_B32), .wanted = is_ssa, .prefilter = may_have_literal,
+     .propose = addk_from_known_bits, .prepares = true},
     {"untie-scalar-fma", "A scalar fmac by a literal becomes s_fmamk, whose result is not tied",
      EXTRA, OPCODES(S_FMAC_F32), .wanted = is_ssa, .prefilter = may_have_literal,
      .propose = untie_scalar_fma, .prepares = true},

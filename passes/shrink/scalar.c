@@ -25,8 +25,7 @@ static bool put_immediate_last(const struct function *fn, struct instr *in) {
 /* ---- SOPK ---- */
 
 static bool accumulate_simm16(const struct function *fn, struct instr *in, unsigned opcode) {
-  if (!put_immediate_last(fn, in) || !is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst) ||
-      !same_register(in->dst, in->src[0]))
+  if (!put_immediate_last(fn, in) || !is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst))
     return false;
   in->opcode = opcode;
   in->src[1] = signed32(in->src[1]);
@@ -73,7 +72,7 @@ static bool cmovk_by_inverse(struct edit *edit, struct instr *select) {
     return false;
   compare.opcode = related_opcode(compare.opcode, TO_INVERSE_COMPARE);
   changes_value(edit, compare.ref, reg_operand(SCC));
-  return compare.opcode != NO_OPCODE && replace(edit, &compare);
+  return replace(edit, &compare);
 }
 
 /* s_mul_i32 s4, s4, 1000  ->  s_mulk_i32 s4, 1000 */
@@ -99,7 +98,7 @@ static unsigned cmpk_opcode(unsigned compare, int64_t value) {
 /* s_cmp_lt_i32 s4, 1000  ->  s_cmpk_lt_i32 s4, 1000
  * The field is zero-extended in the unsigned compares, and sign-extended in the others. */
 static bool cmpk(struct edit *edit, struct instr *cmp) {
-  if (!put_immediate_last(edit->fn, cmp) || !is_literal32(edit->fn, cmp->src[1]))
+  if (!put_immediate_last(edit->fn, cmp))
     return false;
   cmp->src[1] = signed32(cmp->src[1]);
   cmp->opcode = cmpk_opcode(cmp->opcode, cmp->src[1].imm);
@@ -127,8 +126,7 @@ static bool can_be_bitset(struct function *fn, const struct instr *in) {
 }
 
 static bool become_bitset(struct function *fn, struct instr *in, unsigned opcode) {
-  if (!put_immediate_last(fn, in) || !is_physical(in->dst) || !same_register(in->dst, in->src[0]) ||
-      !can_be_bitset(fn, in))
+  if (!put_immediate_last(fn, in) || !is_physical(in->dst) || !can_be_bitset(fn, in))
     return false;
   become(in, opcode, imm_operand(changed_bit(fn, in)), in->src[0]);
   return true;
@@ -177,8 +175,7 @@ static bool inverted_logic_apart(struct edit *edit, struct instr *in) {
 
 /* %1 = s_or_b32 %0, 0x1000: asks for one register for %0 and %1. */
 static bool hint_logic(struct edit *edit, struct instr *in) {
-  return is_virtual(in->dst) &&
-         (has_inline_inverse(edit->fn, in->src[1]) || can_be_bitset(edit->fn, in)) &&
+  return (has_inline_inverse(edit->fn, in->src[1]) || can_be_bitset(edit->fn, in)) &&
          hint_same_register(edit, in, in->src[0]);
 }
 

@@ -21,7 +21,7 @@ enum { MAX_SPAN = 48, MAX_READERS = 16 };
 
 static bool is_movable(MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  return has_trait(opcode, IS_VALU) && is_pure(ref) && !writes(ref, reg_operand(EXEC)) &&
+  return has_trait(opcode, IS_VALU) && is_pure(ref) &&
          (!has_trait(opcode, MAY_RAISE) || (MIRGetInstrFlags(ref) & MIRNoFPExcept));
 }
 
@@ -62,12 +62,12 @@ static void serialize(struct function *fn, MIRInstrRef def, MIROperand mask) {
 }
 
 void serialize_masks(struct function *fn) {
-  if (!optimizes_for_size(fn) || !is_enabled(fn, shrink_serialize_rules))
+  if (!optimizes_for_size(fn))
     return;
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
       unsigned mask = masks_of(fn, ref).out;
-      if (mask && mask != null_mask(fn))
+      if (mask)
         serialize(fn, ref, reg_operand(mask));
     }
   }

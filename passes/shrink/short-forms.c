@@ -13,8 +13,7 @@ static unsigned short_opcode(unsigned opcode) {
 }
 
 bool shorten(const struct function *fn, struct instr *in) {
-  return has_trait(in->opcode, HAS_SHORT_FORM) && !has_modifiers(in) &&
-         encode_as(fn, in, short_opcode(in->opcode));
+  return has_trait(in->opcode, HAS_SHORT_FORM) && encode_as(fn, in, short_opcode(in->opcode));
 }
 
 /* ---- What a glance shows ---- */

@@ -129,6 +129,14 @@ def mixed_chains(size: int) -> str:
     return machine_function("gcn-lower-vector-carry", "gfx900", lines)
 
 
+def many_constants(size: int) -> str:
+    """Each literal stands four times, a quarter of the function apart."""
+    lines = []
+    for i in range(4 * size):
+        lines += [f"%x{i} = xor i32 %v{i}, {70001 + i % size}", f"%v{i + 1} = mul i32 %x{i}, %v{i}"]
+    return function([*lines, store(f"%v{4 * size}")])
+
+
 SHAPES: dict[str, Callable[[int], str]] = {
     "a long block": long_block,
     "a constant with many users": many_users,
@@ -139,4 +147,5 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "a constant not worth sharing": refused_sharing,
     "many stack objects": many_stack_objects,
     "many blocks": many_blocks,
+    "many shared constants": many_constants,
 }
