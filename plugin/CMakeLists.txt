@@ -10,7 +10,10 @@ target_include_directories(gcnpasses INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_options(gcnpasses INTERFACE "LINKER:--no-undefined")
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
-target_compile_definitions(gcnpasses PRIVATE GCN_MAY_MUTATE GCN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gcnpasses PRIVATE GCN_VERSION="${PROJECT_VERSION}")
+# shim/mutators.h compiles nowhere else.
+file(GLOB mutating "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
+set_source_files_properties(${mutating} PROPERTIES COMPILE_DEFINITIONS GCN_MAY_MUTATE)
 set_source_files_properties(host-checks.c options.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_compile_options(gcnpasses PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 target_link_options(gcnpasses PRIVATE

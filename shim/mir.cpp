@@ -149,10 +149,6 @@ MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle) {
   return wrap(unwrap(Cycle)->getHeader());
 }
 
-bool MIRCycleContains(MIRCycleRef Cycle, MIRBlockRef B) {
-  return unwrap(Cycle)->contains(unwrap(B));
-}
-
 // ---- Reading instructions ----
 
 template <typename Iterator> static MIRInstrRef firstReal(Iterator I, Iterator End) {

@@ -59,7 +59,6 @@ void MIRDisposeCycles(MIRCyclesRef Cycles);
 MIRCycleRef MIRGetCycle(MIRCyclesRef Cycles, MIRBlockRef B);
 MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle);
 MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle);
-bool MIRCycleContains(MIRCycleRef Cycle, MIRBlockRef B);
 
 /* ---- Operands, which are passed by value, in two machine registers ---- */
 

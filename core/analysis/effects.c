@@ -121,13 +121,16 @@ __attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,
   }
 }
 
-__attribute__((flatten)) void step_backward(struct reg_set *live, MIRInstrRef ref) {
+__attribute__((flatten)) void step_backward_writing(struct reg_set *live, MIRInstrRef ref,
+                                                    struct reg_set *written) {
   struct operands instr = operands_of(ref);
   struct reg_units read[instr.count + 1];
   unsigned read_count = 0;
   for (unsigned i = 0; i < instr.count; i++) {
     MIROperand op = MIRGetOperand(ref, i);
     unsigned effect = is_physical(op) ? effect_of(&instr, i, op) : 0;
+    if ((effect & WRITES) && written)
+      add_units(written, units_of(op), all_units(units_of(op)));
     if (effect & READS) {
       read[read_count++] = units_of(op);
     } else if (effect) {
@@ -136,8 +139,12 @@ __attribute__((flatten)) void step_backward(struct reg_set *live, MIRInstrRef re
       struct reg_set clobbered = {{0}};
       add_clobbered(&clobbered, op);
       remove_registers(live, &clobbered);
+      if (written)
+        add_registers(written, &clobbered);
     }
   }
+  for (unsigned i = 0; i < 3 && written && has_unlisted_effects(instr.opcode); i++)
+    add_register(written, unlisted_registers[i]);
   while (read_count--)
     add_units(live, read[read_count], all_units(read[read_count]));
 }

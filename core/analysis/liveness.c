@@ -63,11 +63,8 @@ static struct reg_set join_successors(struct function *fn, MIRBlockRef block) {
 /* What the block reads before writing it, and what LLVM lists whole. Where LLVM keeps no lists, a
  * block may need any register. */
 static void summarize(struct function *fn, MIRBlockRef block, struct block_liveness *summary) {
-  struct reg_set ignored = {{0}};
-  for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref)) {
-    step_backward(&summary->in, ref);
-    add_effects(ref, &ignored, &summary->written);
-  }
+  for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref))
+    step_backward_writing(&summary->in, ref, &summary->written);
   for (unsigned i = fn->ignores_live_ins ? 0 : MIRGetNumLiveIns(block); i-- > 0;)
     if (MIRIsWholeLiveIn(block, i))
       add_register(&summary->in, MIRGetLiveIn(block, i));

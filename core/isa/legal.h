@@ -14,11 +14,6 @@ bool encodes(const struct function *fn, const struct instr *in);
 /* The same, for an instruction of the function in which only explicit operand `index` is new. */
 bool still_encodes(const struct function *fn, const struct instr *in, unsigned index);
 
-/* A short cut for encodes(): whether an instruction that encodes still does with SGPR or VGPR `reg`
- * as untied source `index`. What that replaces, in every place where it stands, must be a literal
- * or a register of the same bank, so that the constant bus gets no more to carry. */
-bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg);
-
 /* Returns whether `in` encodes as `opcode`, if need be commuted. `in` changes only on success. */
 bool encode_as(const struct function *fn, struct instr *in, unsigned opcode);
 

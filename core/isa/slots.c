@@ -94,14 +94,6 @@ bool register_fits(const struct function *fn, const struct instr *in, unsigned i
   return lies_in(fn, op, wanted);
 }
 
-bool takes_instead(const struct function *fn, unsigned opcode, unsigned index, unsigned reg) {
-  struct instr in; /* register_fits() reads no more of it for an ordinary register */
-  in.opcode = opcode;
-  in.dst = NO_OPERAND;
-  in.mods[0] = in.mods[1] = in.mods[2] = MOD_OP_SEL_HI;
-  return register_fits(fn, &in, index, reg_operand(reg), register_table[reg].bank);
-}
-
 /* ---- Constants ---- */
 
 static bool inline_fits(const struct function *fn, const struct instr *in,
