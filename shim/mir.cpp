@@ -278,6 +278,11 @@ unsigned MIRGetRegister(MIRInstrRef I, unsigned Index) {
   return MO.isReg() ? MO.getReg().id() : 0;
 }
 
+unsigned MIRGetSubRegisterIndex(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  return MO.isReg() ? MO.getSubReg() : 0;
+}
+
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {
   const MachineOperand &MO = unwrap(I)->getOperand(Index);
   if (MO.isReg())
@@ -348,11 +353,14 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
     MO.setIsRenamable(Op.renamable);
 }
 
-void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count) {
+void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
+                 unsigned Kept) {
   MachineInstr &MI = *unwrap(I);
   MachineFunction &MF = *MI.getMF();
-  SmallVector<MachineOperand, 16> New(map_range(ArrayRef(Operands, Count), toLLVM));
-  while (MI.getNumOperands())
+  SmallVector<MachineOperand, 16> New;
+  for (unsigned Index = Kept; Index < Count; ++Index)
+    New.push_back(toLLVM(Operands[Index]));
+  while (MI.getNumOperands() > Kept)
     MI.removeOperand(MI.getNumOperands() - 1);
   MI.setDesc(instrInfo(MF).get(Opcode));
   for (const MachineOperand &MO : New)

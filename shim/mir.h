@@ -124,8 +124,9 @@ bool MIRMayAlias(MIRInstrRef A, MIRInstrRef B);
 unsigned MIRGetLatency(MIRInstrRef I);
 unsigned MIRGetNumOperands(MIRInstrRef I);
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
-/* The register that an operand names, or 0. */
+/* The register that an operand names, and which part of it; 0 for none. */
 unsigned MIRGetRegister(MIRInstrRef I, unsigned Index);
+unsigned MIRGetSubRegisterIndex(MIRInstrRef I, unsigned Index);
 /* Whether an operand is a def or a use of a register, and which, or an immediate without target
  * flags, and which: far cheaper than MIRGetOperand, for a pass that scans every instruction. */
 typedef struct {

@@ -53,8 +53,9 @@ static uint64_t clobbered_units(MIROperand mask, struct reg_units units) {
   return clobbered;
 }
 
-static struct access add_access(struct access access, const struct operands *instr, unsigned index,
-                                struct reg_units units) {
+__attribute__((noinline)) static struct access add_access(struct access access,
+                                                          const struct operands *instr,
+                                                          unsigned index, struct reg_units units) {
   MIROperand op = get_operand(instr, index);
   uint64_t shared = shared_units(units, units_of(op));
   unsigned effect = shared ? effect_of(instr, index, op) : 0;
@@ -67,7 +68,7 @@ __attribute__((flatten)) struct access access_in(const struct operands *instr,
   struct access access = {0, 0};
   for (unsigned i = 0; i < instr->count; i++) {
     unsigned reg = register_in(instr, i);
-    if (units.virtual_reg ? reg == units.virtual_reg : (int)reg > 0)
+    if (reg && may_cover(reg, units))
       access = add_access(access, instr, i, units);
     else if (!reg && !units.virtual_reg && get_operand(instr, i).kind == MIRRegisterMask)
       access.written |= clobbered_units(get_operand(instr, i), units);

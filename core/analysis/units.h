@@ -13,6 +13,20 @@ static inline struct reg_units units_of_register(unsigned reg) {
   return (struct reg_units){0, register_table[reg].first_unit, register_table[reg].unit_count};
 }
 
+_Static_assert(SRC_EXECZ < SRC_SCC && SRC_SCC < SRC_VCCZ && SRC_VCCZ < SGPR_NULL64 &&
+                   SGPR_NULL < SGPR_NULL64,
+               "the shortcuts below rely on this order");
+
+/* A quick first test of a register's number, which errs towards yes. */
+static inline bool may_cover(unsigned reg, struct reg_units units) {
+  if (units.virtual_reg || (reg & MIR_VIRTUAL_REGISTER))
+    return reg == units.virtual_reg;
+  struct register_info info = register_table[reg];
+  return (info.first_unit < units.first + units.count &&
+          units.first < info.first_unit + info.unit_count) ||
+         reg - SRC_EXECZ <= SRC_VCCZ - SRC_EXECZ;
+}
+
 /* What an operand names. $src_scc, $src_vccz and $src_execz stand for the registers that they
  * report on. The null register, like anything that is no register, has no units. */
 static inline struct reg_units units_of(MIROperand op) {
@@ -20,6 +34,8 @@ static inline struct reg_units units_of(MIROperand op) {
     struct subreg_info part = subreg_table[op.subreg];
     return (struct reg_units){op.reg, part.offset / 16, op.subreg ? part.bits / 16 : 64};
   }
+  if (is_reg(op) && op.reg > SGPR_NULL64)
+    return units_of_register(op.reg);
   if (!is_reg(op) || op.reg == SGPR_NULL || op.reg == SGPR_NULL64)
     return units_of_register(0);
   return units_of_register(op.reg == SRC_SCC     ? SCC
@@ -43,7 +59,7 @@ static inline uint64_t shared_units(struct reg_units units, struct reg_units oth
 }
 
 static inline uint64_t all_units(struct reg_units units) {
-  return shared_units(units, units);
+  return units.count ? UINT64_MAX >> (64 - units.count) : 0;
 }
 
 /* The SGPR, VGPR, AGPR, half of VCC, M0 or SCC that holds a physical unit; 0 for any other. */

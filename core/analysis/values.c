@@ -105,8 +105,7 @@ static MIROperand moved_into(MIRInstrRef ref, unsigned subreg) {
   unsigned opcode = MIRGetOpcode(ref);
   if (!has_trait(opcode, IS_MOVE) || MIRGetOperand(ref, 0).subreg != subreg)
     return NO_OPERAND;
-  bool has_mods = slot_at(opcode, 1)->role == ROLE_MODS0;
-  if (has_mods && MIRGetOperand(ref, 1).imm != 0)
+  if (moved_index(opcode) > 1 && MIRGetOperand(ref, 1).imm != 0)
     return NO_OPERAND;
   /* A move that also reads M0 and a whole tuple is an indexed one. */
   for (unsigned i = layout_of(opcode)->slot_count; i < MIRGetNumOperands(ref); i++) {
@@ -116,7 +115,7 @@ static MIROperand moved_into(MIRInstrRef ref, unsigned subreg) {
     if (!is_harmless)
       return NO_OPERAND;
   }
-  return MIRGetOperand(ref, 1 + has_mods);
+  return MIRGetOperand(ref, moved_index(opcode));
 }
 
 MIROperand moved_value(MIRInstrRef ref) {

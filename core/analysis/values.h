@@ -38,6 +38,10 @@ unsigned find_readers(struct function *fn, MIRInstrRef def, MIROperand op, MIRIn
 
 /* ---- Values ---- */
 
+/* Which operand of a move is its source. */
+static inline unsigned moved_index(unsigned opcode) {
+  return 1 + (slot_at(opcode, 1)->role == ROLE_MODS0);
+}
 /* What a plain move or COPY writes to its destination; NO_OPERAND for any other instruction. */
 MIROperand moved_value(MIRInstrRef ref);
 

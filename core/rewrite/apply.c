@@ -17,6 +17,22 @@ static bool same_with_flags(MIROperand a, MIROperand b) {
          a.renamable == b.renamable;
 }
 
+/* How many operands at the start can stay as they are under the new opcode. */
+static unsigned count_kept(const struct operands *was, const struct operands *is) {
+  unsigned kept = 0, slots = layout_of(is->opcode)->slot_count;
+  if (!was->count || has_trait(was->opcode, CLOBBERS_EARLY | IS_VARIADIC) ||
+      has_trait(is->opcode, CLOBBERS_EARLY))
+    return 0;
+  for (; kept < was->count && kept < is->count; kept++) {
+    MIROperand old = was->list[kept], new = is->list[kept];
+    if (!same_with_flags(old, new) || old.def != new.def || old.implicit != new.implicit ||
+        old.early_clobber != new.early_clobber || old.tied || new.tied ||
+        (kept < slots && slot_at(is->opcode, kept)->tied_to >= 0))
+      break;
+  }
+  return kept;
+}
+
 /* Writes only the operands that differ, unless the instruction has another shape. */
 static void write_operands(const struct function *fn, const struct change *change) {
   const struct operands *was = &change->was, *is = &change->is;
@@ -31,7 +47,7 @@ static void write_operands(const struct function *fn, const struct change *chang
       MIRSetOperand(change->made, i, is->list[i]);
   }
   if (!keeps_shape)
-    MIRSetInstr(change->made, is->opcode, is->list, is->count);
+    MIRSetInstr(change->made, is->opcode, is->list, is->count, count_kept(was, is));
   if (change->has_frame_access)
     MIRAddFrameAccess(change->made, change->frame_object);
 }

@@ -13,7 +13,7 @@ const char *check_bypass(const struct proposal *edit) {
   unsigned opcode = MIRGetOpcode(move);
   if (!fn->is.ssa || edit->changes.count > 1 || !edit->rule->prepares || is_physical(op) ||
       !has_trait(opcode, IS_MOVE) || holder.def || MIRGetRegister(move, 0) != holder.reg ||
-      (is_reg(op) && MIRGetRegister(move, 1 + (slot_at(opcode, 1)->role == ROLE_MODS0)) != op.reg))
+      (is_reg(op) && MIRGetRegister(move, moved_index(opcode)) != op.reg))
     return "the edit does more than bypass a move";
   if (!is_reg(op) || is_sgpr(fn, holder))
     return NULL;

@@ -21,10 +21,17 @@ void redirect_debug_values(const struct function *fn, unsigned reg, MIROperand v
                   debug_part(fn, value, MIRGetOperand(use.instr, use.index).subreg));
 }
 
+/* The survey reads the whole function, which most modules can be spared. */
+static bool has_debug_values(struct function *fn) {
+  LLVMModuleRef module = LLVMGetGlobalParent(MIRGetIRFunction(fn->ref));
+  return (fn->survey || LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu")) &&
+         survey_of(fn)->has_debug_values;
+}
+
 /* From `start` to the next write of `reg`. A register stands in only until its own next write. */
 static void redirect_physical(struct function *fn, MIRInstrRef start, MIROperand reg,
                               MIROperand value) {
-  MIRInstrRef ref = survey_of(fn)->has_debug_values ? start : NULL;
+  MIRInstrRef ref = has_debug_values(fn) ? start : NULL;
   for (unsigned distance = 0; ref && distance < REACH; ref = MIRGetNextInstr(ref), distance++) {
     if (ref != start && writes(ref, reg))
       return;

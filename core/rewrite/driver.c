@@ -16,10 +16,11 @@ struct driver {
     uint64_t traits, rules;
   } by_traits[MAX_RULES];
   unsigned trait_sets;
-  /* The same for opcodes, in a hash table that is at most half full. */
-  struct opcode_rules {
-    unsigned opcode;
-    uint64_t rules;
+  /* A hash table, at most a third full, with an entry for each opcode that a rule lists. */
+  struct listed_opcode {
+    uint16_t opcode;
+    uint8_t rule;
+    bool is_used;
   } *by_opcode;
   unsigned opcode_mask;
 
@@ -116,16 +117,16 @@ static bool wants_opcode(const struct rule *rule, unsigned opcode) {
   return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
 }
 
-static struct opcode_rules *entry_for(const struct driver *driver, unsigned opcode) {
-  struct opcode_rules *table = driver->by_opcode;
-  unsigned i = opcode * 0x9e3779b1 >> 16;
-  while (table[i &= driver->opcode_mask].rules && table[i].opcode != opcode)
-    i++;
-  return &table[i];
+static unsigned hash(unsigned opcode) {
+  return opcode * 0x9e3779b1 >> 16;
 }
 
 static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
-  uint64_t wanted = entry_for(driver, opcode)->rules, traits = layout_of(opcode)->traits;
+  uint64_t wanted = 0, traits = layout_of(opcode)->traits;
+  const struct listed_opcode *table = driver->by_opcode;
+  for (unsigned i = hash(opcode); table[i &= driver->opcode_mask].is_used; i++)
+    if (table[i].opcode == opcode)
+      wanted |= UINT64_C(1) << table[i].rule;
   for (unsigned i = 0; i < driver->trait_sets; i++)
     if (traits & driver->by_traits[i].traits)
       wanted |= driver->by_traits[i].rules;
@@ -145,32 +146,46 @@ static bool try_rule(struct function *fn, struct rule *rule, const struct instr 
   return commit(edit);
 }
 
+/* Drops rules from the start of `wanted` until one passes its prefilter. */
+static uint64_t prefiltered(struct function *fn, MIRInstrRef ref, uint64_t wanted) {
+  for (; wanted; wanted &= wanted - 1) {
+    const struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
+    if (!rule->prefilter || rule->prefilter(fn, ref))
+      break;
+  }
+  return wanted;
+}
+
+static uint64_t first_rules(struct function *fn, MIRInstrRef ref) {
+  uint64_t wanted = rules_for(fn->driver, MIRGetOpcode(ref));
+  return wanted && !MIRIsBundled(ref) ? prefiltered(fn, ref, wanted) : 0;
+}
+
 static bool fire_first_rule(struct function *fn, MIRInstrRef ref, uint64_t wanted) {
   struct instr original;
-  original.ref = NULL;
-  for (; wanted; wanted &= wanted - 1) {
-    struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
-    if (rule->prefilter && !rule->prefilter(fn, ref))
-      continue;
-    if (!original.ref)
-      read_instr(fn, ref, &original);
-    if (try_rule(fn, rule, &original))
+  read_instr(fn, ref, &original);
+  for (; wanted; wanted = prefiltered(fn, ref, wanted & (wanted - 1)))
+    if (try_rule(fn, fn->driver->rules[__builtin_ctzll(wanted)], &original))
       return true;
-  }
   return false;
 }
 
-MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
+__attribute__((noinline)) static MIRInstrRef fire_rules(struct function *fn, MIRInstrRef ref,
+                                                        uint64_t wanted) {
   struct driver *driver = fn->driver;
   driver->current = ref;
-  driver->current_erased = false;
-  for (uint64_t wanted; !driver->current_erased &&
-                        (wanted = rules_for(driver, MIRGetOpcode(ref))) && !MIRIsBundled(ref) &&
-                        fire_first_rule(fn, ref, wanted);)
-    continue;
+  while (wanted && fire_first_rule(fn, ref, wanted) && !driver->current_erased)
+    wanted = first_rules(fn, ref);
   MIRInstrRef next = driver->current_erased ? driver->current : MIRGetNextInstr(ref);
   driver->current = NULL;
   return next;
+}
+
+/* Most instructions interest no rule, so this much is kept free of calls. */
+__attribute__((flatten)) MIRInstrRef apply_rules_at(struct function *fn, MIRInstrRef ref) {
+  uint64_t wanted = first_rules(fn, ref);
+  fn->driver->current_erased = false;
+  return wanted ? fire_rules(fn, ref, wanted) : MIRGetNextInstr(ref);
 }
 
 bool was_erased(const struct function *fn) {
@@ -186,7 +201,7 @@ bool apply_first_rule(struct function *fn, struct rule *table, const struct inst
   return false;
 }
 
-void apply_rules(struct function *fn) {
+__attribute__((flatten)) void apply_rules(struct function *fn) {
   for (MIRBlockRef block = MIRGetFirstBlock(fn->ref); block; block = MIRGetNextBlock(block))
     for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;)
       ref = apply_rules_at(fn, ref);
@@ -194,10 +209,11 @@ void apply_rules(struct function *fn) {
 
 static void index_rule(struct driver *driver, unsigned number) {
   const struct rule *rule = driver->rules[number];
-  uint64_t bit = UINT64_C(1) << number;
   for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++) {
-    struct opcode_rules *entry = entry_for(driver, *opcode);
-    *entry = (struct opcode_rules){*opcode, entry->rules | bit};
+    unsigned i = hash(*opcode);
+    while (driver->by_opcode[i &= driver->opcode_mask].is_used)
+      i++;
+    driver->by_opcode[i] = (struct listed_opcode){*opcode, number, true};
   }
   if (!rule->traits)
     return;
@@ -206,7 +222,7 @@ static void index_rule(struct driver *driver, unsigned number) {
     set++;
   driver->trait_sets += set == driver->trait_sets;
   driver->by_traits[set].traits = rule->traits;
-  driver->by_traits[set].rules |= bit;
+  driver->by_traits[set].rules |= UINT64_C(1) << number;
 }
 
 static void enlist_rules(struct function *fn, const struct pass *pass) {
@@ -226,8 +242,8 @@ static void enlist_rules(struct function *fn, const struct pass *pass) {
         opcode_count++;
     }
   }
-  driver->opcode_mask = UINT_MAX >> __builtin_clz(2 * opcode_count);
-  driver->by_opcode = NEW(fn, struct opcode_rules, driver->opcode_mask + 1);
+  driver->opcode_mask = UINT_MAX >> __builtin_clz(3 * opcode_count);
+  driver->by_opcode = NEW(fn, struct listed_opcode, driver->opcode_mask + 1);
   for (unsigned number = 0; number < driver->rule_count; number++)
     index_rule(driver, number);
 }

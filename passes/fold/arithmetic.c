@@ -2,7 +2,7 @@
  *
  *   s_and_b32 s0, 12, 10    ->    s_mov_b32 s0, 8
  *   v_or_b32  v0, 0, v1     ->    v0 = COPY v1 */
-#include "core/rewrite/edit.h"
+#include "passes/fold/candidates.h"
 #include "passes/fold/rules.h"
 
 enum operation { NONE, NOT, AND, OR, XOR, NAND, NOR, XNOR, AND_NOT, OR_NOT, SHL, SHR, SAR };
@@ -62,6 +62,26 @@ static bool reduce_to(struct edit *edit, struct instr *in, MIROperand value) {
   erase_unused_moves(edit, first);
   erase_unused_moves(edit, second);
   return true;
+}
+
+/* Operands have folded by now, so a constant is mostly in plain sight. */
+static bool may_be_constant(struct function *fn, MIRInstrRef ref, unsigned index) {
+  unsigned reg = MIRGetRegister(ref, index);
+  return !reg || passed_move(fn, reg);
+}
+
+static bool has_only_constants(struct function *fn, MIRInstrRef ref) {
+  unsigned last = layout_of(MIRGetOpcode(ref))->slot_count - 1;
+  return may_be_constant(fn, ref, 1) && may_be_constant(fn, ref, last);
+}
+
+static bool has_extreme_constant(struct function *fn, MIRInstrRef ref) {
+  for (unsigned index = 1; index <= 2; index++) {
+    MIROperand op = MIRGetOperand(ref, index);
+    if (is_reg(op) ? passed_move(fn, op.reg) != NULL : (uint32_t)op.imm + 1 <= 1)
+      return true;
+  }
+  return false;
 }
 
 /* s_and_b32 s0, 12, 10  ->  s_mov_b32 s0, 8 */
@@ -127,18 +147,24 @@ static bool redundant_high_mask(struct edit *edit, struct instr *in) {
   return true;
 }
 
+static bool may_clear_high_halves(const struct function *fn) {
+  return zeroes_high_half(fn, V_ADD_F16_e64);
+}
+
 /* A move may cost as much as the arithmetic, but folds into its users. */
 struct rule arithmetic_rules[] = {
     {"evaluate-constants", "Compute bitwise operations and shifts of constants", PARITY,
      OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES, NOT_OPCODES, SHL_OPCODES, SHR_OPCODES,
              SAR_OPCODES, S_NAND_B32, S_NOR_B32, S_XNOR_B32, S_ANDN2_B32, S_ORN2_B32),
-     .propose = evaluate_constants, .prepares = true},
+     .prefilter = has_only_constants, .propose = evaluate_constants, .prepares = true},
     {"bitwise-identity", "Drop an and, or or xor with all zeros or all ones", PARITY,
-     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .propose = bitwise_identity, .prepares = true},
+     OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .prefilter = has_extreme_constant,
+     .propose = bitwise_identity, .prepares = true},
     {"select-of-equals", "Drop a v_cndmask whose two sources are equal", PARITY,
      OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .propose = select_of_equals,
      .prepares = true},
     {"redundant-high-mask", "Drop a mask of high bits that a 16-bit operation has cleared", PARITY,
-     OPCODES(BOTH_FORMS(V_AND_B32)), .propose = redundant_high_mask},
+     OPCODES(BOTH_FORMS(V_AND_B32)), .wanted = may_clear_high_halves,
+     .propose = redundant_high_mask},
     END_OF_RULES,
 };

@@ -101,14 +101,15 @@ static MIROperand copied_register(const struct function *fn, MIROperand holder, 
   if (!is_unchanging(fn, source))
     return NO_OPERAND;
   /* SGPRs have no halves of their own: a 16-bit operand names the dword and reads its low half. */
-  if (is_sgpr(fn, source) && (holder.subreg == LO16 || bits_of(fn, holder) == 16)) {
+  unsigned bits = bits_of(fn, holder);
+  if (bits == 16 && is_sgpr(fn, source)) {
     struct subreg_info place = subreg_table[source.subreg];
     if ((holder.subreg && holder.subreg != LO16) || place.offset % 32)
       return NO_OPERAND;
     source.subreg = 0;
     return part_of(fn, as_source(source), place.offset, 32);
   }
-  if (holder.subreg || bits_of(fn, holder) != bits_of(fn, source))
+  if (holder.subreg || bits != bits_of(fn, source))
     return NO_OPERAND;
   return as_source(source);
 }
@@ -134,14 +135,8 @@ void note_move(struct function *fn, MIRInstrRef ref) {
   MIROperand value = moved_value(ref);
   /* A splat is as old as the moves that it is made of. */
   if (is_present(value) || is_sequence(ref))
-    fold->moves[index] = (struct passed_move){ref, value, is_sequence(ref) ? 0 : ++fold->position,
+    fold->moves[index] = (struct passed_move){ref, is_sequence(ref) ? 0 : ++fold->position,
                                               is_frame_index(value) && only_use(fn, reg).instr};
-}
-
-const struct passed_move *passed_move(const struct function *fn, unsigned reg) {
-  const struct fold *fold = fn->state;
-  unsigned index = reg - MIR_VIRTUAL_REGISTER;
-  return index < fold->register_count && fold->moves[index].ref ? &fold->moves[index] : NULL;
 }
 
 static unsigned position_of(const struct function *fn, const struct candidate *candidate) {
@@ -168,11 +163,14 @@ static unsigned add_candidate(const struct function *fn, struct candidate *list,
 static unsigned add_candidates(struct function *fn, MIRInstrRef user, unsigned index,
                                const struct passed_move *move, struct candidate *list,
                                unsigned count) {
-  MIROperand holder = MIRGetOperand(user, index), value = move->value;
+  MIROperand holder = MIRGetOperand(user, index), value = NO_OPERAND;
+  if (!is_sequence(move->ref))
+    value = MIRGetOperand(move->ref, moved_index(MIRGetOpcode(move->ref)));
   if (is_constant(value)) {
     value = holder.subreg ? constant_in(fn, holder) : value;
   } else {
-    if (holder.subreg || !is_present(value) || bits_of(fn, holder) > 32)
+    if (!is_present(value) ||
+        ((holder.subreg || bits_of(fn, holder) > 32) && passed_move(fn, value.reg)))
       count = add_candidate(fn, list, count,
                             constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
     value = copied_register(fn, holder, value);
@@ -183,12 +181,13 @@ static unsigned add_candidates(struct function *fn, MIRInstrRef user, unsigned i
   return add_candidate(fn, list, count, (struct candidate){holder, value, move->ref, 0});
 }
 
-unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate *list) {
+unsigned find_candidates(struct function *fn, MIRInstrRef user, unsigned first,
+                         struct candidate *list) {
   unsigned opcode = MIRGetOpcode(user), count = 0;
   /* SDWA picks bytes out of its sources, which a folded constant would have to account for. */
   if (has_trait(opcode, IS_VARIADIC | IS_SDWA) || MIRIsBundled(user))
     return 0;
-  for (unsigned index = 0, slots = layout_of(opcode)->slot_count; index < slots; index++) {
+  for (unsigned index = first, slots = layout_of(opcode)->slot_count; index < slots; index++) {
     const struct passed_move *move = passed_move(fn, MIRGetRegister(user, index));
     if (move)
       count = add_candidates(fn, user, index, move, list, count);

@@ -14,7 +14,6 @@ struct candidate {
 /* A move or a REG_SEQUENCE that the walk has passed. */
 struct passed_move {
   MIRInstrRef ref;
-  MIROperand value; /* what a move writes */
   unsigned position;
   bool had_one_use; /* before any use was folded away; only kept for a frame index */
 };
@@ -38,12 +37,18 @@ static inline const struct slot *candidate_slot(const struct function *fn, const
 
 /* If `ref` is a move or a REG_SEQUENCE, makes its result a source of candidates. */
 void note_move(struct function *fn, MIRInstrRef ref);
-/* The entry for the register in `reg`, or NULL if it has none. */
-const struct passed_move *passed_move(const struct function *fn, unsigned reg);
+/* The entry for register `reg`, or NULL if it has none. */
+static inline const struct passed_move *passed_move(const struct function *fn, unsigned reg) {
+  const struct fold *fold = fn->state;
+  unsigned index = reg - MIR_VIRTUAL_REGISTER;
+  return index < fold->register_count && fold->moves[index].ref ? &fold->moves[index] : NULL;
+}
 
 enum { MAX_CANDIDATES = 2 * (3 + MAX_OTHER_OPERANDS) };
-/* Stores the candidates for the operands of `user`, best first, and returns their number. */
-unsigned find_candidates(struct function *fn, MIRInstrRef user, struct candidate *list);
+/* Stores the candidates for the explicit operands of `user` from `first` on, best first, and
+ * returns their number. */
+unsigned find_candidates(struct function *fn, MIRInstrRef user, unsigned first,
+                         struct candidate *list);
 
 /* Puts the candidate in its operand of the copy. */
 void substitute(const struct function *fn, struct instr *in);

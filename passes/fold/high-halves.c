@@ -7,13 +7,14 @@
 #include "passes/fold/rules.h"
 #include "passes/passes.h"
 
-static bool is_high_half_of_sgpr(const struct function *fn, MIROperand op) {
-  return is_high_half(op) && !op.def && is_sgpr(fn, op);
+static bool has_high_half(struct function *fn, MIRInstrRef ref, unsigned index) {
+  return subreg_table[MIRGetSubRegisterIndex(ref, index)].offset % 32 &&
+         is_sgpr(fn, MIRGetOperand(ref, index));
 }
 
 static bool reads_high_half(struct function *fn, MIRInstrRef ref) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 1;)
-    if (is_high_half_of_sgpr(fn, MIRGetOperand(ref, i)))
+    if (has_high_half(fn, ref, i))
       return true;
   return false;
 }
@@ -23,7 +24,7 @@ static bool sgpr_high_half(struct edit *edit, struct instr *in) {
   bool takes_whole_sgpr = has_trait(in->opcode, IS_TRUE16) || bits_of(fn, in->dst) == 32;
   for (unsigned i = MIRGetNumOperands(in->ref); i-- > 1;) {
     MIROperand half = as_source(MIRGetOperand(in->ref, i));
-    if (!is_high_half_of_sgpr(fn, MIRGetOperand(in->ref, i)))
+    if (!has_high_half(fn, in->ref, i))
       continue;
     unsigned offset = subreg_table[half.subreg].offset - 16;
     half.subreg = 0;

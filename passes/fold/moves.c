@@ -53,7 +53,7 @@ struct rule move_rules[] = {
 };
 
 static bool copies_low_half(struct function *fn, MIRInstrRef ref) {
-  return MIRGetOperand(ref, 1).subreg == LO16 && has_feature(fn, FEATURE_true16);
+  return MIRGetSubRegisterIndex(ref, 1) == LO16 && has_feature(fn, FEATURE_true16);
 }
 
 /* %b:sreg_32 = COPY %a.lo16  ->  %b = COPY %a

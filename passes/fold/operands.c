@@ -144,13 +144,13 @@ CANDIDATE_IS(of_frame_index, MIRFrameIndex)
 CANDIDATE_IS(of_register, MIRRegister)
 
 struct rule operand_rules[] = {
-    {"readlane-of-uniform", "Read a constant or an SGPR directly, not from a lane that copies it",
-     PARITY, OPCODES(V_READFIRSTLANE_B32, V_READLANE_B32), FOLDS(readlane_of_uniform)},
+    {"fold-copy", "Read the source of a copy", PARITY, .prefilter = of_register, FOLDS(fold_copy)},
     {"scalar-fma-factor", "Fold a literal factor into s_fmac as s_fmamk, where the addend lives on",
      EXTRA, OPCODES(S_FMAC_F32), FOLDS(scalar_fma_factor)},
     {"fold-immediate", "Read a constant as an inline constant or a literal", PARITY,
      .prefilter = of_immediate, FOLDS(fold_immediate)},
-    {"fold-copy", "Read the source of a copy", PARITY, .prefilter = of_register, FOLDS(fold_copy)},
+    {"readlane-of-uniform", "Read a constant or an SGPR directly, not from a lane that copies it",
+     PARITY, OPCODES(V_READFIRSTLANE_B32, V_READLANE_B32), FOLDS(readlane_of_uniform)},
     {"fold-frame-offset", "Fold a literal into an add of a frame index, where the two will merge",
      EXTRA, .prefilter = of_immediate, FOLDS(fold_frame_offset)},
     {"fold-symbol", "Read a global's address as a literal", PARITY, .prefilter = of_symbol,

@@ -22,22 +22,33 @@ static bool fold_candidate(struct function *fn, const struct instr *in) {
           apply_first_rule(fn, operand_rules, in));
 }
 
-static void fold_into(struct function *fn, MIRInstrRef ref) {
-  struct candidate list[MAX_CANDIDATES], *end = list + find_candidates(fn, ref, list);
+__attribute__((noinline)) static void fold_from(struct function *fn, MIRInstrRef ref,
+                                                unsigned first) {
+  struct candidate list[MAX_CANDIDATES], *end = list + find_candidates(fn, ref, first, list);
   struct instr in;
   bool is_stale = true;
   for (struct candidate *candidate = list; candidate < end; candidate++) {
     ((struct fold *)fn->state)->candidate = candidate;
-    for (unsigned index = 0; index < layout_of(MIRGetOpcode(ref))->slot_count; index++) {
+    for (unsigned index = 0, count = layout_of(MIRGetOpcode(ref))->slot_count; index < count;
+         index++) {
       if (MIRGetRegister(ref, index) != candidate->holder.reg ||
-          !same_register(MIRGetOperand(ref, index), candidate->holder))
+          MIRGetSubRegisterIndex(ref, index) != candidate->holder.subreg)
         continue;
       if (is_stale)
         read_instr(fn, ref, &in);
       candidate->index = index;
       is_stale = fold_candidate(fn, &in);
+      count = layout_of(MIRGetOpcode(ref))->slot_count;
     }
   }
+}
+
+static void fold_into(struct function *fn, MIRInstrRef ref) {
+  unsigned index = 0, count = layout_of(MIRGetOpcode(ref))->slot_count;
+  while (index < count && !passed_move(fn, MIRGetRegister(ref, index)))
+    index++;
+  if (index < count)
+    fold_from(fn, ref, index);
 }
 
 static bool apply_table(struct function *fn, struct rule *table, MIRInstrRef ref) {
