@@ -12,7 +12,7 @@ target_link_options(gcnpasses INTERFACE "LINKER:--no-undefined")
 target_link_libraries(gcnpasses PRIVATE isa-tables llvm::shared ${CMAKE_DL_LIBS})
 target_compile_definitions(gcnpasses PRIVATE GCN_VERSION="${PROJECT_VERSION}")
 # shim/mutators.h compiles nowhere else.
-file(GLOB mutating "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/*.cpp")
+file(GLOB mutating "${PROJECT_SOURCE_DIR}/core/rewrite/*.c" "${PROJECT_SOURCE_DIR}/shim/mutators.cpp")
 set_source_files_properties(${mutating} PROPERTIES COMPILE_DEFINITIONS GCN_MAY_MUTATE)
 set_source_files_properties(host-checks.c options.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_compile_options(gcnpasses PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)

@@ -28,15 +28,6 @@ bool MIRWantsRealignment(MIRFunctionRef F) {
   return unwrap(F)->getSubtarget().getRegisterInfo()->shouldRealignStack(*unwrap(F));
 }
 
-void MIRAddFrameAccess(MIRInstrRef I, int Index) {
-  MachineFunction &MF = *unwrap(I)->getMF();
-  const MachineFrameInfo &Frame = MF.getFrameInfo();
-  auto Kind = unwrap(I)->mayStore() ? MachineMemOperand::MOStore : MachineMemOperand::MOLoad;
-  unwrap(I)->addMemOperand(MF, MF.getMachineMemOperand(MachinePointerInfo::getFixedStack(MF, Index),
-                                                       Kind, Frame.getObjectSize(Index),
-                                                       Frame.getObjectAlign(Index)));
-}
-
 MIROperand MIRGetSymbol(MIRFunctionRef F, const char *Name) {
   MIROperand Op{};
   Op.kind = MIRSymbol;

@@ -1,4 +1,5 @@
 // Functions, blocks, cycles and instructions.
+#include "shim/mir.h"
 #include "shim/wrap.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -6,7 +7,6 @@
 #include <llvm/CodeGen/MachineCycleAnalysis.h>
 #include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
-#include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -16,10 +16,6 @@ namespace llvm {
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycleInfo, MIRCyclesRef)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycle, MIRCycleRef)
 } // namespace llvm
-
-static const TargetInstrInfo &instrInfo(const MachineFunction &MF) {
-  return *MF.getSubtarget().getInstrInfo();
-}
 
 // ---- Functions ----
 
@@ -42,7 +38,7 @@ bool MIRHasFeature(MIRFunctionRef F, unsigned Feature) {
 }
 
 unsigned MIRGetNumOpcodes(MIRFunctionRef F) {
-  return instrInfo(*unwrap(F)).getNumOpcodes();
+  return unwrap(F)->getSubtarget().getInstrInfo()->getNumOpcodes();
 }
 
 char *MIRCopyFunctionInfo(MIRFunctionRef F) {
@@ -111,19 +107,6 @@ unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index) {
 
 bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index) {
   return unwrap(B)->livein_begin_dbg()[Index].LaneMask.all();
-}
-
-bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
-  const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
-  for (const auto &In : unwrap(B)->liveins()) {
-    if (!Target.regsOverlap(In.PhysReg, Reg))
-      continue;
-    unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
-    if (Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg)
-      return false;
-  }
-  unwrap(B)->addLiveIn(Reg);
-  return true;
 }
 
 // ---- Cycles ----
@@ -215,15 +198,6 @@ unsigned MIRGetInstrFlags(MIRInstrRef I) {
          Flag(MachineInstr::FrameDestroy, MIRFrameDestroy);
 }
 
-// A global's offset lies above its target flags. One that does not fit makes a MIROtherOperand.
-constexpr unsigned FlagBits = 6;
-static int64_t globalOffset(const MIROperand &Op) {
-  return int32_t(Op.reg) >> FlagBits;
-}
-static unsigned globalFlags(const MIROperand &Op) {
-  return Op.reg % (1U << FlagBits);
-}
-
 // This is kept apart and marked pure so that MIRGetOperand inlines into its callers.
 [[gnu::pure, gnu::noinline]] static MIROperand rareOperand(const MachineOperand &MO) {
   MIROperand Op{};
@@ -296,111 +270,4 @@ char *MIRPrintInstr(MIRInstrRef I) {
   unwrap(I)->print(Stream, /*IsStandalone=*/true, /*SkipOpers=*/false, /*SkipDebugLoc=*/false,
                    /*AddNewLine=*/false);
   return LLVMCreateMessage(Text.c_str());
-}
-
-// ---- Changing instructions ----
-
-template <typename T> static T *referent(const MIROperand &Op) {
-  return static_cast<T *>(const_cast<void *>(Op.ref));
-}
-
-static MachineOperand toLLVM(const MIROperand &Op) {
-  switch (Op.kind) {
-  case MIRRegister:
-    return MachineOperand::CreateReg(Op.reg, Op.def, Op.implicit, Op.kill && !Op.def,
-                                     Op.dead && Op.def, Op.undef, Op.early_clobber && Op.def,
-                                     Op.subreg, /*isDebug=*/false, /*isInternalRead=*/false,
-                                     Op.renamable && Register(Op.reg).isPhysical());
-  case MIRImmediate: {
-    MachineOperand MO = MachineOperand::CreateImm(Op.imm);
-    MO.setTargetFlags(Op.reg);
-    return MO;
-  }
-  case MIRFrameIndex:
-    return MachineOperand::CreateFI(Op.imm);
-  case MIRGlobalAddress:
-    return MachineOperand::CreateGA(referent<GlobalValue>(Op), globalOffset(Op), globalFlags(Op));
-  case MIRBasicBlock:
-    return MachineOperand::CreateMBB(referent<MachineBasicBlock>(Op), Op.reg);
-  case MIRRegisterMask:
-    return MachineOperand::CreateRegMask(referent<uint32_t>(Op));
-  case MIRSymbol:
-    return MachineOperand::CreateMCSymbol(referent<MCSymbol>(Op), Op.reg);
-  default:
-    return *referent<MachineOperand>(Op);
-  }
-}
-
-void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
-  MachineOperand &MO = unwrap(I)->getOperand(Index);
-  if (Op.kind == MIRImmediate)
-    return MO.ChangeToImmediate(Op.imm, Op.reg);
-  if (Op.kind == MIRFrameIndex)
-    return MO.ChangeToFrameIndex(Op.imm);
-  if (Op.kind == MIRGlobalAddress)
-    return MO.ChangeToGA(referent<GlobalValue>(Op), globalOffset(Op), globalFlags(Op));
-  if (MO.isReg())
-    MO.setReg(Op.reg);
-  else
-    MO.ChangeToRegister(Op.reg, /*isDef=*/false);
-  MO.setSubReg(Op.subreg);
-  MO.setIsUndef(Op.undef);
-  if (MO.isDef())
-    MO.setIsDead(Op.dead);
-  else
-    MO.setIsKill(Op.kill);
-  if (MO.getReg().isPhysical())
-    MO.setIsRenamable(Op.renamable);
-}
-
-void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
-                 unsigned Kept) {
-  MachineInstr &MI = *unwrap(I);
-  MachineFunction &MF = *MI.getMF();
-  SmallVector<MachineOperand, 16> New;
-  for (unsigned Index = Kept; Index < Count; ++Index)
-    New.push_back(toLLVM(Operands[Index]));
-  while (MI.getNumOperands() > Kept)
-    MI.removeOperand(MI.getNumOperands() - 1);
-  MI.setDesc(instrInfo(MF).get(Opcode));
-  for (const MachineOperand &MO : New)
-    MI.addOperand(MF, MO);
-  for (unsigned Index = 0; Index < Count; ++Index)
-    if (Operands[Index].tied && Operands[Index].implicit && !Operands[Index].def)
-      MI.tieOperands(0, Index);
-}
-
-static MachineBasicBlock::iterator position(MIRBlockRef B, MIRInstrRef Before) {
-  return Before ? MachineBasicBlock::iterator(unwrap(Before)) : unwrap(B)->end();
-}
-
-MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin,
-                           bool CopyFlags) {
-  MachineFunction &MF = *unwrap(B)->getParent();
-  MachineInstr *MI = MF.CreateMachineInstr(instrInfo(MF).get(Opcode), unwrap(Origin)->getDebugLoc(),
-                                           /*NoImplicit=*/true);
-  if (CopyFlags) {
-    MI->setFlags(unwrap(Origin)->getFlags());
-    MI->cloneMemRefs(MF, *unwrap(Origin));
-  }
-  unwrap(B)->insert(position(B, Before), MI);
-  return wrap(MI);
-}
-
-void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before) {
-  unwrap(B)->splice(position(B, Before), unwrap(I)->getParent(), unwrap(I));
-}
-
-void MIREraseInstr(MIRInstrRef I) {
-  unwrap(I)->eraseFromParent();
-}
-
-void MIRDropPoisonFlags(MIRInstrRef I) {
-  unwrap(I)->clearFlags(MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact |
-                        MachineInstr::Disjoint | MachineInstr::NoUSWrap);
-}
-
-void MIRExpandPseudo(MIRInstrRef I) {
-  MachineInstr &MI = *unwrap(I);
-  MI.getMF()->getSubtarget().getTargetLowering()->EmitInstrWithCustomInserter(MI, MI.getParent());
 }

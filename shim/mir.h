@@ -5,15 +5,14 @@
 #ifndef GCN_SHIM_MIR_H
 #define GCN_SHIM_MIR_H
 
+#include "shim/types.h"
+
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
-typedef struct MIROpaqueFunction *MIRFunctionRef;
-typedef struct MIROpaqueBlock *MIRBlockRef;
-typedef struct MIROpaqueInstr *MIRInstrRef;
 typedef struct MIROpaqueCycles *MIRCyclesRef;
 typedef struct MIROpaqueCycle *MIRCycleRef;
 

@@ -102,10 +102,6 @@ int MIRGetRegisterClass(MIRFunctionRef F, unsigned Reg) {
   return toID(regInfo(F).getRegClassOrNull(Reg));
 }
 
-void MIRSetRegisterClass(MIRFunctionRef F, unsigned Reg, int Class) {
-  regInfo(F).setRegClass(Reg, toClass(F, Class));
-}
-
 MIRInstrRef MIRGetUniqueDef(MIRFunctionRef F, unsigned Reg) {
   return wrap(regInfo(F).getUniqueVRegDef(Reg));
 }
@@ -129,17 +125,6 @@ unsigned MIRGetDebugUses(MIRFunctionRef F, unsigned Reg, MIRUse *Uses, unsigned 
   return store(make_filter_range(regInfo(F).use_operands(Reg), IsDebug), Uses, Capacity);
 }
 
-void MIRReplaceRegister(MIRFunctionRef F, unsigned From, unsigned To) {
-  regInfo(F).replaceRegWith(From, To);
-}
-
-void MIRClearKillFlags(MIRFunctionRef F, unsigned Reg) {
-  regInfo(F).clearKillFlags(Reg);
-}
 unsigned MIRGetHint(MIRFunctionRef F, unsigned Reg) {
   return regInfo(F).getSimpleHint(Reg);
-}
-
-void MIRSetHint(MIRFunctionRef F, unsigned Reg, unsigned Hint) {
-  regInfo(F).setRegAllocationHint(Reg, 0, Hint);
 }

@@ -9,13 +9,9 @@
 
 /* A quick first test: most instructions on the way have nothing to do with the register. */
 static bool may_name(MIRInstrRef ref, struct reg_units units) {
-  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
-    unsigned reg = MIRGetRegister(ref, i);
-    struct register_info info = register_table[(int)reg > 0 ? reg : 0];
-    if (info.first_unit < units.first + units.count &&
-        units.first < info.first_unit + info.unit_count)
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
+    if (may_cover(MIRGetRegister(ref, i), units))
       return true;
-  }
   return has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC);
 }
 
