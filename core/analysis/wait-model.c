@@ -97,8 +97,9 @@ static unsigned sgpr_distance(const struct wait_model *model, const struct footp
 static void let_slot_pass(struct wait_state *state) {
   memmove(state->just_written + 1, state->just_written, 4 * sizeof *state->just_written);
   state->just_written[0] = 0;
-  if (state->cooling_time && --state->cooling_time == 0)
+  if (state->cooling_time == 1)
     state->cooling = (struct dword_set){0};
+  state->cooling_time -= state->cooling_time > 0;
 }
 
 static unsigned no_ops(const struct wait_model *model, struct wait_state *state,

@@ -1,4 +1,4 @@
-/* What LLVM's wait and hazard passes do at one instruction. waits.h has the table. */
+/* What LLVM's wait and hazard passes do at one instruction. docs/cost.md has the table. */
 #ifndef GCN_ANALYSIS_WAIT_MODEL_H
 #define GCN_ANALYSIS_WAIT_MODEL_H
 

@@ -1,23 +1,11 @@
 /* The waits and no-ops that LLVM will add, behind our passes, because of the registers that
- * instructions name. This is a cost: nothing is wrong if it errs, and it errs towards more.
- *
- *   chips         first                          then                     LLVM adds
- *   all           a load fills r                 r is written             s_waitcnt
- *   gfx1250       memory access reads r          r is written             s_wait_xcnt
- *   all           an export reads v              v is written             s_waitcnt expcnt
- *   gfx1010       memory access reads s          s is written             s_waitcnt_depctr
- *   gfx6 to gfx9  VALU writes s                  s is read too soon       s_nop
- *   gfx7 to gfx9  a store or MFMA names v        v is written too soon    s_nop
- *   gfx11 wave64  VALU reads s as a mask         s is written             s_waitcnt_depctr
- *   gfx120x       VALU ever read the pair of s   s is written, and read   s_wait_alu
- *
- * On gfx120x a call or a return reads every SGPR, and a callee takes every pair as read. */
+ * instructions name; docs/cost.md has the table. This is a cost: nothing is wrong if it errs. */
 #ifndef GCN_ANALYSIS_WAITS_H
 #define GCN_ANALYSIS_WAITS_H
 
 #include "core/analysis/effects.h"
 
-/* Whether LLVM adds s_wait_alu, as in the last row of the table. */
+/* Whether LLVM adds s_wait_alu for the pairs of SGPRs that the VALU has read. */
 bool waits_for_pairs(const struct function *fn);
 
 /* Adds the registers for which a write before `at` would have to wait. */

@@ -248,9 +248,11 @@ static void rename_range(struct function *fn, const struct range *range, unsigne
                          bool prepares) {
   struct edit *edit = begin_edit(fn, rule_for(range), range->def);
   rename_in(edit, range, range->def, reg);
-  for (MIRInstrRef ref = range->def; ref != range->last;)
-    if (reads(ref = MIRGetNextInstr(ref), reg_operand(range->reg)))
+  for (MIRInstrRef ref = range->def; ref != range->last;) {
+    ref = MIRGetNextInstr(ref);
+    if (reads(ref, reg_operand(range->reg)))
       rename_in(edit, range, ref, reg);
+  }
   if (prepares)
     add_cost(edit, range->def, SHORT_FORM_TO_COME);
   commit(edit);
