@@ -109,6 +109,7 @@ bool prepare_private(struct wave *wave, uint64_t address) {
   if (!is_first_touch(wave, 1 + wave - wave->machine->waves, address))
     return true;
   uint64_t start = address / PIECE_SIZE * PIECE_SIZE, end = MIN(start + PIECE_SIZE, size);
+  trial->scratch_in_use += (end - start) * wave->size;
   memset(wave->scratch.bytes + start * wave->size, 0, (end - start) * wave->size);
   memset(wave->scratch.defined + start * wave->size, 0, (end - start) * wave->size);
   bool has_junk = trial->conditions.leftovers >= LEFTOVERS_JUNK;

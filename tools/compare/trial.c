@@ -15,7 +15,10 @@ enum role {
   ROLE_MATRIX = 1 << 4,
 };
 
-enum { WORK_OF_STEP = 4, WORK_OF_MATRIX = 1000, WORK_OF_WAVE = 1000, MAX_EFFECTS = 1 << 19 };
+enum { WORK_OF_STEP = 4, WORK_OF_MATRIX = 1000, WORK_OF_WAVE = 1000 };
+
+/* These bound the memory of a run. */
+enum { MAX_EFFECTS = 1 << 19, MAX_SCRATCH_IN_USE = 128 << 20 };
 
 static unsigned role_of(const struct instr *instr) {
   const char *text = instr->text;
@@ -101,6 +104,7 @@ static void step(struct wave *wave, const struct instr *instr) {
   if (trial->conditions.trail && lanes && wave == machine->waves)
     pass_origins_on(&trial->origins, instr);
   if (trial->work > trial->conditions.max_work || trial->effects.list->len > MAX_EFFECTS ||
+      trial->scratch_in_use > MAX_SCRATCH_IN_USE ||
       trial->steps - trial->last_progress > trial->conditions.patience * machine->wave_count)
     stop(wave, CUT_OFF);
 }

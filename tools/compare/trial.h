@@ -59,7 +59,8 @@ struct trial {
   uint64_t last_progress;
   uint32_t stack_pointer;
   struct origins origins; /* If it leaves a trail. */
-  GByteArray *filled;     /* Which pieces of LDS and scratch have their first contents. */
+  size_t scratch_in_use;
+  GByteArray *filled; /* Which pieces of LDS and scratch have their first contents. */
 };
 
 void trial_run(struct trial *trial, const struct subject *subject, const struct inputs *inputs,
