@@ -46,7 +46,7 @@ static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst
       .dst = dst,
       .sdst = unused_carry(edit->fn),
       .src = {index.value, imm_operand(INT64_C(1) << index.shift), as_source(base)}};
-  return build_instr(edit, at, &mad);
+  return has_registers_to_spare(edit->fn) && build_instr(edit, at, &mad);
 }
 
 /* v_ashrrev_i32 x.hi, 31, x.lo

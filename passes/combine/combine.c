@@ -1,4 +1,13 @@
 #include "passes/combine/combine.h"
+#include "core/analysis/pressure.h"
+
+bool has_registers_to_spare(struct function *fn) {
+  struct combine *state = fn->state;
+  if (!state->knows_pressure)
+    state->may_spill = estimate_vgpr_pressure(fn) > available_vgprs(fn);
+  state->knows_pressure = true;
+  return !state->may_spill;
+}
 
 /* ---- Matching ---- */
 

@@ -8,6 +8,16 @@
 extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
     half_rules[];
 
+/* What the pass keeps of a function, in `fn->state`. */
+struct combine {
+  struct plan *plans; /* see logic.c */
+  bool knows_pressure, may_spill;
+};
+
+/* Whether a rule may have more registers live at once, or live for longer. It may not in a function
+ * that is likely to spill, where a reload costs more than the rule saves. */
+bool has_registers_to_spare(struct function *fn);
+
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);
 

@@ -103,7 +103,7 @@ static bool takes_high_half(const struct function *fn, const struct operation *o
 static bool high_half_source(struct edit *edit, struct instr *in) {
   struct operation root;
   return read_operation(edit->fn, in->ref, &root) && takes_high_half(edit->fn, &root) &&
-         all_read_high_half(edit, &root, root.arg[0]);
+         all_read_high_half(edit, &root, root.arg[0]) && has_registers_to_spare(edit->fn);
 }
 
 /* v_lshrrev_b32 t, 16, x

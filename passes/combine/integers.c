@@ -16,7 +16,7 @@ static bool three_operands(struct edit *edit, struct instr *in) {
     struct operation fused = {feeder.first, root.first,
                               .arg = {feeder.arg[0], feeder.arg[1], root.arg[!n]}};
     if (opcode_for(fn, &fused) != NO_OPCODE)
-      return compute_instead(edit, &root, fused);
+      return has_registers_to_spare(fn) && compute_instead(edit, &root, fused);
   }
   return false;
 }

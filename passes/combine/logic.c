@@ -83,9 +83,10 @@ static unsigned find_steps(const struct function *fn, enum alu alu, uint8_t want
 }
 
 static const struct plan *plan_for(struct function *fn, enum alu alu, uint8_t table) {
-  if (!fn->state)
-    fn->state = NEW(fn, struct plan, 2 << 8);
-  struct plan *plan = (struct plan *)fn->state + ((alu != VECTOR) << 8 | table);
+  struct combine *state = fn->state;
+  if (!state->plans)
+    state->plans = NEW(fn, struct plan, 2 << 8);
+  struct plan *plan = &state->plans[(alu != VECTOR) << 8 | table];
   if (!plan->is_made)
     plan->length = find_steps(fn, alu, table, plan->steps);
   plan->is_made = true;
@@ -207,7 +208,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
       best_gain = gain;
     }
   }
-  if (!best_gain)
+  if (!best_gain || (root->alu == VECTOR && !has_registers_to_spare(fn)))
     return false;
   if (is_all_logic(root))
     return follow_plan(edit, root, &best, root->dst) && retire(edit, in->ref);

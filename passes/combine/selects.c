@@ -176,7 +176,7 @@ static bool compare_distance(struct edit *edit, struct instr *in) {
     MIROperand base, bound = as_source(in->src[!n]);
     int64_t offset;
     unsigned bounds = add && is_virtual(bound) ? read_offset(fn, add, bound, &base, &offset) : 0;
-    if (!bounds || in->src[n].subreg || same_operand(bound, in->src[n]))
+    if (!bounds || !has_registers_to_spare(fn))
       continue;
     in->src[n] = imm_operand(offset);
     in->src[!n] = distance_to(edit, in->ref, bound, base, bounds);

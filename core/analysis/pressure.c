@@ -1,0 +1,80 @@
+#include "core/analysis/pressure.h"
+#include "core/analysis/cfg.h"
+#include "core/analysis/effects.h"
+#include "core/analysis/memory.h"
+
+/* Instructions are numbered from 1, in layout order. */
+struct life {
+  const struct block *block; /* of the def */
+  unsigned first, last;
+};
+
+struct ends {
+  unsigned block, loop; /* the last number in a block, and in the loop that it heads */
+};
+
+static unsigned number_blocks(struct function *fn, struct ends *ends) {
+  unsigned count = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      count++;
+    }
+    ends[MIRGetBlockNumber(block)].block = count;
+    for (const struct loop *loop = block_of(fn, block)->loop; loop; loop = loop->parent)
+      ends[MIRGetBlockNumber(loop->header->ref)].loop = count;
+  }
+  return count;
+}
+
+static void note_operands(struct function *fn, MIRInstrRef ref, unsigned number,
+                          const struct ends *ends, struct life *lives) {
+  for (unsigned i = 0, count = MIRGetNumOperands(ref); i < count; i++) {
+    MIRGlance op = MIRGlanceAtOperand(ref, i);
+    if (!(op.is_def || op.is_use) || !(op.value & MIR_VIRTUAL_REGISTER))
+      continue;
+    struct life *life = &lives[(unsigned)op.value & ~MIR_VIRTUAL_REGISTER];
+    bool is_phi = op.is_use && MIRGetOpcode(ref) == PHI;
+    MIRBlockRef place = is_phi ? (MIRBlockRef)MIRGetOperand(ref, i + 1).ref : MIRGetInstrBlock(ref);
+    const struct block *block = block_of(fn, place);
+    unsigned last = is_phi ? ends[MIRGetBlockNumber(place)].block : number;
+    if (op.is_def)
+      *life = (struct life){block, number, life->last};
+    for (const struct loop *loop = block->loop;
+         loop && life->block && life->block != block && !loop_contains(loop, life->block);
+         loop = loop->parent)
+      last = ends[MIRGetBlockNumber(loop->header->ref)].loop;
+    life->last = last > life->last ? last : life->last;
+  }
+}
+
+unsigned estimate_vgpr_pressure(struct function *fn) {
+  struct ends *ends = NEW(fn, struct ends, MIRGetNumBlockIDs(fn->ref));
+  unsigned count = number_blocks(fn, ends), registers = MIRGetNumVirtualRegisters(fn->ref);
+  struct life *lives = NEW(fn, struct life, registers);
+  unsigned number = 0;
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      note_operands(fn, ref, ++number, ends, lives);
+    }
+  }
+  int *changes = NEW(fn, int, count + 1), live = 0, most = 0;
+  for (unsigned index = 0; index < registers; index++) {
+    MIROperand reg = reg_operand(index | MIR_VIRTUAL_REGISTER);
+    int bits = lives[index].block && (banks_of(fn, reg) & BANK_VGPR) ? (int)bits_of(fn, reg) : 0;
+    changes[lives[index].first] += bits;
+    changes[lives[index].last] -= bits;
+  }
+  for (number = 0; number <= count; number++) {
+    live += changes[number];
+    most = live > most ? live : most;
+  }
+  return most / 32;
+}
+
+unsigned available_vgprs(const struct function *fn) {
+  enum { GRANULE = 4, ADDRESSABLE = 256 };
+  unsigned count = ADDRESSABLE;
+  while (count && MIRIsReserved(fn->ref, VGPR0 + count - GRANULE))
+    count -= GRANULE;
+  return count;
+}

@@ -1,0 +1,14 @@
+/* In SSA form: how near a function is to spilling. */
+#ifndef GCN_ANALYSIS_PRESSURE_H
+#define GCN_ANALYSIS_PRESSURE_H
+
+#include "core/isa/function.h"
+
+/* About the most vector dwords that are live at once, before scheduling. A register counts whole,
+ * from its def to its last use in layout order, and to the end of any loop that only reads it. */
+unsigned estimate_vgpr_pressure(struct function *fn);
+
+/* The VGPRs that the function's attributes leave to the allocator. */
+unsigned available_vgprs(const struct function *fn);
+
+#endif
