@@ -204,8 +204,8 @@ void emit_arithmetic_loop(struct generator *g) {
   for (unsigned i = 0; i < loop.count; i++)
     initial[i] = some_lane_input(g, has_floats ? g->f32 : g->i32);
   enter_loop(g, &loop, initial);
-  void (*const others[])(struct generator *) = {emit_bit_fields, emit_operation_tree,
-                                                emit_indexed_loads, emit_repeated_literal};
+  void (*const others[])(struct generator *) = {
+      emit_bit_fields, emit_operation_tree, emit_indexed_loads, emit_repeated_literal, emit_idiom};
   for (unsigned count = 1 + below(g, 3); count > 0; count--) {
     begin_statement(g, false);
     (has_floats && count == 1 ? emit_parallel_chains : ONE_OF(g, others))(g);

@@ -223,7 +223,7 @@ void emit_parallel_chains(struct generator *g) {
     return;
   }
   g->scalar = false;
-  LLVMValueRef values[TERMS + MAX_CHAINS], *chains = values + TERMS;
+  LLVMValueRef values[TERMS + MAX_CHAINS] = {0}, *chains = values + TERMS;
   unsigned count = 2 + below(g, MAX_CHAINS - 1);
   for (unsigned i = 0; i < TERMS + count; i++)
     values[i] = chance(g, 50) ? some_lane_input(g, g->f32) : operand(g, g->f32);

@@ -22,6 +22,7 @@ static const struct statement {
     {emit_repeated_literal,   0,              {     50,   40,   10,   10,   25,   20}},
     {emit_bit_fields,         0,              {     30,    5,    5,    5,   15,  250}},
     {emit_operation_tree,     0,              {     30,    0,    5,    5,   15,  250}},
+    {emit_idiom,              0,              {     50,   50,   15,    0,   20,  170}},
     {emit_condition,          0,              {     40,   30,   20,   10,   40,   10}},
     {emit_selects,            0,              {    110,  100,   40,   30,   70,   30}},
     {emit_float_arithmetic,   0,              {     10,  300,    5,    5,   30,    5}},
@@ -235,6 +236,15 @@ static LLVMValueRef lane_row(struct generator *g, LLVMValueRef rows, unsigned ro
   return LLVMBuildInBoundsGEP2(g->builder, row, rows, &g->function->lane_id, 1, name);
 }
 
+/* LLVM keeps a pixel shader's helper lanes from storing to buffers, but not to global memory. */
+static LLVMValueRef as_buffer(struct generator *g, LLVMValueRef base) {
+  enum { GFX8_FORMAT = 0x27000, GFX10_FORMAT = 0x31016000 }; /* One dword, with raw bounds. */
+  LLVMTypeRef types[] = {LLVMPointerTypeInContext(g->context, BUFFER_SPACE), LLVMTypeOf(base)};
+  LLVMValueRef fields[] = {base, splat(g->i16, 0), splat(g->i64, sizeof(struct output)),
+                           splat(g->i32, g->generation < 10 ? GFX8_FORMAT : GFX10_FORMAT)};
+  return overloaded_intrinsic(g, "llvm.amdgcn.make.buffer.rsrc", types, 2, fields, 4);
+}
+
 static void enter_kernel(struct generator *g, struct function *kernel) {
   LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(g->context, GLOBAL_SPACE),
                               LLVMPointerTypeInContext(g->context, CONSTANT_SPACE)};
@@ -251,7 +261,10 @@ static void enter_kernel(struct generator *g, struct function *kernel) {
   kernel->shared_input = LLVMGetParam(kernel->ir, 1);
   LLVMValueRef rows = byte_offset(g, kernel->shared_input, offsetof(struct input, lanes));
   kernel->lane_input = lane_row(g, rows, sizeof(struct input_row), "lane.input");
-  kernel->lane_output = lane_row(g, LLVMGetParam(kernel->ir, 0), OUTPUT_ROW_BYTES, "lane.output");
+  LLVMValueRef output = LLVMGetParam(kernel->ir, 0);
+  if (g->convention == LLVMAMDGPUPSCallConv)
+    output = as_buffer(g, output);
+  kernel->lane_output = lane_row(g, output, OUTPUT_ROW_BYTES, "lane.output");
 }
 
 void generate_kernel(LLVMModuleRef module, const struct target *target, uint32_t seed) {

@@ -17,7 +17,13 @@
 
 #include <llvm-c/Core.h>
 
-enum address_space { GLOBAL_SPACE = 1, LDS_SPACE = 3, CONSTANT_SPACE = 4, STACK_SPACE = 5 };
+enum address_space {
+  GLOBAL_SPACE = 1,
+  LDS_SPACE = 3,
+  CONSTANT_SPACE = 4,
+  STACK_SPACE = 5,
+  BUFFER_SPACE = 7
+};
 
 /* Half of the scratch that a lane can have on the smallest target. */
 enum { MAX_STACK_BYTES = 65536 };
@@ -189,6 +195,9 @@ void emit_selects(struct generator *g);
 /* bits.c */
 void emit_bit_fields(struct generator *g);
 void emit_operation_tree(struct generator *g);
+
+/* idioms.c */
+void emit_idiom(struct generator *g);
 
 /* float.c */
 LLVMValueRef float_compare(struct generator *g);

@@ -51,7 +51,7 @@ void emit_indexed_loads(struct generator *g) {
 void emit_indexed_store(struct generator *g) {
   LLVMValueRef cells = reserve_output(g, 16, 4);
   LLVMValueRef place = advance(g, cells, 4, some_index(g, 0, 3));
-  if (chance(g, 25))
+  if (g->convention == LLVMAMDGPUKERNELCallConv && chance(g, 25))
     place = LLVMBuildAddrSpaceCast(g->builder, place, LLVMPointerTypeInContext(g->context, 0), "");
   LLVMSetAlignment(LLVMBuildStore(g->builder, operand_or_constant(g, g->i32, 30), place), 4);
 }
