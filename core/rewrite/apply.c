@@ -89,10 +89,12 @@ static void arrive(const struct function *fn, struct change *change, MIRInstrRef
   }
 }
 
-static void adjust(struct function *fn, const struct adjustment *adjustment) {
+static void adjust(struct proposal *edit, const struct adjustment *adjustment) {
+  struct function *fn = edit->fn;
   MIROperand reg = reg_operand(adjustment->reg), value = reg_operand(adjustment->value);
   if (adjustment->kind == REPLACE_USES) {
     MIRSetRegisterClass(fn->ref, value.reg, narrowed_class(fn, value, class_of(fn, reg)));
+    prepare_renaming(edit, reg.reg, value.reg);
     MIRReplaceRegister(fn->ref, reg.reg, value.reg);
   } else if (adjustment->kind == SET_CLASS) {
     MIRSetRegisterClass(fn->ref, reg.reg, (int)adjustment->value);
@@ -147,6 +149,6 @@ void apply_changes(struct proposal *edit) {
     MIREraseInstr(change->old);
   }
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
-    adjust(fn, adjustment);
+    adjust(edit, adjustment);
   }
 }

@@ -37,7 +37,7 @@ void apply_bypass(struct proposal *edit) {
   narrow_class(fn, user->is.opcode, edit->bypass_index, op);
   MIRSetOperand(user->old, edit->bypass_index, as_source(op));
   if (is_reg(op))
-    clear_all_kills(edit, op.reg, false);
+    clear_all_kills(edit, op.reg);
   MIRUse use;
   if (MIRGetUses(fn->ref, holder, &use, 1))
     return;

@@ -144,6 +144,8 @@ const char *check_cost(const struct proposal *edit);
 
 void update_debug_values(const struct proposal *edit);
 void apply_changes(struct proposal *edit);
+/* Sees to the kill flags, just before the readers of `reg` come to read `with`. */
+void prepare_renaming(struct proposal *edit, unsigned reg, unsigned with);
 void repair_liveness(struct proposal *edit);
 
 /* In place of all the above but check_guards(), for the edit of bypass_move(). */
@@ -152,7 +154,7 @@ void apply_bypass(struct proposal *edit);
 /* The parts that it shares with them. */
 void redirect_debug_values(const struct function *fn, unsigned reg, MIROperand value);
 void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op);
-void clear_all_kills(struct proposal *edit, unsigned reg, bool again);
+void clear_all_kills(struct proposal *edit, unsigned reg);
 
 /* ---- driver.c ---- */
 

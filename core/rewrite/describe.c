@@ -353,11 +353,11 @@ bool erase_if_unused(struct edit *edit, MIRInstrRef ref) {
 }
 
 MIROperand erase_unused_moves(struct edit *edit, MIROperand op) {
-  MIRInstrRef def;
+  MIRInstrRef def, first = def_of(edit->fn, op);
   while ((def = def_of(edit->fn, op)) && is_present(moved_value(def)) &&
          erase_one_if_unused(edit, def))
     op = moved_value(def);
-  if (def && MIRGetOpcode(def) == REG_SEQUENCE)
+  if (def && def != first && MIRGetOpcode(def) == REG_SEQUENCE)
     erase_one_if_unused(edit, def);
   return op;
 }

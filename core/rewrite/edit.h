@@ -63,8 +63,8 @@ void erase(struct edit *edit, MIRInstrRef ref);
 /* Erases a pure instruction if, with the edit as it stands, nothing reads its results; and then
  * likewise the defs of the virtual registers that it read. Returns whether it is erased. */
 bool erase_if_unused(struct edit *edit, MIRInstrRef ref);
-/* The same for the def of `op`, but only along plain moves and copies, up to and including a
- * REG_SEQUENCE. Returns the operand that the last of those moves read. */
+/* The same for the def of `op`, but only along plain moves and copies, and to a REG_SEQUENCE
+ * that they copied. Returns the operand that the last of those moves read. */
 MIROperand erase_unused_moves(struct edit *edit, MIROperand op);
 
 /* `dst = REG_SEQUENCE parts[0], subregs[0], ...` before `at`. */

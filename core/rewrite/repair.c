@@ -110,18 +110,38 @@ static void repair_lost_def(struct proposal *edit, const struct difference *loss
 /* ---- Virtual registers ---- */
 
 /* A register can have many uses, so this is done once unless flags come back. */
-void clear_all_kills(struct proposal *edit, unsigned reg, bool again) {
+void clear_all_kills(struct proposal *edit, unsigned reg) {
   unsigned index = reg & ~MIR_VIRTUAL_REGISTER;
   while (edit->has_no_kills.capacity <= index)
     edit->has_no_kills.items =
         enlarged(edit->fn, edit->has_no_kills.items, &edit->has_no_kills.capacity, sizeof(bool));
-  if (again || !edit->has_no_kills.items[index])
+  if (!edit->has_no_kills.items[index])
     MIRClearKillFlags(edit->fn->ref, reg);
   edit->has_no_kills.items[index] = true;
 }
 
+/* The last use of the old name is that of the new one too, if this is set in the same block and
+ * lived no further than the old name's def. */
+void prepare_renaming(struct proposal *edit, unsigned reg, unsigned with) {
+  MIRInstrRef def = MIRGetUniqueDef(edit->fn->ref, with);
+  bool keeps_kills = false;
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (!def || !change->was.count || change->was.list[0].reg != reg ||
+        change->block != MIRGetInstrBlock(def))
+      continue;
+    keeps_kills = is_unused(edit->fn, with);
+    for (unsigned i = 1; i < change->was.count && edit->changes.count == 1; i++)
+      keeps_kills |= change->was.list[i].kill && change->was.list[i].reg == with;
+  }
+  clear_all_kills(edit, with);
+  if (keeps_kills)
+    edit->has_no_kills.items[with & ~MIR_VIRTUAL_REGISTER] = false;
+  else
+    MIRClearKillFlags(edit->fn->ref, reg);
+}
+
 static void repair_virtual_read(struct proposal *edit, const struct difference *gain) {
-  clear_all_kills(edit, gain->op.reg, false);
+  clear_all_kills(edit, gain->op.reg);
   if (gain->op.kill)
     clear_kill(gain->change->made, gain->op.reg);
   MIRInstrRef def = def_of(edit->fn, gain->op);
@@ -157,9 +177,5 @@ void repair_liveness(struct proposal *edit) {
   FOR_EACH(const struct difference, difference, edit->differences) {
     if (!difference->is_gained && difference->op.def && is_physical(difference->op))
       repair_lost_def(edit, difference);
-  }
-  FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
-    if (adjustment->kind == REPLACE_USES)
-      clear_all_kills(edit, adjustment->value, true);
   }
 }

@@ -102,6 +102,10 @@ static bool sequence_into_agprs(struct edit *edit, struct instr *copy) {
     new.parts[i] = part_for_agpr(edit, copy->ref, class_of(fn, copy->src[0]), &old, &new, i);
   insert_reg_sequence(edit, copy->ref, copy->dst, new.parts, old.subregs, old.count);
   erase(edit, copy->ref);
+  /* This finishes the chain of copies that has just folded. LLVM erases other dead sequences. */
+  if (((struct fold *)fn->state)->last_folded == copy->ref &&
+      only_user_is(fn, copy->src[0].reg, copy->ref))
+    erase(edit, def_of(fn, copy->src[0]));
   return true;
 }
 
@@ -144,8 +148,9 @@ static bool sequence_from_agprs(struct edit *edit, struct instr *in) {
 
   MIROperand tuple = new_register(fn, agpr_class_for(fn, in->dst));
   insert_reg_sequence(edit, in->ref, tuple, sequence.parts, sequence.subregs, sequence.count);
-  if (set_operand(edit, use.instr, use.index, tuple))
-    erase_unused_moves(edit, MIRGetOperand(use.instr, use.index));
+  set_operand(edit, use.instr, use.index, tuple);
+  erase_unused_moves(edit, MIRGetOperand(use.instr, use.index));
+  erase(edit, in->ref);
   return true;
 }
 
@@ -238,11 +243,14 @@ static bool phi_in_agprs(struct edit *edit, struct instr *phi) {
   if (agprs == MIRNoClass)
     return false;
 
-  MIROperand merged = new_register(fn, agprs);
-  insert_after(edit, phi->ref, &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
-  set_operand(edit, phi->ref, 0, merged);
   for (unsigned i = 1; i < count; i += 2)
-    set_operand(edit, phi->ref, i, incoming_as_agprs(edit, MIRGetOperand(phi->ref, i), agprs));
+    if (MIRGetRegister(phi->ref, i) != phi->dst.reg)
+      set_operand(edit, phi->ref, i, incoming_as_agprs(edit, MIRGetOperand(phi->ref, i), agprs));
+  MIROperand merged = new_register(fn, agprs);
+  for (unsigned i = 0; i < count; i++)
+    if (MIRGetRegister(phi->ref, i) == phi->dst.reg)
+      set_operand(edit, phi->ref, i, merged);
+  insert_after(edit, phi->ref, &(struct instr){.opcode = COPY, .dst = phi->dst, .src = {merged}});
   return true;
 }
 

@@ -49,9 +49,16 @@ static uint32_t evaluate(enum operation operation, uint32_t a, uint32_t b) {
   return results[operation];
 }
 
+static bool other_results_are_dead(MIRInstrRef ref) {
+  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++)
+    if (MIRGetOperand(ref, i).def && !MIRGetOperand(ref, i).dead)
+      return false;
+  return true;
+}
+
 /* Makes `in` a copy or a move of `value`, and erases the moves that only `in` read. */
 static bool reduce_to(struct edit *edit, struct instr *in, MIROperand value) {
-  if (has_trait(in->opcode, WRITES_SCC) && !in->scc_dead)
+  if (!other_results_are_dead(in->ref))
     return false;
   MIROperand first = in->src[0], second = in->src[1];
   unsigned move = has_trait(in->opcode, IS_SALU)     ? S_MOV_B32

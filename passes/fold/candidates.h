@@ -22,6 +22,7 @@ struct passed_move {
 struct fold {
   const struct candidate *candidate; /* what the operand rules are asked about */
   struct passed_move *moves;         /* by the virtual register that they define */
+  MIRInstrRef last_folded;           /* the last instruction that took a candidate */
   unsigned register_count, position;
 };
 

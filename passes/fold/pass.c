@@ -25,10 +25,11 @@ static bool fold_candidate(struct function *fn, const struct instr *in) {
 __attribute__((noinline)) static void fold_from(struct function *fn, MIRInstrRef ref,
                                                 unsigned first) {
   struct candidate list[MAX_CANDIDATES], *end = list + find_candidates(fn, ref, first, list);
+  struct fold *fold = fn->state;
   struct instr in;
   bool is_stale = true;
   for (struct candidate *candidate = list; candidate < end; candidate++) {
-    ((struct fold *)fn->state)->candidate = candidate;
+    fold->candidate = candidate;
     for (unsigned index = 0, count = layout_of(MIRGetOpcode(ref))->slot_count; index < count;
          index++) {
       if (MIRGetRegister(ref, index) != candidate->holder.reg ||
@@ -38,6 +39,7 @@ __attribute__((noinline)) static void fold_from(struct function *fn, MIRInstrRef
         read_instr(fn, ref, &in);
       candidate->index = index;
       is_stale = fold_candidate(fn, &in);
+      fold->last_folded = is_stale ? ref : fold->last_folded;
       count = layout_of(MIRGetOpcode(ref))->slot_count;
     }
   }
@@ -63,9 +65,12 @@ static bool fold_block(struct function *fn, MIRBlockRef block) {
   for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
     fold_into(fn, ref);
     next = apply_rules_at(fn, ref);
-    /* A rule may have put another instruction in its place. */
-    if (was_erased(fn) && !(ref = next ? MIRGetPreviousInstr(next) : MIRGetLastInstr(block)))
-      continue;
+    /* A rule may have put a sequence in its place. */
+    if (was_erased(fn)) {
+      ref = next ? MIRGetPreviousInstr(next) : MIRGetLastInstr(block);
+      if (!ref || MIRGetOpcode(ref) != REG_SEQUENCE)
+        continue;
+    }
     note_move(fn, ref);
     has_stack_sum |= is_stack_sum(fn, ref);
   }
