@@ -173,14 +173,16 @@ void schedule_units(struct comparison *comparison, const struct plan *plan,
                         (sides[SIDE_A].has_finished_code || sides[SIDE_B].has_finished_code),
       .task_count = jobs->len * SIDE_COUNT};
   show_progress(&schedule, 0);
-  g_autofree struct task *tasks = g_new(struct task, schedule.task_count);
+  unsigned count = schedule.task_count;
+  struct task *tasks = g_new(struct task, count);
   /* The spare threads prepare and measure while the others wait for llc, so no slot stands idle. */
   GThreadPool *pool = g_thread_pool_new(run_task, &schedule, 2 * options->jobs, false, NULL);
-  for (unsigned i = 0; i < schedule.task_count; i++) {
+  for (unsigned i = 0; i < count; i++) {
     tasks[i] = (struct task){&g_array_index(jobs, struct job, i / SIDE_COUNT), i % SIDE_COUNT};
     g_thread_pool_push(pool, &tasks[i], NULL);
   }
   g_thread_pool_free(pool, false, true);
+  g_free(tasks);
   if (schedule.left_out_bodies)
     comparison_note(comparison, "The " KERNEL_BODY_PREFIX "* copies of OpenCL kernels, which "
                                 "nothing calls, are left out (see --keep-kernel-bodies).");

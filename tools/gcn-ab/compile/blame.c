@@ -104,9 +104,9 @@ static struct blame *find_blame(const struct search *search) {
   struct suspect best = is_missed ? in_a : in_b;
   struct blame blame = {search->figure, best.rule, NULL};
   if (best.rule)
-    blame.text = g_strdup_printf("Without %s%s has %" PRId64 ", which explains %" PRId64 "%% of the loss.",
-                                 best.rule, is_missed ? ", which fires only there, A" : ", B",
-                                 best.value, 100 * best.explained / loss);
+    blame.text = g_strdup_printf(
+        "Without %s%s has %" PRId64 ", which explains %" PRId64 "%% of the loss.", best.rule,
+        is_missed ? ", which fires only there, A" : ", B", best.value, 100 * best.explained / loss);
   else
     blame.text = why_no_rule(search);
   return g_memdup2(&blame, sizeof blame);

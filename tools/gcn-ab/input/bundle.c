@@ -75,12 +75,13 @@ static const char *unpack_bundle(GArray *found, struct reader *reader, unsigned 
 static GBytes *decompress(GBytes *packed, bool is_zstd, uint64_t size) {
   size_t packed_size;
   const uint8_t *source = g_bytes_get_data(packed, &packed_size);
-  g_autofree uint8_t *plain = g_try_malloc(size);
+  uint8_t *plain = g_try_malloc(size);
   uLongf length = size;
-  if (!plain || (is_zstd ? ZSTD_decompress(plain, size, source, packed_size) != size
-                         : uncompress(plain, &length, source, packed_size) != Z_OK))
-    return NULL;
-  return g_bytes_new_take(g_steal_pointer(&plain), length);
+  if (plain && (is_zstd ? ZSTD_decompress(plain, size, source, packed_size) == size
+                        : uncompress(plain, &length, source, packed_size) == Z_OK))
+    return g_bytes_new_take(plain, length);
+  g_free(plain);
+  return NULL;
 }
 
 static const char *unpack_compressed(GArray *found, struct reader *reader, unsigned depth) {

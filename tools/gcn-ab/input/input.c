@@ -38,10 +38,11 @@ enum input_kind input_kind_of(const char *path) {
   while (start < size && g_ascii_isspace(text[start]))
     start++;
   int first = start < size ? text[start] : 0;
-  if (g_str_has_suffix(path, "compile_commands.json") ||
-      (first == '[' && g_str_has_suffix(path, ".json")))
+  g_autofree char *name = g_ascii_strdown(path, -1);
+  if (g_str_has_suffix(name, "compile_commands.json") ||
+      (first == '[' && g_str_has_suffix(name, ".json")))
     return INPUT_DATABASE;
-  return first == '{' || g_str_has_suffix(path, ".json") ? INPUT_REPORT : INPUT_UNKNOWN;
+  return first == '{' || g_str_has_suffix(name, ".json") ? INPUT_REPORT : INPUT_UNKNOWN;
 }
 
 struct input *input_new(const char *path, enum input_kind kind) {

@@ -107,7 +107,10 @@ static void resolve_pc_relative(const struct resolver *resolver, struct instruct
     use_label(low, jump->target = target, low_suffix);
     if (high)
       use_label(high, target, "@rel32@hi");
-  } else if (name || (name = object_name_near(resolver->object, resolver->function, target))) {
+    return;
+  }
+  name = name ? name : object_name_near(resolver->object, resolver->function, target);
+  if (name) {
     use_name(low, name, low_suffix);
     if (high)
       use_name(high, name, "@rel32@hi");

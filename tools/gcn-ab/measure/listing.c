@@ -7,7 +7,7 @@
 char *listing_write(GArray *list, uint64_t size) {
   struct instruction *instructions = (void *)list->data;
   uint64_t end = size / WORD_BYTES;
-  g_autofree unsigned *label_at_word = g_new0(unsigned, end + 1);
+  unsigned *label_at_word = g_new0(unsigned, end + 1);
   for (unsigned i = 0; i < list->len; i++)
     if (instructions[i].label != NO_TARGET)
       label_at_word[instructions[i].label / WORD_BYTES] = 1;
@@ -31,6 +31,7 @@ char *listing_write(GArray *list, uint64_t size) {
   }
   if (label_at_word[end])
     g_string_append_printf(listing, "L%u:\n", label_at_word[end]);
+  g_free(label_at_word);
   return g_string_free(listing, false);
 }
 

@@ -5,8 +5,8 @@
 #include "measure/decode.h"
 #include "model/function.h"
 
-/* Also tells each instruction its line. `size` is the function's. */
-char *listing_write(GArray *instructions, uint64_t size);
+/* Also tells each of the instructions its line. `size` is the function's. */
+char *listing_write(GArray *list, uint64_t size);
 
 /* The digits of the label that a line defines or mentions, or null. */
 const char *listing_label_in(const char *line);

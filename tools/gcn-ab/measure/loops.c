@@ -61,11 +61,12 @@ static void sum_up(struct function *function) {
 void loops_find(struct function *function, const GArray *instructions) {
   g_autoptr(GArray) list = flow_find_blocks(instructions);
   const struct block *blocks = (const void *)list->data;
-  g_autofree struct loop **loop_of_header = g_new0(struct loop *, list->len);
+  struct loop **loop_of_header = g_new0(struct loop *, list->len);
   struct finder finder = {function, (const void *)instructions->data, blocks, loop_of_header};
   for (int i = 0; i < (int)list->len; i++)
     for (int header = blocks[i].is_header ? i : blocks[i].enclosing; header != NO_BLOCK;
          header = blocks[header].enclosing)
       add_block(loop_of(&finder, header), &blocks[i], finder.instructions);
+  g_free(loop_of_header);
   sum_up(function);
 }

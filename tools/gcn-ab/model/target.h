@@ -27,6 +27,6 @@ char *target_features_of(const char *id);
 bool target_ids_agree(const char *first, const char *second);
 
 struct target *target_new(const char *id);
-void target_free(void *target);
+void target_free(void *data);
 
 #endif

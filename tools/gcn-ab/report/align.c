@@ -139,8 +139,8 @@ static void match_labels(const struct pair *pair, const char *script, bool by_de
 static void renumber(const struct pair *pair, const char *script) {
   struct function *b = pair->side[SIDE_B];
   unsigned used = largest_label(pair->side[SIDE_A]->listing), count = largest_label(b->listing);
-  g_autofree unsigned *numbers = g_new0(unsigned, count + 1);
-  g_autofree bool *is_taken = g_new0(bool, used + 1);
+  unsigned *numbers = g_new0(unsigned, count + 1);
+  bool *is_taken = g_new0(bool, used + 1);
   match_labels(pair, script, true, numbers, is_taken);
   match_labels(pair, script, false, numbers, is_taken);
   for (unsigned label = 1; label <= count; label++)
@@ -148,6 +148,8 @@ static void renumber(const struct pair *pair, const char *script) {
       numbers[label] = ++used;
   g_autofree char *earlier = b->listing;
   b->listing = listing_with_labels(earlier, numbers);
+  g_free(numbers);
+  g_free(is_taken);
 }
 
 void align_labels(const GPtrArray *pairs) {
