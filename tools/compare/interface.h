@@ -64,7 +64,7 @@ struct interface {
 };
 
 struct interface *interface_new(enum function_kind kind);
-void interface_free(void *interface);
+void interface_free(void *data);
 
 /* Appends a field, and numbers it if it is a pointer. */
 void add_field(struct interface *interface, struct field field);

@@ -117,7 +117,9 @@ static bool parse_atomic(GString *name, struct access *access) {
   g_string_prepend(name, "atomic_");
 
   const struct opcode *opcode = find_opcode(name->str, 3);
-  if (!opcode && !(opcode = find_opcode(name->str, 4)))
+  if (!opcode)
+    opcode = find_opcode(name->str, 4);
+  if (!opcode)
     return false;
   access->kind = ACCESS_ATOMIC;
   access->bytes = MAX(opcode->dst.type->bits, 32) / 8;

@@ -205,7 +205,7 @@ static void transpose(struct wave *wave, const struct access *access) {
   enum { MAX_ELEMENTS = 16 };
   unsigned bits = access->transposed_bits, group = access->transposed_lanes;
   unsigned count = 8 * access->bytes / bits;
-  struct value elements[MAX_LANES * MAX_ELEMENTS];
+  struct value elements[MAX_LANES * MAX_ELEMENTS] = {0};
   for (unsigned i = 0; i < wave->size * count; i++)
     elements[i] = read_bits(wave, &access->dst, i / count, i % count * bits, bits);
   for (unsigned lane = 0; lane < wave->size; lane++)
