@@ -62,12 +62,7 @@ static bool copy_of_exec(const struct proposal *edit, const struct change *chang
   return !is_moved(change) && change->is.list[1].reg == edit->fn->exec;
 }
 
-/* si-lower-control-flow takes the masks of its pseudos for whole virtual registers, and si-wqm a
- * constant condition of a kill for all lanes or none. */
-static bool kill_condition(const struct operands *is) {
-  return !is_reg(is->list[0]) && !is_integer(is->list[0], 0) && !is_integer(is->list[0], -1);
-}
-
+/* si-lower-control-flow takes the masks of its pseudos for whole virtual registers. */
 static bool control_flow_operand(const struct operands *is) {
   for (unsigned i = 0; i < layout_of(is->opcode)->slot_count; i++)
     if (is->list[i].kind != MIRBasicBlock && (!is_virtual(is->list[i]) || is->list[i].subreg))
@@ -146,10 +141,6 @@ const char *guard_early_change(const struct proposal *edit, const struct change 
     return GUARD("boolean-select-mask", boolean_select_mask(change));
   case COPY:
     return GUARD("copy-of-exec", copy_of_exec(edit, change));
-  case SI_KILL_I1_PSEUDO:
-  case SI_KILL_I1_TERMINATOR:
-  case SI_DEMOTE_I1:
-    return GUARD("kill-condition", kill_condition(&change->is));
   case SI_IF_BREAK:
   case SI_IF:
   case SI_ELSE:

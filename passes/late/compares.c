@@ -66,7 +66,7 @@ static bool invert_select(struct edit *edit, struct instr *select) {
   MIRInstrRef readers[MAX_SELECTS];
   unsigned count = find_readers(fn, compare.ref, compare.sdst, readers, MAX_SELECTS);
   compare.opcode = related_opcode(compare.opcode, TO_INVERSE_COMPARE);
-  if (count == UNKNOWN_READERS || compare.opcode == NO_OPCODE ||
+  if (count == UNKNOWN_READERS ||
       reaching_def(fn, readers[count - 1], compare.sdst) != compare.ref ||
       !same_lanes(fn, compare.ref, readers[count - 1]))
     return false;
@@ -150,9 +150,8 @@ static bool compare_into_exec(struct edit *edit, struct instr *and) {
   compare.sdst.dead = true;
   if (fn->generation != GFX9)
     compare.sdst = NO_OPERAND;
-  if (compare.opcode == NO_OPCODE)
-    return false;
-  encode_as(fn, &compare, opcode_info(compare.opcode)->short_form);
+  if (compare.opcode != NO_OPCODE)
+    encode_as(fn, &compare, opcode_info(compare.opcode)->short_form);
   keeps_value(edit, EXEC);
   return replace(edit, &compare);
 }

@@ -19,7 +19,9 @@
 
 #include <stdlib.h>
 
-enum { HOIST_VALUE, HOIST_COMPARE };
+enum { HOIST_VALUE };
+/* To check an edit from one block to another takes time in proportion to their lengths. */
+enum { MAX_REFUSALS = 16 };
 
 struct rule invariant_rules[] = {
     {"hoist-invariant", "A value that a loop recomputes goes into a spare register before it",
@@ -42,6 +44,7 @@ struct hoisting {
   struct reg_set varying; /* written in the loop, or still being loaded before it */
   struct reg_set busy;    /* for a new value */
   struct reg_set shared;  /* not one instruction's alone, from the entry on */
+  unsigned refusals;
 };
 
 /* ---- One instruction ---- */
@@ -171,6 +174,14 @@ static bool runs_in_every_iteration(struct function *fn, const struct loop *loop
   return true;
 }
 
+static bool commit_hoist(struct hoisting *hoisting, struct edit *edit) {
+  if (hoisting->refusals == MAX_REFUSALS)
+    return false;
+  bool is_done = commit(edit);
+  hoisting->refusals += !is_done;
+  return is_done;
+}
+
 static void count_outer_loop(const struct hoisting *hoisting, struct edit *edit,
                              const struct invariant *member) {
   /* An outer loop runs less often than this one. */
@@ -196,7 +207,7 @@ static bool hoist_in_place(struct hoisting *hoisting, const struct invariant *me
   keeps_value(edit, result.reg);
   keeps_value(edit, EXEC);
   count_outer_loop(hoisting, edit, member);
-  if (!commit(edit))
+  if (!commit_hoist(hoisting, edit))
     return false;
   hoisting->end = member->ref;
   return true;
@@ -216,11 +227,13 @@ static bool hoist(struct hoisting *hoisting, const struct invariant *group) {
                    (is_compare(value.opcode) || (banks_of(fn, own) == banks_of(fn, result) &&
                                                  bits_of(fn, own) == bits_of(fn, result)));
     struct edit *edit = matches ? serve(hoisting, member->ref, holder) : NULL;
-    if (edit && !is_hoisted)
-      count_outer_loop(hoisting, edit, member);
+    if (edit && is_hoisted)
+      commit(edit);
+    if (!edit || is_hoisted)
+      continue;
+    count_outer_loop(hoisting, edit, member);
     value.ref = member->ref;
-    if (edit && (is_hoisted || insert_after(edit, hoisting->end, &value)) && commit(edit) &&
-        !is_hoisted) {
+    if (insert_after(edit, hoisting->end, &value) && commit_hoist(hoisting, edit)) {
       is_hoisted = true;
       hoisting->end = MIRGetNextInstr(hoisting->end);
       add_register(&hoisting->busy, holder);

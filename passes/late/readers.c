@@ -32,7 +32,7 @@ bool read_from_register(const struct function *fn, struct instr *in, unsigned re
     in->opcode = in->opcode == V_FMAMK_F32 ? V_FMAC_F32_e32 : V_MAC_F32_e32;
     in->src[1] = in->src[0];
     in->src[0] = reg_operand(reg);
-    return same_register(in->dst, in->src[2]) && encodes(fn, in);
+    return encodes(fn, in);
   }
   for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;) {
     MIROperand op = operand_at(in, i);

@@ -3,9 +3,11 @@
  *   erase N                                 set N INDEX OPERAND
  *   move N before|after M                   rename OPERAND OPERAND
  *   insert before|after M OPCODE DST A B    replace N OPCODE DST A B
+ *   opcode N OPCODE
  *
- * Instructions count from 0 through the whole function. An operand is N.INDEX, a register such as
- * $vgpr5, a number, "new" for one new VGPR, or "-" for none. */
+ * Instructions count from 0 through the whole function. An operand is N.INDEX, N.INDEX+ for its
+ * second dword, a register such as $vgpr5, a number, "new" for one new VGPR, or "-" for none. A
+ * label that starts with "early-" has the edit made in SSA form, and any other late. */
 #include <gcnpasses.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,8 +43,9 @@ static GCNInstrRef instr(struct script *S, const char *Word) {
 
 static GCNOperandRef operand(struct script *S) {
   const char *Word = word(S), *Dot = strchr(Word, '.');
+  GCNOperandRef Own = Dot ? GCNGetOperandAt(S->F, instr(S, Word), number(Dot + 1)) : NULL;
   if (Dot)
-    return GCNGetOperandAt(S->F, instr(S, Word), number(Dot + 1));
+    return strchr(Dot, '+') ? GCNGetPart(S->F, Own, 32, 32) : Own;
   if (Word[0] == '$')
     return GCNGetRegisterByName(S->F, Word + 1);
   if (strcmp(Word, "new") == 0)
@@ -76,6 +79,11 @@ static void describe(struct script *S, const char *Verb) {
     GCNInstrRef I = instr(S, word(S));
     int Index = number(word(S));
     GCNReplaceOperandAt(S->F, I, Index, operand(S));
+  } else if (is(Verb, "opcode")) {
+    GCNInstrRef I = instr(S, word(S));
+    GCNDraftRef D = GCNCopyInstr(S->F, I);
+    GCNSetOpcode(D, GCNGetOpcodeByName(word(S)));
+    GCNReplace(S->F, I, D);
   } else if (is(Verb, "replace")) {
     GCNInstrRef I = instr(S, word(S));
     GCNReplace(S->F, I, draft(S));
@@ -94,9 +102,29 @@ static void run(GCNFunctionRef F, void *Rule) {
   GCNCommit(F);
 }
 
-GCN_LIBRARY {
-  GCNPassRef Pass = GCNAddPass("scripted", "Scripted edits", GCNLate);
-  GCNRuleRef Rule = GCNAddRule(Pass, "edit", "committed", NULL, NULL);
+static bool isEarly(GCNFunctionRef F) {
+  return strncmp(GCNGetFunctionName(F), "early-", strlen("early-")) == 0;
+}
+
+static void runEarly(GCNFunctionRef F, void *Rule) {
+  if (isEarly(F))
+    run(F, Rule);
+}
+
+static void runLate(GCNFunctionRef F, void *Rule) {
+  if (!isEarly(F))
+    run(F, Rule);
+}
+
+static void add(const char *Name, const char *RuleName, GCNPoint Point,
+                void (*Run)(GCNFunctionRef F, void *Rule)) {
+  GCNPassRef Pass = GCNAddPass(Name, Name, Point);
+  GCNRuleRef Rule = GCNAddRule(Pass, RuleName, "committed", NULL, NULL);
   GCNIgnoreCost(Rule);
-  GCNAddFunctionCallback(Pass, run, Rule);
+  GCNAddFunctionCallback(Pass, Run, Rule);
+}
+
+GCN_LIBRARY {
+  add("scripted-early", "early-edit", GCNInSSA, runEarly);
+  add("scripted", "edit", GCNLate, runLate);
 }
