@@ -115,8 +115,8 @@ static unsigned high_zeros(uint32_t zeros) {
 }
 /* A number with this many zeros at each end. */
 static struct bits between_zeros(unsigned low, unsigned high) {
-  uint64_t rest = low + high >= 32 ? 0 : (UINT64_C(1) << (32 - high)) - (UINT64_C(1) << low);
-  return bits_from((struct known_bits){~(uint32_t)rest, 0});
+  uint32_t rest = low > 31 || high > 31 ? 0 : UINT32_MAX << low & UINT32_MAX >> high;
+  return bits_from((struct known_bits){~rest, 0});
 }
 
 /* The number in `count` bits from `first` on, or -1. */
@@ -181,10 +181,13 @@ static struct bits magnitude_bits(enum operator_kind kind, uint32_t a_zeros, uin
   unsigned high = high_zeros(a_zeros | ignored) + high_zeros(b_zeros | ignored);
   if (kind == OP_MUL || kind == OP_MUL_U24)
     return between_zeros(low_zeros(a_zeros) + low_zeros(b_zeros), high > 32 ? high - 32 : 0);
-  uint32_t either = a_zeros | b_zeros, both = a_zeros & b_zeros;
-  return between_zeros(0, high_zeros(kind == OP_MIN_U   ? either
-                                     : kind == OP_MAX_I ? both | (either & 0x80000000)
-                                                        : both));
+  /* A minimum or a maximum is one of the two. */
+  uint32_t zeros = a_zeros & b_zeros;
+  if (kind == OP_MIN_U)
+    zeros = a_zeros > b_zeros ? a_zeros : b_zeros;
+  else if (kind == OP_MAX_I)
+    zeros |= (a_zeros | b_zeros) & 0x80000000;
+  return between_zeros(0, high_zeros(zeros));
 }
 
 static struct bits apply(enum operator_kind kind, const struct bits *a, const struct bits *b,
@@ -297,7 +300,7 @@ static struct known_bits def_bits(struct function *fn, MIRInstrRef def, unsigned
     return phi_bits(fn, def, depth);
   if (!read_operation(fn, def, &op) || op.dst.reg != reg)
     return (struct known_bits){has_trait(opcode, MAY_LOAD) ? zeros_of_load(opcode) : 0, 0};
-  struct bits args[3];
+  struct bits args[3] = {0};
   for (unsigned n = 0; n < (op.first == OP_SELECT ? 2 : 3) && is_present(op.arg[n]); n++) {
     struct known_bits known = find_bits(fn, op.arg[n], depth);
     bool is_lost = !(known.zeros | known.ones) && op.second != OP_SHL &&

@@ -10,8 +10,7 @@ struct index {
 /* Whether a pair of dwords is the extension of the first. */
 static bool read_index(struct function *fn, MIROperand low, MIROperand high, struct index *index) {
   struct operation sign;
-  if (!is_virtual(low) || low.undef || !is_present(high))
-    return false;
+
   index->value = copied_from(fn, low);
   index->is_signed = !holds(fn, high, 0);
   return !index->is_signed || (read_origin(fn, high, &sign) && sign.first == OP_ASHR &&
@@ -20,15 +19,15 @@ static bool read_index(struct function *fn, MIROperand low, MIROperand high, str
 
 static bool read_shifted_index(struct function *fn, MIROperand wide, MIROperand shift,
                                struct index *index) {
-  return is_virtual(wide) && holds_number(fn, shift, &index->shift) && index->shift >= 0 &&
-         index->shift <= 30 &&
+  return is_virtual(wide) && holds_number(fn, shift, &index->shift) &&
+         (uint64_t)index->shift <= 30 &&
          read_index(fn, part_of(fn, wide, 0, 32), part_of(fn, wide, 32, 32), index);
 }
 
 /* The 64 bits of one register that two dwords are, or NO_OPERAND. */
 static MIROperand pair_of(const struct function *fn, MIROperand low, MIROperand high) {
   low = first_copied_from(fn, low);
-  if (!is_virtual(low) || !low.subreg || low.undef)
+  if (!is_virtual(low))
     return NO_OPERAND;
   MIROperand pair = part_of(fn, reg_operand(low.reg), subreg_table[low.subreg].offset, 64);
   return is_present(pair) && same_operand(part_of(fn, pair, 32, 32), first_copied_from(fn, high))
@@ -53,11 +52,11 @@ static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst
  * v_lshl_add_u64 d, x, n, base    ->    v_mad_i64_i32 d, x.lo, 2^n, base */
 static bool scale_in_one(struct edit *edit, struct instr *in) {
   struct index index;
-  /* It shifts by no more than 4. */
-  if (!is_virtual(in->dst) || !is_imm(in->src[1]) || in->src[1].imm > 4)
+  /* What it does with a greater shift is not defined. */
+  if (!is_imm(in->src[1]) || in->src[1].imm > 4)
     return false;
   for (unsigned n = 0; n < (in->src[1].imm ? 1 : 3); n += 2)
-    if (is_virtual(in->src[2 - n]) && read_shifted_index(edit->fn, in->src[n], in->src[1], &index))
+    if (read_shifted_index(edit->fn, in->src[n], in->src[1], &index))
       return build_multiply_add(edit, in->ref, in->dst, index, in->src[2 - n]) &&
              retire(edit, in->ref);
   return false;
@@ -75,14 +74,13 @@ static bool scale_in_halves(struct edit *edit, struct instr *high) {
   struct function *fn = edit->fn;
   struct instr low, shift;
   if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
-      MIRGetInstrBlock(low.ref) != MIRGetInstrBlock(high->ref) || low.clamp || high->clamp ||
-      !same_operand(low.sdst, high->src[2]) || !is_virtual(low.dst) || !is_virtual(high->dst))
+      MIRGetInstrBlock(low.ref) != MIRGetInstrBlock(high->ref) || low.clamp || high->clamp)
     return false;
   for (unsigned choice = 0; choice < 4; choice++) {
     unsigned n = choice / 2, m = choice % 2;
     MIROperand offset = pair_of(fn, low.src[n], high->src[m]);
     struct index index;
-    if (offset.subreg || !read_def(fn, offset, &shift) || !is_left_shift(shift.opcode) ||
+    if (!read_def(fn, offset, &shift) || !is_left_shift(shift.opcode) ||
         MIRGetInstrBlock(shift.ref) != MIRGetInstrBlock(high->ref) ||
         !read_shifted_index(fn, shift.src[1], shift.src[0], &index))
       continue;
@@ -90,7 +88,7 @@ static bool scale_in_halves(struct edit *edit, struct instr *high) {
     MIROperand base = pair_of(fn, low.src[!n], high->src[!m]);
     const MIROperand halves[] = {low.src[!n], high->src[!m]};
     if (!is_present(base)) {
-      if (!is_vgpr(fn, halves[0]) || !is_vgpr(fn, halves[1]))
+      if ((banks_of(fn, halves[0]) & banks_of(fn, halves[1])) != BANK_VGPR)
         return false;
       base = new_register(fn, class_of(fn, sum));
       insert_reg_sequence(edit, high->ref, base, halves,

@@ -26,7 +26,7 @@ struct trace {
   MIROperand sources[MAX_BIT_SOURCES];
   unsigned source_count;
   unsigned depth; /* how many levels of feeders it has looked through */
-  bool joins;
+  bool joins;     /* whether it has been through a REG_SEQUENCE of halves */
 };
 
 static bool moves_bits(const struct operation *op) {
@@ -63,8 +63,7 @@ static struct bits bits_of_operation(struct trace *trace, const struct operation
 static struct bits bits_of_argument(struct trace *trace, MIRInstrRef user, MIROperand op,
                                     unsigned levels) {
   struct operation feeder;
-  if (levels && read_feeder(trace->fn, user, op, &feeder) && moves_bits(&feeder) &&
-      feeder.alu == trace->root->alu) {
+  if (levels && read_feeder(trace->fn, user, op, &feeder) && moves_bits(&feeder)) {
     unsigned source_count = trace->source_count, depth = trace->depth;
     trace->depth = 0;
     struct bits bits = bits_of_operation(trace, &feeder, levels - 1);
@@ -79,11 +78,12 @@ static struct bits bits_of_argument(struct trace *trace, MIRInstrRef user, MIROp
 
 static struct bits bits_of_operation(struct trace *trace, const struct operation *op,
                                      unsigned levels) {
-  struct bits args[3];
+  struct bits args[3] = {0};
   for (unsigned n = 0; n < 3 && is_present(op->arg[n]); n++)
     args[n] = bits_of_argument(trace, op->ref, op->arg[n], levels);
   struct bits bits = result_bits(op, args);
-  trace->joins |= op->first == OP_JOIN && !memchr(bits.at, BIT_UNKNOWN, sizeof bits.at);
+  trace->joins |=
+      op->first == OP_JOIN && op->alu == VECTOR && !memchr(bits.at, BIT_UNKNOWN, sizeof bits.at);
   return bits;
 }
 
@@ -113,7 +113,7 @@ static bool explains(struct trace *trace, struct operation guess) {
 static struct edit *begin(const struct trace *trace, unsigned rule) {
   struct edit *edit = begin_edit(trace->fn, &bit_rules[rule], trace->root->ref);
   /* A REG_SEQUENCE counts as free, but one of halves becomes a v_mov_b16 for each. */
-  if (trace->root->alu == VECTOR && trace->joins)
+  if (trace->joins)
     add_cost(edit, trace->root->ref, (struct cost){.vector_slots = -1, .bytes = -8});
   return edit;
 }
@@ -169,8 +169,7 @@ static bool permute_bytes(struct trace *trace, unsigned low) {
     unsigned byte = trace->bits.at[i] == BIT_ZERO ? ZEROS : ONES;
     if (!is_constant_bit(trace, i)) {
       bool is_first = !same_operand(source_at(trace, i), second);
-      if (shift_at(trace, i) % 8)
-        return false;
+
       first = is_first ? source_at(trace, i) : first;
       byte = trace->bits.at[i] % 32 / 8 + (is_first ? OF_FIRST : 0);
     }
@@ -237,10 +236,10 @@ static bool use_trace(struct trace *trace) {
 
 /* With SDWA, only a byte that is both shifted and added takes two instructions. */
 static bool adds_scaled_byte(struct function *fn, const struct operation *root) {
-  if (root->alu != VECTOR || !has_opcode(fn, V_DOT4_U32_U8))
+  if (!has_opcode(fn, V_DOT4_U32_U8))
     return false;
   struct trace trace = {fn, root, .depth = 0};
-  if (root->first == OP_SHL && root->second == OP_ADD && feeder_of(fn, root->ref, root->arg[0])) {
+  if (root->first == OP_SHL && root->second == OP_ADD) {
     struct operation shift = {OP_SHL, .arg = {root->arg[0], root->arg[1]}, .ref = root->ref};
     trace.bits = bits_of_operation(&trace, &shift, 2);
     return scaled_byte(&trace, root->arg[2]);

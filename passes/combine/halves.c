@@ -55,7 +55,7 @@ static bool read_high_half(struct edit *edit, MIRInstrRef ref, unsigned reg, MIR
   unsigned opcode = in.opcode;
   int64_t selector;
   bool permutes = opcode == V_PERM_B32_e64 && holds_number(fn, in.src[2], &selector);
-  if (has_trait(opcode, IS_VARIADIC | IS_DPP) || opcode == COPY || has_extra_operands(ref))
+  if (has_trait(opcode, IS_VARIADIC | IS_DPP | IS_MOVE) || has_extra_operands(ref))
     return false;
   for (unsigned i = 0; i < layout_of(opcode)->slot_count; i++) {
     MIROperand op = MIRGetOperand(ref, i), value = whole;
@@ -164,8 +164,7 @@ static bool convert_short(struct edit *edit, struct instr *in) {
     return false;
   read_instr(fn, feeder, &wide);
   MIROperand x = as_source(wide.src[0]), old = in->src[0];
-  if (has_modifiers(in) || has_modifiers(&wide) || !is_virtual(x) || !is_vgpr(fn, x) ||
-      !is_short(fn, x))
+  if (has_modifiers(in) || has_modifiers(&wide) || !is_vgpr(fn, x) || !is_short(fn, x))
     return false;
   bool is_true16 = in->opcode == V_CVT_F16_F32_t16_e64;
   in->src[0] = is_true16 ? part_of(fn, x, 0, 16) : x;
@@ -181,8 +180,7 @@ static bool read_conversion(const struct function *fn, const struct instr *pack,
   if (!ref || !opcode_in(MIRGetOpcode(ref), F16_FROM_F32))
     return false;
   read_instr(fn, ref, conversion);
-  return (MIRGetInstrFlags(ref) & MIRNoFPExcept) && !conversion->clamp && !conversion->omod &&
-         is_virtual(conversion->src[0]);
+  return (MIRGetInstrFlags(ref) & MIRNoFPExcept) && !conversion->clamp && !conversion->omod;
 }
 
 /* v_cvt_f16_f32 t, a
@@ -194,8 +192,8 @@ static bool convert_into_half(struct edit *edit, struct instr *in) {
   enum { F16_ONE = 0x3c00 };
   struct function *fn = edit->fn;
   struct instr low, high;
-  if (!has_opcode(fn, V_FMA_MIXHI_F16) || has_modifiers(in) || !read_conversion(fn, in, 0, &low) ||
-      !read_conversion(fn, in, 1, &high) || low.ref == high.ref || survey_of(fn)->changes_mode ||
+  if (has_modifiers(in) || !read_conversion(fn, in, 0, &low) ||
+      !read_conversion(fn, in, 1, &high) || survey_of(fn)->changes_mode ||
       !function_info(fn)->f64_f16_denormal_results)
     return false;
   struct instr mix = {.ref = high.ref,
@@ -208,6 +206,10 @@ static bool convert_into_half(struct edit *edit, struct instr *in) {
   return insert_before(edit, in->ref, &mix) && retire(edit, in->ref);
 }
 
+static bool has_mixed_fma(const struct function *fn) {
+  return has_opcode(fn, V_FMA_MIXHI_F16);
+}
+
 struct rule half_rules[] = {
     {"high-half-source", "Read a high half in place, instead of shifting it down", EXTRA,
      OPCODES(V_LSHRREV_B32_e32, V_LSHRREV_B32_e64), .propose = high_half_source},
@@ -216,6 +218,7 @@ struct rule half_rules[] = {
     {"convert-short", "Convert a small integer to f16 without going through f32", EXTRA,
      F16_FROM_F32, .propose = convert_short},
     {"convert-into-half", "Convert to f16 straight into the high half of a pair", EXTRA,
-     OPCODES(V_PACK_B32_F16_e64, V_PACK_B32_F16_fake16_e64), .propose = convert_into_half},
+     OPCODES(V_PACK_B32_F16_e64, V_PACK_B32_F16_fake16_e64), .wanted = has_mixed_fma,
+     .propose = convert_into_half},
     END_OF_RULES,
 };

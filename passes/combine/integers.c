@@ -7,11 +7,11 @@
 static bool three_operands(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct operation root, feeder;
-  if (is_present(in->sdst) || is_present(in->src[2]) || !read_operation(fn, in->ref, &root))
+  if (is_present(in->src[2]) || !read_operation(fn, in->ref, &root))
     return false;
   for (unsigned n = 0; n < (root.first == OP_SHL ? 1 : 2); n++) {
     if (!read_feeder(fn, in->ref, root.arg[n], &feeder) || is_present(feeder.arg[2]) ||
-        feeder.alu != VECTOR || same_value(fn, root.arg[0], root.arg[1]))
+        feeder.alu != VECTOR)
       continue;
     struct operation fused = {feeder.first, root.first,
                               .arg = {feeder.arg[0], feeder.arg[1], root.arg[!n]}};
@@ -29,9 +29,9 @@ static bool variable_field(struct edit *edit, struct instr *in) {
   struct operation root, shift;
   for (unsigned n = 0; n < 2 && read_operation(fn, in->ref, &root); n++) {
     int64_t mask;
-    if (!holds_number(fn, root.arg[!n], &mask) || mask <= 0 || mask > INT32_MAX ||
-        (mask & (mask + 1)) || !read_feeder(fn, in->ref, root.arg[n], &shift) ||
-        (shift.first != OP_LSHR && shift.first != OP_ASHR) || !is_reg(shift.arg[1]))
+    if (!holds_number(fn, root.arg[!n], &mask) || !fits_unsigned(mask, 31) || (mask & (mask + 1)) ||
+        !read_feeder(fn, in->ref, root.arg[n], &shift) ||
+        (shift.first != OP_LSHR && shift.first != OP_ASHR))
       continue;
     unsigned width = __builtin_popcount(mask);
     if (shift.first == OP_ASHR && (~known_bits_of(fn, shift.arg[1]).zeros & 31) + width > 32)
@@ -70,11 +70,12 @@ static MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIRInstrRef user,
   if (feeder.first == OP_SELECT)
     return select_by_scc(edit, &feeder);
   feeder.alu = SCALAR;
-  if (opcode_for(edit->fn, &feeder) == NO_OPCODE || feeder.first == OP_JOIN)
-    return NO_OPERAND;
-  for (MIROperand *arg = feeder.arg; arg < feeder.arg + 3 && is_present(*arg); arg++)
-    if (!is_present(*arg = as_scalar(edit, at, feeder.ref, *arg, levels - 1)))
+
+  for (MIROperand *arg = feeder.arg; arg < feeder.arg + 3 && is_present(*arg); arg++) {
+    *arg = as_scalar(edit, at, feeder.ref, *arg, levels - 1);
+    if (!is_present(*arg))
       return NO_OPERAND;
+  }
   feeder.dst = new_result(edit->fn, SCALAR);
   return build_operation(edit, at, &feeder) ? feeder.dst : NO_OPERAND;
 }

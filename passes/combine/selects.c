@@ -1,4 +1,5 @@
 /* Selects and compares. */
+#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 #define SIGN_BIT 0x80000000u
@@ -121,8 +122,7 @@ static unsigned read_offset(struct function *fn, MIRInstrRef ref, MIROperand bou
     return 0;
   unsigned n = is_imm(add.arg[0]) || is_sgpr(fn, add.arg[0]);
   *base = add.arg[n];
-  if (!is_vgpr(fn, *base) || !holds_number(fn, add.arg[!n], offset) || *offset < 0 ||
-      *offset >= INT32_MAX)
+  if (!is_vgpr(fn, *base) || !holds_number(fn, add.arg[!n], offset) || !fits_unsigned(*offset, 30))
     return 0;
   unsigned count = find_readers(fn, ref, add.dst, readers, MAX_BOUNDS);
   bool meets_bound = false;
@@ -144,8 +144,7 @@ static MIROperand distance_to(struct edit *edit, MIRInstrRef at, MIROperand boun
   unsigned count = MIRGetUses(fn->ref, base.reg, uses, MAX_BASE_USES), adds = 0;
   struct instr sub;
   for (unsigned i = 0; i < count; i++) {
-    if (MIRGetOpcode(uses[i].instr) != V_SUB_I32_e64 ||
-        MIRGetInstrBlock(uses[i].instr) != MIRGetInstrBlock(at))
+    if (MIRGetOpcode(uses[i].instr) != V_SUB_I32_e64 || !precedes(fn, uses[i].instr, at))
       continue;
     read_instr(fn, uses[i].instr, &sub);
     if (sub.clamp && same_operand(sub.src[0], bound) && same_operand(sub.src[1], base))
@@ -176,7 +175,7 @@ static bool compare_distance(struct edit *edit, struct instr *in) {
     MIROperand base, bound = as_source(in->src[!n]);
     int64_t offset;
     unsigned bounds = add && is_virtual(bound) ? read_offset(fn, add, bound, &base, &offset) : 0;
-    if (!bounds || !has_registers_to_spare(fn))
+    if (!bounds || !same_operand(in->src[n], MIRGetOperand(add, 0)) || !has_registers_to_spare(fn))
       continue;
     in->src[n] = imm_operand(offset);
     in->src[!n] = distance_to(edit, in->ref, bound, base, bounds);
