@@ -107,6 +107,9 @@ static void adjust(struct proposal *edit, const struct adjustment *adjustment) {
     forget_liveness(fn);
     fn->cfg = NULL;
     fn->block_lanes = NULL;
+    /* Behind a trap, a debug instruction would count as code, for which LLVM splits the block. */
+    for (MIRInstrRef debug; (debug = MIRGetNextDebugInstr(adjustment->ref));)
+      MIRMoveInstr(debug, MIRGetInstrBlock(debug), adjustment->ref);
     MIRExpandPseudo(adjustment->ref);
   }
 }
