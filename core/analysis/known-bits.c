@@ -153,7 +153,11 @@ static struct bits dot_bits(const struct bits *a, const struct bits *b, const st
 static struct bits moved_bits(enum operator_kind kind, const struct bits *a, const struct bits *b,
                               const struct bits *c) {
   int amount = number_in(kind == OP_ALIGN ? c : b, 0, 5);
-  int width = kind == OP_FIELD || kind == OP_SIGNED_FIELD ? number_in(c, 0, 5) : 32;
+  bool is_field = kind == OP_FIELD || kind == OP_SIGNED_FIELD;
+  int width = is_field ? number_in(c, 0, 6) : 32;
+  /* The hardware reads a width of 32 as 0, but GlobalISel and si-peephole-sdwa mean the whole. */
+  if (is_field && width >= 32)
+    return between_zeros(0, 0);
   if (amount < 0 || width < 0) {
     uint32_t zeros = positions_of(a, BIT_ZERO);
     return kind == OP_SHL                       ? between_zeros(low_zeros(zeros), 0)
