@@ -50,12 +50,15 @@ void emit_assembly(struct generator *g) {
     clobber_register(g);
 
   g_autoptr(GString) constraints = g_string_new(chance(g, 25) ? "=&" : "=");
-  if (g->offers & ROOM && chance(g, 30))
+  bool is_fixed = g->offers & ROOM && chance(g, 30);
+  if (is_fixed)
     g_string_append_printf(constraints, "{%c%u}", file, g->scalar ? some_sgpr(g) : some_vgpr(g));
   else
     g_string_append_c(constraints, file);
   g_string_append_printf(constraints, ",%c,%c%s", first_file, file, g->scalar ? ",~{scc}" : "");
   g->traits.divergent |= !g->scalar;
-  define(g, inline_assembly(g, g->scalar ? "s_xor_b32 $0, $1, $2" : "v_xor_b32 $0, $1, $2",
-                            constraints->str, sources, 2));
+  const char *text = g->scalar ? "s_xor_b32 $0, $1, $2" : "v_xor_b32 $0, $1, $2";
+  LLVMValueRef result = inline_assembly(g, text, constraints->str, sources, 2);
+  /* The inversion avoids fixed-result-copied-into-tuple.ll. */
+  define(g, is_fixed ? LLVMBuildNot(g->builder, result, "") : result);
 }
