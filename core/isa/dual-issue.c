@@ -106,6 +106,10 @@ static bool may_join(const struct half *x, const struct half *y) {
   return x->may_be_x;
 }
 
+bool can_be_pair(const struct half *a, const struct half *b) {
+  return may_join(a, b) || may_join(b, a);
+}
+
 bool make_dual_issue(const struct function *fn, const struct half *first, const struct half *second,
                      struct instr *pair) {
   const struct half *x = may_join(first, second) ? first : second, *y = x == first ? second : first;

@@ -27,6 +27,9 @@ bool read_half(const struct function *fn, const struct instr *in, struct half *h
 bool sources_fit(const struct function *fn, const struct half *a, const struct half *b,
                  unsigned unsettled);
 
+/* Whether one of them can be X. */
+bool can_be_pair(const struct half *a, const struct half *b);
+
 static inline bool results_fit(const struct half *a, const struct half *b) {
   return (a->dst.reg ^ b->dst.reg) & 1;
 }

@@ -16,30 +16,43 @@ enum { MAX_FORMS = 2 };
 /* The ways to write one instruction as a half. */
 struct forms {
   struct half halves[MAX_FORMS];
-  unsigned unsettled[MAX_FORMS]; /* see sources_fit() */
   unsigned count;
   bool may_be_x;
   bool keeps_register; /* renaming its result has failed */
 };
 
-/* Whether the VALU may have written a VGPR only just, wherever in the window its reader ends up. */
-static bool is_unsettled(const struct line *reader, MIROperand source) {
+/* Whether the VALU may have written a VGPR only just, wherever from `first` to `second` its reader
+ * ends up. Lines that may yet find a partner do not count, and a writer that may can still sink. */
+static bool is_unsettled(const struct line *first, const struct line *second, unsigned vgpr) {
   enum { SETTLING_LINES = 16 };
-  const struct line *line = reader->previous;
-  for (unsigned n = 0; n < WINDOW + SETTLING_LINES; n++, line = line->previous) {
+  unsigned passed = 0, distance = 0;
+  for (const struct line *line = second->previous; passed < 2 * WINDOW; line = line->previous) {
     if (!line->previous)
-      return MIRGetNumPredecessors(MIRGetInstrBlock(reader->ref));
+      return distance < SETTLING_LINES && MIRGetNumPredecessors(MIRGetInstrBlock(first->ref));
     if (has_trait(line->opcode, IS_CALL) || is_assembly(line->opcode))
-      return true;
-    if (units_touched(line, units_of(source), WRITES))
-      return !accesses_memory(line->opcode);
+      break;
+    if (units_touched(line, units_of_register(VGPR0 + vgpr), WRITES))
+      return !accesses_memory(line->opcode) && (line->data || distance < SETTLING_LINES);
+    passed += passed || line == first;
+    distance += passed && line->ref && !line->data && !has_trait(line->opcode, IS_META);
   }
-  return false;
+  return distance < SETTLING_LINES;
 }
 
 static void add_form(const struct function *fn, const struct instr *in, struct forms *forms) {
   if (read_half(fn, in, &forms->halves[forms->count]))
     forms->may_be_x |= forms->halves[forms->count++].may_be_x;
+}
+
+/* A move reads through the first port, and the addition of 0 through the second. */
+static bool become_addition(const struct function *fn, struct instr *in) {
+  if (in->opcode == V_MOV_B32_e32 && is_vgpr(fn, in->src[0]))
+    become(in, V_ADD_U32_e32, imm_operand(0), in->src[0]);
+  else if (in->opcode == V_OR_B32_e32 && (MIRGetInstrFlags(in->ref) & MIRDisjoint))
+    in->opcode = V_ADD_U32_e32;
+  else
+    return false;
+  return true;
 }
 
 static struct forms *read_forms(struct order *order, struct line *line) {
@@ -48,7 +61,9 @@ static struct forms *read_forms(struct order *order, struct line *line) {
   struct forms *forms = line->data ? line->data : NEW(order->fn, struct forms, 1);
   forms->count = forms->may_be_x = 0;
   add_form(order->fn, &in, forms);
-  if (forms->count && is_vgpr(order->fn, in.src[0]) && commute(order->fn, &in))
+  if (become_addition(order->fn, &in))
+    add_form(order->fn, &in, forms);
+  if (is_vgpr(order->fn, in.src[0]) && commute(order->fn, &in))
     add_form(order->fn, &in, forms);
   return forms->count ? forms : NULL;
 }
@@ -59,9 +74,7 @@ static unsigned unsettled_ports(const struct line *first, const struct half *a,
   unsigned ports = 0;
   for (unsigned n = 0; n < 2; n++)
     if (a->ports[n] >= 0 && b->ports[n] >= 0 && !((a->ports[n] ^ b->ports[n]) & 1))
-      ports |= (is_unsettled(first, reg_operand(VGPR0 + a->ports[n])) ||
-                is_unsettled(second, reg_operand(VGPR0 + b->ports[n])))
-               << n;
+      ports |= (is_unsettled(first, second, a->ports[n]) || is_unsettled(first, second, b->ports[n])) << n;
   return ports;
 }
 
@@ -70,7 +83,7 @@ static bool choose_halves(const struct function *fn, const struct line *first,
   const struct forms *upper = first->data, *lower = second->data;
   for (const struct half *a = upper->halves; a < upper->halves + upper->count; a++) {
     for (const struct half *b = lower->halves; b < lower->halves + lower->count; b++) {
-      if ((a->may_be_x || b->may_be_x) && sources_fit(fn, a, b, 0) &&
+      if (can_be_pair(a, b) && sources_fit(fn, a, b, 0) &&
           (fn->generation != GFX11 ||
            sources_fit(fn, a, b, unsettled_ports(first, a, second, b)))) {
         halves[0] = *a;
@@ -161,7 +174,7 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
 void pair_for_vopd(struct order *order, MIRBlockRef block) {
   unsigned count = 0, x_count = 0;
   FOR_EACH_LINE(line, order, block) {
-    if (may_be_half(line->opcode) && !line->is_barrier && (line->data = read_forms(order, line))) {
+    if ((may_be_half(line->opcode) || line->opcode == V_OR_B32_e32) && !line->is_barrier && (line->data = read_forms(order, line))) {
       count++;
       x_count += ((const struct forms *)line->data)->may_be_x;
     }

@@ -86,20 +86,26 @@ static bool keeps_clauses(const struct order *order, const struct group *group,
   return true;
 }
 
+static void add_access(const struct line *line, struct reg_set sets[2], bool is_renamed) {
+  for (const struct touch *touch = line->touches; touch < line->touches + line->touch_count; touch++) {
+    add_units(&sets[0], touch->units, touch->effect & READS ? all_units(touch->units) : 0);
+    add_units(&sets[1], touch->units, touch->effect & WRITES && !is_renamed ? all_units(touch->units) : 0);
+  }
+}
+
 /* With XNACK, a clause may be replayed, and none of it may write what any of it reads. */
 static bool can_be_replayed(const struct group *group, const struct line *awaited) {
-  uint64_t reads = 0, writes = 0;
+  struct reg_set sets[2] = {{{0}}, {{0}}};
   while (accesses_memory(awaited->previous->opcode))
     awaited = awaited->previous;
-  for (; accesses_memory(awaited->opcode); awaited = awaited->next) {
-    reads |= has_trait(awaited->opcode, MAY_STORE) ? UINT64_MAX : awaited->reads;
-    writes |= awaited->writes;
-  }
-  for (const struct hoist *hoist = group->hoists; hoist < group->hoists + group->count; hoist++) {
-    reads |= hoist->line->reads;
-    writes |= hoist->plan.def ? 0 : hoist->line->writes;
-  }
-  return !(reads & writes);
+  for (; accesses_memory(awaited->opcode); awaited = awaited->next)
+    add_access(awaited, sets, false);
+  for (const struct hoist *hoist = group->hoists; hoist < group->hoists + group->count; hoist++)
+    add_access(hoist->line, sets, hoist->plan.def);
+  uint64_t both = 0;
+  for (unsigned i = 0; i < SET_WORDS; i++)
+    both |= sets[0].words[i] & sets[1].words[i];
+  return !both;
 }
 
 /* scratch_load_b32 v3, off, off offset:8        scratch_load_b32 v9, off, off offset:12
