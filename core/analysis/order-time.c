@@ -201,6 +201,7 @@ void trace_block(struct order *order, MIRBlockRef block) {
   struct reg_set loading = {{0}};
   for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
     add_registers(&loading, &order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))]);
+  order->entering = loading;
   struct trace trace = {order, order->count + 1, &loading, .last_early = NULL};
   FOR_EACH_LINE(line, order, block) {
     trace_line(&trace, line);

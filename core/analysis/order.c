@@ -174,3 +174,26 @@ void move_line(struct line *line, struct line *before) {
   line->next = before;
   line->previous->next = before->previous = line;
 }
+
+void add_touches(struct reg_set *set, const struct line *line, unsigned effect) {
+  for (const struct touch *touch = line->touches; touch < line->touches + line->touch_count;
+       touch++)
+    if (touch->effect & effect)
+      add_units(set, touch->units, all_units(touch->units));
+}
+
+void add_slow_registers(const struct order *order, const struct line *line, struct reg_set *set) {
+  enum { REACH = 64, MFMA_SLOTS = 19, STORE_SLOTS = 2 };
+  const struct line *above = line->previous;
+  for (unsigned distance = 0; above->previous && distance < REACH;
+       distance++, above = above->previous) {
+    if (above->counter <= SMEM && (!above->awaited_by || above->awaited_by->number > line->number))
+      add_touches(set, above, WRITES);
+    if (order->fn->generation < GFX10 &&
+        (distance < STORE_SLOTS ? has_trait(above->opcode, MAY_STORE | IS_MFMA)
+                                : distance < MFMA_SLOTS && has_trait(above->opcode, IS_MFMA)))
+      add_touches(set, above, READS | WRITES);
+  }
+  if (!above->previous)
+    add_registers(set, &order->entering);
+}

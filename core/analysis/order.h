@@ -59,6 +59,7 @@ struct order {
   struct reg_set guarded, salu_written;
 
   struct reg_set *loading; /* at the end of each block */
+  struct reg_set entering; /* what is loading at the start of the block that was traced last */
   struct line **writers;   /* by register unit */
   unsigned count, epoch;
   int longest_gap;
@@ -107,6 +108,11 @@ bool may_leave(const struct order *order, const struct line *line);
 bool may_arrive_before(const struct order *order, const struct line *line);
 /* Changes the list alone. */
 void move_line(struct line *line, struct line *before);
+
+/* Adds the registers that an instruction before `line` could name only after a wait or a no-op:
+ * those of recent loads, and before gfx10 of recent stores and MFMAs. */
+void add_slow_registers(const struct order *order, const struct line *line, struct reg_set *set);
+void add_touches(struct reg_set *set, const struct line *line, unsigned effect);
 
 /* ---- Time ---- */
 

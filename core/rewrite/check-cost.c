@@ -27,7 +27,7 @@ static bool causes_waits(const struct proposal *edit, const struct change *chang
 }
 
 static struct added_waits waits_of_edit(const struct proposal *edit) {
-  if (!edit->fn->is.no_virtual_registers || !causes_waits(edit, NULL))
+  if (!edit->fn->is.no_virtual_registers || edit->rule->prices_waits || !causes_waits(edit, NULL))
     return (struct added_waits){0, 0};
   struct new_code code[2 * edit->changes.count];
   unsigned count = 0;

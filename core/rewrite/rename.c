@@ -62,18 +62,13 @@ bool plan_renaming(struct order *order, struct line *def, MIROperand result,
 
 /* ---- The register ---- */
 
-static void add_touches(struct reg_set *set, const struct line *line) {
-  for (unsigned i = 0; i < line->touch_count; i++)
-    add_units(set, line->touches[i].units, all_units(line->touches[i].units));
-}
-
 /* A clause that is replayed after a page fault must find its sources unchanged, so no access of
  * one may write what another names. */
 static void add_clause(struct reg_set *set, const struct line *line) {
   for (const struct line *at = line; accesses_memory(at->opcode); at = at->previous)
-    add_touches(set, at);
+    add_touches(set, at, READS | WRITES);
   for (const struct line *at = line; accesses_memory(at->opcode); at = at->next)
-    add_touches(set, at);
+    add_touches(set, at, READS | WRITES);
 }
 
 static bool is_in_banks(unsigned reg, const void *banks) {
@@ -96,7 +91,7 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
   if (!banks)
     return false;
   for (const struct line *line = top; line != plan->def; line = line->next)
-    add_touches(&busy, line);
+    add_touches(&busy, line, READS | WRITES);
   if (accesses_memory(plan->def->opcode)) {
     add_clause(&busy, plan->def);
     add_clause(&busy, top);
@@ -105,8 +100,8 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
   add_register(&busy, plan->from.reg);
   add_busy_inside(fn, plan->def->ref, last->ref, &busy);
   if (!has_trait(last->opcode, IS_VALU) || is_dual_issue(last->opcode))
-    add_touches(&busy, last);
-  add_slow_to_write(fn, top->ref ? top->ref : top->previous->ref, &busy);
+    add_touches(&busy, last, READS | WRITES);
+  add_slow_registers(order, top, &busy);
   unsigned reg = find_free_register(fn, &busy,
                                     (struct register_request){is_vector ? BANK_VGPR : BANK_SGPR,
                                                               bits_of(fn, plan->from) == 64,

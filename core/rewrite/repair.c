@@ -84,10 +84,29 @@ static void clear_kill(MIRInstrRef ref, unsigned reg) {
   }
 }
 
+/* A value that was read further down the block is live here already. */
+static bool was_read_later(const struct proposal *edit, const struct difference *gain) {
+  bool was_read = false;
+  FOR_EACH(const struct difference, other, edit->differences) {
+    if (other->op.def && operands_overlap(other->op, gain->op) &&
+        !(other->change == gain->change && is_moved(gain->change) && !gain->change->is_rewritten))
+      return false;
+    if (other->is_gained || other->op.def || other->op.reg != gain->op.reg)
+      continue;
+    FOR_EACH(const struct transfer, transfer, edit->transfers) {
+      was_read |= transfer->from == other->change && transfer->to == gain->change &&
+                  !transfer->is_forward &&
+                  other->change->block == MIRGetInstrBlock(gain->change->made);
+    }
+  }
+  return was_read && !is_kept(edit, units_of(gain->op));
+}
+
 static void repair_read(struct proposal *edit, const struct difference *gain) {
   const struct change *change = gain->change;
   struct reg_units units = units_of(gain->op);
-  if (gain->is_alone || change->is_after || change->anchor == change->old)
+  if ((gain->is_alone || change->is_after || change->anchor == change->old) &&
+      !was_read_later(edit, gain))
     prolong(edit, MIRGetInstrBlock(change->made), change->made, units, all_units(units));
   if (gain->op.kill && !writes(change->made, gain->op) &&
       !is_dead_after(edit->fn, change->made, gain->op.reg))

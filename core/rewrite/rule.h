@@ -39,6 +39,8 @@ struct rule {
   bool (*propose)(struct edit *edit, struct instr *in);
   /* The gain comes later, from the allocator or from another rule, so the commit asks for none. */
   bool prepares;
+  /* It adds what LLVM's waits will cost itself, which spares the commit that work. */
+  bool prices_waits;
 
   bool disabled;      /* set by the options */
   atomic_ulong fired; /* counted by the driver */

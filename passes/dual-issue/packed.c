@@ -1,11 +1,10 @@
 /* Two f32 operations on the halves of a register pair, as one packed operation. From gfx90a to
  * gfx950 that takes one slot, as each of the two did. */
-#include "core/analysis/waits.h"
 #include "passes/dual-issue/pairs.h"
 
 struct rule pair_f32_rules[] = {
     {"pair-f32", "Two f32 adds, multiplies or fmas into one register pair become a packed one",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     END_OF_RULES};
 
 static unsigned packed_opcode(unsigned opcode) {
@@ -90,13 +89,13 @@ static bool is_beside_mfma(const struct line *place) {
 }
 
 /* A source's other half is named too, and LLVM waits for it although it is not used. */
-static bool names_slow_half(struct function *fn, const struct line *first,
+static bool names_slow_half(const struct order *order, const struct line *first,
                             const struct line *second, const struct instr *pair) {
   struct reg_set slow = {{0}};
-  add_slow_to_write(fn, first->ref, &slow);
+  add_slow_registers(order, first, &slow);
   for (const struct line *line = first; line != second; line = line->next)
     if (line->counter != NO_COUNTER)
-      add_units(&slow, line->touches->units, all_units(line->touches->units));
+      add_touches(&slow, line, WRITES);
   for (unsigned n = 0; n < 3; n++) {
     struct reg_units units = units_of(pair->src[n]);
     if (units.count && units_in(&slow, units) & ~units_touched(first, units, READS) &
@@ -121,7 +120,7 @@ static bool pack_with_partner(struct order *order, struct line *first) {
       !units_touched(second, other, WRITES) || !pack(fn, first, second, &pair))
     return false;
   struct line *place = meeting_place(order, first, second, false);
-  return place && !is_beside_mfma(place) && !names_slow_half(fn, first, second, &pair) &&
+  return place && !is_beside_mfma(place) && !names_slow_half(order, first, second, &pair) &&
          join_lines(order, begin_edit(fn, pair_f32_rules, first->ref), first, second, place, &pair);
 }
 

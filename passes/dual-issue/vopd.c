@@ -6,9 +6,9 @@ enum { PAIR, PAIR_RENAMED };
 
 struct rule vopd_rules[] = {
     {"dual-issue", "Two VALU instructions are commuted and moved to issue as a VOPD pair",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     {"dual-issue-renamed", "A result gets another VGPR, so that it fits a VOPD pair",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     END_OF_RULES};
 
 enum { MAX_FORMS = 2 };
@@ -31,7 +31,7 @@ static bool is_unsettled(const struct line *first, const struct line *second, un
       return distance < SETTLING_LINES && MIRGetNumPredecessors(MIRGetInstrBlock(first->ref));
     if (has_trait(line->opcode, IS_CALL) || is_assembly(line->opcode))
       break;
-    if (units_touched(line, units_of_register(VGPR0 + vgpr), WRITES))
+    if (line != first && units_touched(line, units_of_register(VGPR0 + vgpr), WRITES))
       return !accesses_memory(line->opcode) && (line->data || distance < SETTLING_LINES);
     passed += passed || line == first;
     distance += passed && line->ref && !line->data && !has_trait(line->opcode, IS_META);
@@ -74,7 +74,9 @@ static unsigned unsettled_ports(const struct line *first, const struct half *a,
   unsigned ports = 0;
   for (unsigned n = 0; n < 2; n++)
     if (a->ports[n] >= 0 && b->ports[n] >= 0 && !((a->ports[n] ^ b->ports[n]) & 1))
-      ports |= (is_unsettled(first, second, a->ports[n]) || is_unsettled(first, second, b->ports[n])) << n;
+      ports |=
+          (is_unsettled(first, second, a->ports[n]) || is_unsettled(first, second, b->ports[n]))
+          << n;
   return ports;
 }
 
@@ -174,7 +176,8 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
 void pair_for_vopd(struct order *order, MIRBlockRef block) {
   unsigned count = 0, x_count = 0;
   FOR_EACH_LINE(line, order, block) {
-    if ((may_be_half(line->opcode) || line->opcode == V_OR_B32_e32) && !line->is_barrier && (line->data = read_forms(order, line))) {
+    if ((may_be_half(line->opcode) || line->opcode == V_OR_B32_e32) && !line->is_barrier &&
+        (line->data = read_forms(order, line))) {
       count++;
       x_count += ((const struct forms *)line->data)->may_be_x;
     }

@@ -3,7 +3,7 @@
 
 struct rule gap_rules[] = {{"fill-hazard-gap",
                             "An independent instruction moves up to take the place of an s_nop",
-                            .group = EXTRA},
+                            .group = EXTRA, .prices_waits = true},
                            END_OF_RULES};
 
 enum { REACH = 32, MAX_TRIES = 4 };

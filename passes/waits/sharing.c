@@ -5,11 +5,12 @@ enum { SHARE_LOAD_WAIT, SHARE_ALU_WAIT, RENAME_PAST_LOAD };
 
 struct rule shared_wait_rules[] = {
     {"share-load-wait", "A load moves up, so that the wait for an earlier one covers it",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     {"share-alu-wait", "A write of an SGPR moves up, so that an earlier s_wait_alu covers it",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     {"rename-past-load",
-     "A result gets another register, instead of waiting for a load into its own", .group = EXTRA},
+     "A result gets another register, instead of waiting for a load into its own", .group = EXTRA,
+     .prices_waits = true},
     END_OF_RULES};
 
 enum {
@@ -86,25 +87,22 @@ static bool keeps_clauses(const struct order *order, const struct group *group,
   return true;
 }
 
-static void add_access(const struct line *line, struct reg_set sets[2], bool is_renamed) {
-  for (const struct touch *touch = line->touches; touch < line->touches + line->touch_count; touch++) {
-    add_units(&sets[0], touch->units, touch->effect & READS ? all_units(touch->units) : 0);
-    add_units(&sets[1], touch->units, touch->effect & WRITES && !is_renamed ? all_units(touch->units) : 0);
-  }
-}
-
 /* With XNACK, a clause may be replayed, and none of it may write what any of it reads. */
 static bool can_be_replayed(const struct group *group, const struct line *awaited) {
-  struct reg_set sets[2] = {{{0}}, {{0}}};
+  struct reg_set read = {{0}}, written = {{0}};
   while (accesses_memory(awaited->previous->opcode))
     awaited = awaited->previous;
-  for (; accesses_memory(awaited->opcode); awaited = awaited->next)
-    add_access(awaited, sets, false);
-  for (const struct hoist *hoist = group->hoists; hoist < group->hoists + group->count; hoist++)
-    add_access(hoist->line, sets, hoist->plan.def);
+  for (; accesses_memory(awaited->opcode); awaited = awaited->next) {
+    add_touches(&read, awaited, READS);
+    add_touches(&written, awaited, WRITES);
+  }
+  for (const struct hoist *hoist = group->hoists; hoist < group->hoists + group->count; hoist++) {
+    add_touches(&read, hoist->line, READS);
+    add_touches(&written, hoist->line, hoist->plan.def ? 0 : WRITES);
+  }
   uint64_t both = 0;
   for (unsigned i = 0; i < SET_WORDS; i++)
-    both |= sets[0].words[i] & sets[1].words[i];
+    both |= read.words[i] & written.words[i];
   return !both;
 }
 

@@ -10,11 +10,12 @@
  * A web is the defs and uses that have to share a register. Those of one SGPR never overlap, so
  * they can all move to the same twin, which the function has not used so far. */
 #include "core/analysis/budget.h"
+#include "core/analysis/cfg.h"
 #include "passes/waits/rules.h"
 
 struct rule unguarded_rules[] = {
     {"unguarded-sgpr", "A scalar value moves out of an SGPR pair that costs an s_wait_alu",
-     .group = EXTRA},
+     .group = EXTRA, .prices_waits = true},
     END_OF_RULES};
 
 enum { SGPRS = SGPR105 - SGPR0 + 1, MAX_MENTIONS = 32 };
@@ -28,9 +29,10 @@ struct mention {
 struct web {
   struct web *parent; /* once it has become a part of that */
   struct web *next;
-  struct mention *mentions, *last;
+  struct mention own, *mentions, *last;
   unsigned number, count; /* of its SGPR, and of its mentions */
-  bool is_fixed, salu_writes, salu_reads;
+  bool is_fixed, salu_writes;
+  bool salu_reads; /* in a loop */
 };
 
 struct webs {
@@ -76,13 +78,13 @@ static void add_mention(struct webs *webs, struct web **current, MIRInstrRef ref
   unsigned first = (units.first - register_table[SGPR0].first_unit) / 2;
   for (unsigned n = first; n < first + (units.count + 1) / 2; n++) {
     struct web *part = new_web(webs, n);
-    part->mentions = part->last = NEW(webs->fn, struct mention, 1);
+    part->mentions = part->last = &part->own;
     *part->last = (struct mention){NULL, ref, index};
     part->count = 1;
     part->is_fixed = units.count != 2 || op.implicit || op.undef || (is_valu && !op.def) ||
                      instr.opcode == BUNDLE || has_trait(instr.opcode, IS_VARIADIC);
     part->salu_writes = is_salu && op.def;
-    part->salu_reads = is_salu && !op.def;
+    part->salu_reads = is_salu && !op.def && loop_of(webs->fn, ref);
     webs->is_guarded[n / 2] |= is_valu && !op.def;
     if (current[n] && (op.tied || effect_of(&instr, index, op) != WRITES))
       join_webs(current[n], part);
