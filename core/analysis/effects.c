@@ -182,9 +182,16 @@ static bool is_plain_access(MIRInstrRef ref) {
          !MIRIsBundled(ref) && !MIRHasOrderedAccess(ref);
 }
 
+/* LLVM's alias test speaks of one lane, and a fence within a wave leaves no instruction behind. So
+ * a load passes only a store through which no other lane can send it anything. */
 bool may_pass_access(MIRInstrRef load, MIRInstrRef other) {
-  return has_trait(MIRGetOpcode(load), MAY_LOAD) && is_plain_access(load) &&
-         is_plain_access(other) && !(MIRMayAlias(load, other) && MIRMayAlias(other, load));
+  unsigned first = MIRGetOpcode(load), second = MIRGetOpcode(other);
+  if (!has_trait(first, MAY_LOAD) || !is_plain_access(load) || !is_plain_access(other))
+    return false;
+  bool is_apart = has_trait(first, IS_SCRATCH) || has_trait(second, IS_SCRATCH) ||
+                  has_trait(first, IS_LDS) != has_trait(second, IS_LDS);
+  return has_trait(second, MAY_LOAD) ||
+         (is_apart && !(MIRMayAlias(load, other) && MIRMayAlias(other, load)));
 }
 
 bool reads_other_lanes(unsigned opcode) {

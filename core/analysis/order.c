@@ -147,9 +147,7 @@ static bool is_clause(const struct line *upper, const struct line *lower) {
          has_trait(upper->opcode, IS_LDS) == has_trait(lower->opcode, IS_LDS);
 }
 
-/* On gfx940 a wide buffer store still reads its data in the next slot, whatever its offset is.
- * LLVM 22 allows for that only if the offset is no register. */
-static bool follows_store(const struct order *order, const struct line *line) {
+bool follows_store(const struct order *order, const struct line *line) {
   return order->fn->generation < GFX10 && has_trait(line->previous->opcode, MAY_STORE) &&
          has_trait(line->previous->opcode, IS_BUFFER);
 }

@@ -27,7 +27,7 @@ static int time_together(struct order *order, struct span span, struct line *fir
 
 static bool is_possible(const struct order *order, const struct line *first,
                         const struct line *second, const struct line *place) {
-  return place == first          ? may_leave(order, second)
+  return place == first          ? may_leave(order, second) && !follows_store(order, first)
          : place == second->next ? may_leave(order, first)
                                  : may_leave(order, first) && may_leave(order, second) &&
                                        may_arrive_before(order, place);

@@ -44,27 +44,18 @@ static void add_form(const struct function *fn, const struct instr *in, struct f
     forms->may_be_x |= forms->halves[forms->count++].may_be_x;
 }
 
-/* A move reads through the first port, and the addition of 0 through the second. */
-static bool become_addition(const struct function *fn, struct instr *in) {
-  if (in->opcode == V_MOV_B32_e32 && is_vgpr(fn, in->src[0]))
-    become(in, V_ADD_U32_e32, imm_operand(0), in->src[0]);
-  else if (in->opcode == V_OR_B32_e32 && (MIRGetInstrFlags(in->ref) & MIRDisjoint))
-    in->opcode = V_ADD_U32_e32;
-  else
-    return false;
-  return true;
-}
-
 static struct forms *read_forms(struct order *order, struct line *line) {
   struct instr in;
   read_instr(order->fn, line->ref, &in);
   struct forms *forms = line->data ? line->data : NEW(order->fn, struct forms, 1);
   forms->count = forms->may_be_x = 0;
   add_form(order->fn, &in, forms);
-  if (become_addition(order->fn, &in))
-    add_form(order->fn, &in, forms);
-  if (is_vgpr(order->fn, in.src[0]) && commute(order->fn, &in))
-    add_form(order->fn, &in, forms);
+  /* A move reads through the first port, and the addition of 0 through the second. */
+  if (in.opcode == V_MOV_B32_e32)
+    become(&in, V_ADD_U32_e32, imm_operand(0), in.src[0]);
+  else if (!commute(order->fn, &in))
+    return forms->count ? forms : NULL;
+  add_form(order->fn, &in, forms);
   return forms->count ? forms : NULL;
 }
 
@@ -176,8 +167,7 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
 void pair_for_vopd(struct order *order, MIRBlockRef block) {
   unsigned count = 0, x_count = 0;
   FOR_EACH_LINE(line, order, block) {
-    if ((may_be_half(line->opcode) || line->opcode == V_OR_B32_e32) && !line->is_barrier &&
-        (line->data = read_forms(order, line))) {
+    if (may_be_half(line->opcode) && !line->is_barrier && (line->data = read_forms(order, line))) {
       count++;
       x_count += ((const struct forms *)line->data)->may_be_x;
     }
