@@ -50,21 +50,10 @@ bool holds_number(const struct function *fn, MIROperand op, int64_t *value) {
 
 /* ---- Bits ---- */
 
-static struct bits bits_from(struct known_bits known) {
+struct bits bits_from(struct known_bits known) {
   struct bits bits;
   for (unsigned i = 0; i < 32; i++)
     bits.at[i] = known.zeros >> i & 1 ? BIT_ZERO : known.ones >> i & 1 ? BIT_ONE : BIT_UNKNOWN;
-  return bits;
-}
-
-struct bits constant_bits(uint32_t value) {
-  return bits_from((struct known_bits){~value, value});
-}
-
-struct bits source_bits(struct known_bits known, unsigned n) {
-  struct bits bits = bits_from(known);
-  for (unsigned i = 0; i < 32; i++)
-    bits.at[i] = bits.at[i] == BIT_UNKNOWN ? BIT_OF(n, i) : bits.at[i];
   return bits;
 }
 

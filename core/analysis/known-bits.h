@@ -24,7 +24,6 @@ struct bits {
   uint8_t at[32];
 };
 
-struct bits constant_bits(uint32_t value);
 /* The positions that hold `bit`. */
 uint32_t positions_of(const struct bits *bits, unsigned bit);
 /* The result of a 32-bit operation whose arguments have these bits. */
@@ -38,7 +37,6 @@ struct known_bits {
 
 /* Of a dword, or in the low half of the result of a 16-bit operand. */
 struct known_bits known_bits_of(struct function *fn, MIROperand op);
-/* Dword `n` of the caller, with the bits that are known as constants. */
-struct bits source_bits(struct known_bits known, unsigned n);
+struct bits bits_from(struct known_bits known);
 
 #endif

@@ -111,9 +111,12 @@ static struct form form_of(unsigned opcode) {
 }
 
 uint8_t apply_logic(enum operator_kind kind, uint8_t table, uint8_t a, uint8_t b, uint8_t c) {
-  static const uint8_t tables[] = {[OP_AND] = 0xc0,     [OP_OR] = 0xfc,     [OP_XOR] = 0x3c,
-                                   [OP_AND_NOT] = 0x30, [OP_OR_NOT] = 0xf3, [OP_NAND] = 0x3f,
-                                   [OP_NOR] = 0x03,     [OP_XNOR] = 0xc3,   [OP_INSERT] = 0xca};
+  if (kind <= OP_XOR)
+    return kind == OP_AND ? a & b : kind == OP_OR ? a | b : a ^ b;
+  if (kind == OP_INSERT)
+    return (a & b) | (~a & c);
+  static const uint8_t tables[] = {
+      [OP_AND_NOT] = 0x30, [OP_OR_NOT] = 0xf3, [OP_NAND] = 0x3f, [OP_NOR] = 0x03, [OP_XNOR] = 0xc3};
   unsigned result = 0;
   for (unsigned rows = kind == OP_TABLE ? table : tables[kind]; rows; rows &= rows - 1) {
     unsigned row = __builtin_ctz(rows);
@@ -124,8 +127,8 @@ uint8_t apply_logic(enum operator_kind kind, uint8_t table, uint8_t a, uint8_t b
 
 /* ---- Reading ---- */
 
-bool may_be_operation(unsigned opcode) {
-  return opcode == REG_SEQUENCE || form_of(opcode).first;
+enum operator_kind first_operator_of(unsigned opcode) {
+  return opcode == REG_SEQUENCE ? OP_JOIN : form_of(opcode).first;
 }
 
 /* With true16, a dword is made of its halves as a tuple is of its dwords. */
@@ -164,7 +167,9 @@ static bool read_form(const struct function *fn, MIRInstrRef ref, struct operati
     op->arg[1] = imm_operand(in.src[1].imm & 31);
     op->arg[2] = imm_operand(in.src[1].imm >> 16 & 31);
   }
-  return !has_modifiers(&in) && !has_extra_operands(ref);
+  /* These opcodes declare one implicit operand, EXEC or SCC, or none. */
+  unsigned declared = layout_of(in.opcode)->slot_count + has_trait(in.opcode, IS_VALU | WRITES_SCC);
+  return !has_modifiers(&in) && MIRGetNumOperands(ref) == declared;
 }
 
 bool read_operation(const struct function *fn, MIRInstrRef ref, struct operation *op) {

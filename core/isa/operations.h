@@ -62,8 +62,8 @@ static inline bool is_logic(enum operator_kind kind) {
 }
 uint8_t apply_logic(enum operator_kind kind, uint8_t table, uint8_t a, uint8_t b, uint8_t c);
 
-/* A first condition for read_operation(). */
-bool may_be_operation(unsigned opcode);
+/* What read_operation() gives for `first`, if it succeeds. */
+enum operator_kind first_operator_of(unsigned opcode);
 /* Succeeds only where there is no modifier, and all operands are immediates or virtual registers.
  * An operation says nothing of a carry-out or of SCC. */
 bool read_operation(const struct function *fn, MIRInstrRef ref, struct operation *op);

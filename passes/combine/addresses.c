@@ -74,14 +74,14 @@ static bool scale_in_halves(struct edit *edit, struct instr *high) {
   struct function *fn = edit->fn;
   struct instr low, shift;
   if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
-      MIRGetInstrBlock(low.ref) != MIRGetInstrBlock(high->ref) || low.clamp || high->clamp)
+      !is_shortly_before(low.ref, high->ref) || low.clamp || high->clamp)
     return false;
   for (unsigned choice = 0; choice < 4; choice++) {
     unsigned n = choice / 2, m = choice % 2;
     MIROperand offset = pair_of(fn, low.src[n], high->src[m]);
     struct index index;
     if (!read_def(fn, offset, &shift) || !is_left_shift(shift.opcode) ||
-        MIRGetInstrBlock(shift.ref) != MIRGetInstrBlock(high->ref) ||
+        !is_shortly_before(shift.ref, high->ref) ||
         !read_shifted_index(fn, shift.src[1], shift.src[0], &index))
       continue;
     MIROperand sum = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR));

@@ -29,15 +29,16 @@ struct trace {
   bool joins;     /* whether it has been through a REG_SEQUENCE of halves */
 };
 
+#define MOVERS (OPERATORS(OP_AND, OP_OR) | OPERATORS(OP_SHL, OP_DOT))
+
 static bool moves_bits(const struct operation *op) {
-  return op->alu != SCALAR_64 && op->first < OP_ADD &&
-         (!is_logic(op->first) || op->first <= OP_OR || op->first == OP_INSERT);
+  return op->alu != SCALAR_64 && (MOVERS >> op->first & 1);
 }
 
 static struct bits bits_of_source(struct trace *trace, MIROperand op) {
   struct function *fn = trace->fn;
   struct known_bits known = known_bits_of(fn, op);
-  struct bits bits = source_bits(known, 0);
+  struct bits bits = bits_from(known);
   if (is_imm(op) || (known.zeros | known.ones) == UINT32_MAX)
     return bits;
 
@@ -256,27 +257,35 @@ static bool adds_scaled_byte(struct function *fn, const struct operation *root) 
   return false;
 }
 
-/* Adds and XORs are too many to trace them all. */
-static bool is_worth_tracing(const struct function *fn, const struct operation *op) {
-  if (op->first != OP_ADD && op->first != OP_SUB && op->first != OP_XOR)
-    return moves_bits(op) && op->second != OP_ADD && op->first != OP_DOT &&
-           (op->first != OP_ALIGN || feeder_of(fn, op->ref, op->arg[0]));
-  return op->alu != SCALAR_64 && !op->second &&
-         (holds(fn, op->arg[0], 0) || holds(fn, op->arg[1], 0) ||
-          (is_imm(op->arg[0]) && is_imm(op->arg[1])));
+/* Without a feeder, there is something to find only in masks, joins, and operations on constants.
+ */
+static bool is_worth_tracing(const struct function *fn, const struct operation *op, bool is_fed) {
+  if (is_fed && moves_bits(op))
+    return true;
+  if (op->alu == SCALAR_64 || op->second)
+    return false;
+  int64_t numbers[2];
+  bool first = holds_number(fn, op->arg[0], &numbers[0]);
+  bool second = holds_number(fn, op->arg[1], &numbers[1]);
+  if (op->first == OP_AND || op->first == OP_OR || op->first == OP_FIELD)
+    return first || second;
+  return op->first == OP_JOIN || (first && second) || (first && !numbers[0]) ||
+         (second && !numbers[1]);
 }
 
 bool move_bits(struct function *fn, MIRInstrRef ref) {
   enum { MAX_LEVELS = 3 };
+  enum operator_kind kind = first_operator_of(MIRGetOpcode(ref));
   struct operation root;
-  if (!may_be_operation(MIRGetOpcode(ref)) || !read_operation(fn, ref, &root))
+  if (!kind || kind > OP_SUB || !read_operation(fn, ref, &root))
     return false;
-  for (int levels = is_worth_tracing(fn, &root) ? MAX_LEVELS : -1; levels >= 0;) {
+  bool is_fed = is_fed_by_one_of(fn, ref, MOVERS);
+  for (int levels = is_worth_tracing(fn, &root, is_fed) ? MAX_LEVELS : -1; levels >= 0;) {
     struct trace trace = {fn, &root, .depth = 0};
     trace.bits = bits_of_operation(&trace, &root, levels);
     if (use_trace(&trace))
       return true;
     levels = (int)trace.depth - 1;
   }
-  return adds_scaled_byte(fn, &root);
+  return is_fed && adds_scaled_byte(fn, &root);
 }

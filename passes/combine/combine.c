@@ -11,11 +11,20 @@ bool has_registers_to_spare(struct function *fn) {
 
 /* ---- Matching ---- */
 
+bool is_shortly_before(MIRInstrRef first, MIRInstrRef second) {
+  /* For a scalar instruction, the commit follows SCC on its walk. */
+  enum { VECTOR_REACH = 512, SCALAR_REACH = 32 };
+  unsigned left = has_trait(MIRGetOpcode(first), IS_SALU) ? SCALAR_REACH : VECTOR_REACH;
+  for (; second && second != first && left; left--)
+    second = MIRGetPreviousInstr(second);
+  return second == first;
+}
+
 MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op) {
   enum { MAX_COPIES = 4 };
   for (unsigned copies = 0; copies <= MAX_COPIES; copies++) {
     MIRInstrRef def = op.undef || op.subreg ? NULL : def_of(fn, op);
-    if (!def || MIRGetInstrBlock(def) != MIRGetInstrBlock(user) || !only_user_is(fn, op.reg, user))
+    if (!def || !only_user_is(fn, op.reg, user) || !is_shortly_before(def, user))
       return NULL;
     if (MIRGetOpcode(def) != COPY)
       return MIRGetOperand(def, 0).reg == op.reg ? def : NULL;
@@ -49,9 +58,15 @@ bool same_value(const struct function *fn, MIROperand a, MIROperand b) {
   return same_operand(copied_from(fn, a), copied_from(fn, b));
 }
 
-bool is_operation(struct function *fn, MIRInstrRef ref) {
-  (void)fn;
-  return may_be_operation(MIRGetOpcode(ref));
+bool is_fed_by_one_of(const struct function *fn, MIRInstrRef ref, unsigned kinds) {
+  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
+    MIRGlance op = MIRGlanceAtOperand(ref, i);
+    MIRInstrRef def = op.is_use ? def_of(fn, reg_operand(op.value)) : NULL;
+    if (def && (MIRGetOpcode(def) == COPY || (kinds >> first_operator_of(MIRGetOpcode(def)) & 1)) &&
+        only_use(fn, op.value).instr)
+      return true;
+  }
+  return false;
 }
 
 /* ---- Building ---- */

@@ -23,7 +23,9 @@ bool move_bits(struct function *fn, MIRInstrRef ref);
 
 /* ---- Matching ---- */
 
-/* The instruction that computes `op` for `user` alone, in its block, so that it goes if `user`
+/* Whether `first` comes shortly before `second` in one block. The commit may walk between them. */
+bool is_shortly_before(MIRInstrRef first, MIRInstrRef second);
+/* The instruction that computes `op` for `user` alone, shortly before it, so that it goes if `user`
  * reads its operands instead. NULL if there is none. */
 MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op);
 /* The same, as an operation. */
@@ -40,8 +42,9 @@ bool holds(const struct function *fn, MIROperand op, uint32_t value);
 /* Whether two operands of instructions in one block have one value. */
 bool same_value(const struct function *fn, MIROperand a, MIROperand b);
 
-/* A prefilter. */
-bool is_operation(struct function *fn, MIRInstrRef ref);
+/* A cheap first condition for a feeder whose first operator is in a set of them. */
+bool is_fed_by_one_of(const struct function *fn, MIRInstrRef ref, unsigned kinds);
+#define OPERATORS(first, last) ((2u << (last)) - (1u << (first)))
 
 /* ---- Building ---- */
 

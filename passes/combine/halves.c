@@ -87,7 +87,7 @@ static bool all_read_high_half(struct edit *edit, const struct operation *root, 
   MIRInstrRef readers[MAX_READERS];
   unsigned count = find_readers(edit->fn, root->ref, root->dst, readers, MAX_READERS);
   for (unsigned i = 0; i < count; i++)
-    if (count == UNKNOWN_READERS || MIRGetInstrBlock(readers[i]) != MIRGetInstrBlock(root->ref) ||
+    if (count == UNKNOWN_READERS || !is_shortly_before(root->ref, readers[i]) ||
         !read_high_half(edit, readers[i], root->dst.reg, whole))
       return false;
   return count && retire(edit, root->ref);

@@ -1,6 +1,11 @@
 /* 32-bit arithmetic that one instruction can do, or that the scalar unit can. */
 #include "passes/combine/combine.h"
 
+static bool has_two_operators(struct function *fn, MIRInstrRef ref) {
+  return first_operator_of(MIRGetOpcode(ref)) &&
+         is_fed_by_one_of(fn, ref, OPERATORS(OP_AND, OP_SHL) | OPERATORS(OP_ADD, OP_MAX_U));
+}
+
 /* v_add_u32 t, a, b
  * v_add_u32 d, t, c    ->    v_add3_u32 d, a, b, c
  * and likewise every other pair that core/isa/operations.c has an opcode for. */
@@ -49,9 +54,9 @@ static MIROperand select_by_scc(struct edit *edit, const struct operation *selec
   struct instr mask;
   if (!read_def(fn, copied_from(fn, select->arg[2]), &mask) ||
       mask.opcode != (fn->wave32 ? S_CSELECT_B32 : S_CSELECT_B64) ||
-      MIRGetInstrBlock(mask.ref) != MIRGetInstrBlock(select->ref) ||
-      !same_operand(mask.src[0], imm_operand(-1)) || !same_operand(mask.src[1], imm_operand(0)) ||
-      !is_imm(select->arg[0]) || !is_imm(select->arg[1]))
+      !is_shortly_before(mask.ref, select->ref) || !same_operand(mask.src[0], imm_operand(-1)) ||
+      !same_operand(mask.src[1], imm_operand(0)) || !is_imm(select->arg[0]) ||
+      !is_imm(select->arg[1]))
     return NO_OPERAND;
   struct instr scalar = {.opcode = S_CSELECT_B32,
                          .dst = new_result(fn, SCALAR),
@@ -92,7 +97,7 @@ struct rule integer_rules[] = {
     {"variable-field", "Shift by a register and mask with one v_bfe_u32", EXTRA,
      OPCODES(V_AND_B32_e32, V_AND_B32_e64), .propose = variable_field},
     {"three-operands", "Fuse two integer operations into one that has three operands", EXTRA,
-     .traits = IS_VALU, .prefilter = is_operation, .propose = three_operands},
+     .traits = IS_VALU, .prefilter = has_two_operators, .propose = three_operands},
     {"stay-scalar", "Compute on the scalar unit what is made of SGPRs and read back into one",
      EXTRA, OPCODES(V_READFIRSTLANE_B32), .propose = stay_scalar},
     END_OF_RULES,

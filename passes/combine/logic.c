@@ -181,6 +181,11 @@ static bool follow_plan(struct edit *edit, const struct operation *root, const s
   return plan->length || build_move(edit, root->ref, dst, choices[plan->steps->args[0]]);
 }
 
+static bool is_logic_of_logic(struct function *fn, MIRInstrRef ref) {
+  return is_logic(first_operator_of(MIRGetOpcode(ref))) &&
+         is_fed_by_one_of(fn, ref, OPERATORS(OP_AND, OP_TABLE));
+}
+
 /* v_xor_b32 t, a, b
  * v_xor_b32 d, t, c          ->    v_xor3_b32 d, a, b, c
  *
@@ -192,7 +197,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
   struct tree tree;
   const struct operation *root = tree.nodes;
   tree.count = 1;
-  if (!read_operation(fn, in->ref, tree.nodes) || !is_logic(root->first) || !grow(fn, &tree))
+  if (!read_operation(fn, in->ref, tree.nodes) || !grow(fn, &tree))
     return false;
   struct cut best;
   int best_gain = 0;
@@ -246,7 +251,7 @@ static bool half_of_logic(struct edit *edit, struct instr *in) {
 
 struct rule logic_rules[] = {
     {"fuse-logic", "Compute a bitwise function of three inputs with fewer instructions", EXTRA,
-     .traits = IS_VALU | IS_SALU, .prefilter = is_operation, .propose = fuse_logic},
+     .traits = IS_VALU | IS_SALU, .prefilter = is_logic_of_logic, .propose = fuse_logic},
     {"half-of-logic", "Leave out the half of a 64-bit AND, OR or XOR that changes nothing", EXTRA,
      OPCODES(S_AND_B64, S_OR_B64, S_XOR_B64), .propose = half_of_logic},
     END_OF_RULES,
