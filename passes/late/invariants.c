@@ -84,7 +84,7 @@ static bool is_invariant(const struct hoisting *hoisting, MIRInstrRef ref) {
       return false;
     results += op.is_def && !(op.value == SCC && op.is_last);
   }
-  if (results != 1 || has_trait(opcode, IS_DPP | IS_SDWA) ||
+  if (results != 1 || decides_branch(hoisting->fn, ref) || has_trait(opcode, IS_DPP | IS_SDWA) ||
       (has_trait(opcode, MAY_RAISE) && !(MIRGetInstrFlags(ref) & MIRNoFPExcept)))
     return false;
   return opcode == COPY || is_compare(opcode) ||

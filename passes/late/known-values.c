@@ -27,16 +27,15 @@ struct rule known_value_rules[] = {
   for (const struct known_value *entry = (known)->list; (entry) < (known)->list + (known)->count;  \
        (entry)++)
 
-/* LLVM later folds a branch on a mask that its own block sets to 0 or -1, which saves more. */
-static bool decides_branch(const struct function *fn, MIRInstrRef ref, const struct move *move) {
+bool decides_branch(const struct function *fn, MIRInstrRef ref) {
   enum { REACH = 8 };
-  if (!is_imm(move->values[0]) || !is_sgpr(fn, reg_operand(move->reg)) ||
-      (move->values[0].imm != 0 && move->values[0].imm != -1))
+  MIROperand value = moved_value(ref);
+  if (!same_operand(value, imm_operand(0)) && !same_operand(value, imm_operand(-1)))
     return false;
   MIRInstrRef test = MIRGetLastInstr(MIRGetInstrBlock(ref));
   for (unsigned distance = 0; test != ref && distance < REACH; distance++) {
     if (writes(test, reg_operand(fn->vcc)))
-      return has_trait(MIRGetOpcode(test), IS_SALU) && reads(test, reg_operand(move->reg));
+      return has_trait(MIRGetOpcode(test), IS_SALU) && reads(test, MIRGetOperand(ref, 0));
     test = MIRGetPreviousInstr(test);
   }
   return false;
@@ -61,7 +60,7 @@ static bool drop_repeated_move(struct function *fn, MIRInstrRef ref, const struc
   struct edit *edit = begin_edit(fn, &known_value_rules[DROP_REPEATED_MOVE], ref);
   erase(edit, ref);
   keeps_value(edit, move->reg);
-  return !decides_branch(fn, ref, move) && commit(edit);
+  return !decides_branch(fn, ref) && commit(edit);
 }
 
 /* s_mov_b32 s4, 0x800000   ->  s_mov_b32 s4, 0x800000
@@ -80,7 +79,7 @@ static bool reuse_temporary(struct function *fn, MIRInstrRef ref, const struct m
     attempts++;
     struct edit *edit = begin_edit(fn, &known_value_rules[REUSE_TEMPORARY], ref);
     erase(edit, ref);
-    if (!decides_branch(fn, ref, move) && redirect_readers(edit, ref, entry->reg) && commit(edit))
+    if (!decides_branch(fn, ref) && redirect_readers(edit, ref, entry->reg) && commit(edit))
       return true;
   }
   return false;

@@ -31,6 +31,10 @@ static inline bool is_movable(MIRInstrRef ref) {
          !opcode_in(opcode, OPCODES(V_PK_FMAC_F16_e32, S_GETPC_B64, S_GETPC_B64_pseudo));
 }
 
+/* Whether the instruction sets the mask of its block's branch to 0 or -1. LLVM later folds such a
+ * branch, which saves more than any rule here. */
+bool decides_branch(const struct function *fn, MIRInstrRef ref);
+
 /* Reads the compare, or v_cmp_class, that makes `mask` for `user` in the same lanes. */
 bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare);
 /* Tries compare-into-exec on an s_and_saveexec whose result holds EXEC already. */

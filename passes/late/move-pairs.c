@@ -98,6 +98,12 @@ static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   if (is_packed) {
     in->opcode = V_PK_MOV_B32;
     add_slow_to_write(fn, in->ref, &loading);
+    MIRInstrRef next =
+        MIRGetNextInstr(in->ref) == second ? MIRGetNextInstr(second) : MIRGetNextInstr(in->ref);
+    /* From gfx942 on, a VALU instruction that reads the result at once needs a no-op. */
+    if (next && has_feature(fn, FEATURE_gfx940_insts) && has_trait(MIRGetOpcode(next), IS_VALU) &&
+        reads(next, in->dst))
+      return false;
     if (!pick_half(fn, in, 0, moves, &loading) || !pick_half(fn, in, 1, moves, &loading))
       return false;
   }
