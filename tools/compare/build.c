@@ -58,6 +58,11 @@ void build_clear(struct build *build) {
   g_free(build->last_visits);
 }
 
+bool build_defines(const struct build *build, const char *name) {
+  const struct symbol *symbol = g_hash_table_lookup(build->object->symbols, name);
+  return symbol && symbol->is_function;
+}
+
 static const char *text_of(const json_t *map, const char *key) {
   const char *text = json_string_value(json_object_get(map, key));
   return text ? text : "";

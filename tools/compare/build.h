@@ -24,6 +24,7 @@ struct build {
 bool build_load(struct build *build, GBytes *bytes, const char *features,
                 const struct signatures *signatures, char **error);
 void build_clear(struct build *build);
+bool build_defines(const struct build *build, const char *name);
 
 /* A kernel's entry in the metadata, or NULL. */
 const json_t *kernel_metadata(const struct build *build, const char *name);

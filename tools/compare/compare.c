@@ -24,11 +24,6 @@ static bool load_builds(struct comparison *comparison, char **error) {
   return true;
 }
 
-static bool defines(const struct build *build, const char *name) {
-  const struct symbol *symbol = g_hash_table_lookup(build->object->symbols, name);
-  return symbol && symbol->is_function;
-}
-
 static int by_text(const void *left, const void *right) {
   return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
@@ -38,7 +33,7 @@ static void list_functions(struct comparison *comparison) {
   void *name;
   g_hash_table_iter_init(&iterator, comparison->builds[A].object->symbols);
   while (g_hash_table_iter_next(&iterator, &name, NULL))
-    if (defines(&comparison->builds[A], name) && defines(&comparison->builds[B], name))
+    if (build_defines(&comparison->builds[A], name) && build_defines(&comparison->builds[B], name))
       g_ptr_array_add(comparison->functions, name);
   g_ptr_array_sort(comparison->functions, by_text);
 }
@@ -126,7 +121,7 @@ void compare_function(struct comparison *comparison, const char *name,
   struct build *builds = comparison->builds;
   *result =
       (struct compare_result){COMPARE_NOT_RUN, .is_kernel = is_kernel(builds[B].object, name)};
-  if (!defines(&builds[A], name) || !defines(&builds[B], name)) {
+  if (!build_defines(&builds[A], name) || !build_defines(&builds[B], name)) {
     set_error(&result->cause, "a side does not define it");
     return;
   }

@@ -3,7 +3,7 @@
  *
  * interface reads what a function takes, from metadata and signature. search chooses the draws,
  * with steer. For each draw, trial runs a side, with inputs, arguments, memory and calls, and
- * judge compares the two, with difference and races. */
+ * judge compares the two, with difference, races and probes. */
 #ifndef GCN_COMPARE_COMPARE_H
 #define GCN_COMPARE_COMPARE_H
 

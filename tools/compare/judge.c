@@ -12,13 +12,16 @@ struct inquiry {
   uint64_t *work;
 };
 
-static void rerun(const struct inquiry *inquiry, struct trial *trial, const struct subject *subject,
-                  struct conditions conditions) {
-  uint64_t work = inquiry->a->work;
+static struct conditions with_room(const struct trial *a, struct conditions conditions) {
   conditions.patience = UINT32_MAX;
   if (!conditions.max_work)
-    conditions.max_work = USUAL_SLOWDOWN * work + SPARE_WORK;
-  trial_run(trial, subject, &inquiry->a->inputs, conditions);
+    conditions.max_work = USUAL_SLOWDOWN * a->work + SPARE_WORK;
+  return conditions;
+}
+
+static void rerun(const struct inquiry *inquiry, struct trial *trial, const struct subject *subject,
+                  struct conditions conditions) {
+  trial_run(trial, subject, &inquiry->a->inputs, with_room(inquiry->a, conditions));
   *inquiry->work += trial->work;
 }
 
@@ -81,8 +84,8 @@ static enum finding confirm(const struct inquiry *inquiry, const struct trial *b
   return finding;
 }
 
-enum finding judge(const struct trial *a, const struct subject *b, struct trial *trial,
-                   char **cause, uint64_t *work) {
+enum finding judge(struct trial *a, const struct subject *b, struct probes *probes,
+                   struct trial *trial, char **cause, uint64_t *work) {
   struct inquiry inquiry = {a, b, work};
   rerun(&inquiry, trial, b, (struct conditions){0});
   if (trial->ending == CUT_OFF) {
@@ -95,8 +98,16 @@ enum finding judge(const struct trial *a, const struct subject *b, struct trial 
   g_autofree char *fault = find_fault(a, trial, NULL);
   if (!fault)
     return AGREES;
-  if (trial->ending != BROKE_RULE)
-    return confirm(&inquiry, trial, cause);
-  *cause = g_steal_pointer(&fault);
-  return DIFFERS;
+  if (trial->ending == BROKE_RULE) {
+    *cause = g_steal_pointer(&fault);
+    return DIFFERS;
+  }
+  if (confirm(&inquiry, trial, cause) != DIFFERS)
+    return PROVES_NOTHING;
+  /* This comes last, since it takes two compiles. */
+  if (!poison_undefined(probes, a, with_room(a, (struct conditions){0}), work))
+    return excuse(cause, "its course depends on a value that the IR leaves undefined");
+  g_clear_pointer(cause, g_free);
+  g_autofree char *rest = find_fault(a, trial, NULL);
+  return rest ? confirm(&inquiry, trial, cause) : AGREES;
 }

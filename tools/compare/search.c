@@ -35,6 +35,7 @@ struct search {
   const struct compare_options *options;
   struct compare_result *result;
   GRand *random;
+  struct probes probes;
   GArray *goals;
   GHashTable *goal_positions; /* By address, from 1 on. */
   GPtrArray *hashed;
@@ -156,10 +157,10 @@ static void log_draw(const struct search *search, const struct trial *a, const c
 }
 
 /* Returns whether the draw proved something. */
-static bool check_b(struct search *search, const struct trial *a) {
+static bool check_b(struct search *search, struct trial *a) {
   struct trial b;
   g_autofree char *cause = NULL;
-  enum finding finding = judge(a, &search->subjects[B], &b, &cause, &search->work);
+  enum finding finding = judge(a, &search->subjects[B], &search->probes, &b, &cause, &search->work);
   if (finding == DIFFERS) {
     search->result->cause = g_strdup(cause);
     search->result->draw = draw_to_text(a->inputs.draw);
@@ -361,6 +362,7 @@ void search(struct subject subjects[SIDES], const struct pins *pins,
   }
   conclude(&search);
   g_clear_pointer(&search.stuck, trail_release);
+  probes_clear(&search.probes);
   g_rand_free(search.random);
   g_array_unref(search.goals);
   g_hash_table_unref(search.goal_positions);

@@ -57,6 +57,10 @@ void signatures_free(struct signatures *signatures) {
   g_free(signatures);
 }
 
+LLVMModuleRef signatures_module(const struct signatures *signatures) {
+  return signatures->module;
+}
+
 /* The symbol of a private function has a prefix. */
 static LLVMValueRef find_function(const struct signatures *signatures, const char *name) {
   if (!signatures)

@@ -5,8 +5,11 @@
 
 #include "interface.h"
 
+#include <llvm-c/Types.h>
+
 struct signatures *signatures_read(GBytes *module, char **error);
 void signatures_free(struct signatures *signatures);
+LLVMModuleRef signatures_module(const struct signatures *signatures);
 
 /* Returns NULL, and says why, if the module lacks the function or its convention is not known. */
 struct interface *signature_interface(const struct signatures *signatures, const char *name,
