@@ -49,12 +49,22 @@ static bool has_attribute(const struct function *fn, const char *name) {
                                      LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
+static bool has_string_attribute(const struct function *fn, const char *name) {
+  return LLVMGetStringAttributeAtIndex(MIRGetIRFunction(fn->ref), LLVMAttributeFunctionIndex, name,
+                                       strlen(name));
+}
+
 bool is_optnone(const struct function *fn) {
   return has_attribute(fn, "optnone");
 }
 
 bool optimizes_for_size(const struct function *fn) {
   return has_attribute(fn, "optsize") || has_attribute(fn, "minsize");
+}
+
+bool trades_waves_for_loads(const struct function *fn) {
+  return has_string_attribute(fn, "amdgpu-wave-limiter") ||
+         has_string_attribute(fn, "amdgpu-memory-bound");
 }
 
 bool uses_flat_scratch(const struct function *fn) {

@@ -61,6 +61,8 @@ const struct function_info *function_info(struct function *fn);
 bool is_optnone(const struct function *fn);
 /* Whether the function is marked optsize or minsize. */
 bool optimizes_for_size(const struct function *fn);
+/* Whether LLVM has found it to wait on memory, and so lets its occupancy fall as low as 4. */
+bool trades_waves_for_loads(const struct function *fn);
 
 /* Whether stack accesses are flat-scratch ones, with per-lane addresses in the stack and frame
  * pointers. Otherwise they are buffer accesses, and those pointers are scaled by the wave size. */

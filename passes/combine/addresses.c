@@ -35,6 +35,13 @@ static MIROperand pair_of(const struct function *fn, MIROperand low, MIROperand 
              : NO_OPERAND;
 }
 
+/* Quicker addresses bring loads together. Where XNACK may be on, a clause of them keeps all their
+ * addresses live, and in a function that waits on memory LLVM gives up waves for that. */
+static bool may_cost_a_wave(struct function *fn) {
+  return has_feature(fn, FEATURE_xnack_support) && trades_waves_for_loads(fn) &&
+         is_close_to_losing_a_wave(fn);
+}
+
 static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst,
                                struct index index, MIROperand base) {
   /* On gfx11 the result must not overlap a source, and those opcodes say so. */
@@ -45,7 +52,8 @@ static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst
       .dst = dst,
       .sdst = unused_carry(edit->fn),
       .src = {index.value, imm_operand(INT64_C(1) << index.shift), as_source(base)}};
-  return has_registers_to_spare(edit->fn) && build_instr(edit, at, &mad);
+  return has_registers_to_spare(edit->fn) && !may_cost_a_wave(edit->fn) &&
+         build_instr(edit, at, &mad);
 }
 
 /* v_ashrrev_i32 x.hi, 31, x.lo

@@ -1,12 +1,27 @@
 #include "passes/combine/combine.h"
 #include "core/analysis/pressure.h"
 
-bool has_registers_to_spare(struct function *fn) {
+/* ---- Registers ---- */
+
+static const struct combine *with_pressure(struct function *fn) {
   struct combine *state = fn->state;
-  if (!state->knows_pressure)
-    state->may_spill = estimate_vgpr_pressure(fn) > available_vgprs(fn);
-  state->knows_pressure = true;
-  return !state->may_spill;
+  if (!state->knows_pressure) {
+    state->pressure = estimate_vgpr_pressure(fn);
+    state->available = available_vgprs(fn);
+    state->knows_pressure = true;
+  }
+  return state;
+}
+
+bool has_registers_to_spare(struct function *fn) {
+  const struct combine *state = with_pressure(fn);
+  return state->pressure <= state->available;
+}
+
+bool is_close_to_losing_a_wave(struct function *fn) {
+  enum { SAFE_PRESSURE = 20 };
+  return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&
+         with_pressure(fn)->pressure > SAFE_PRESSURE;
 }
 
 /* ---- Matching ---- */

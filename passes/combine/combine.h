@@ -11,12 +11,15 @@ extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[],
 /* What the pass keeps of a function, in `fn->state`. */
 struct combine {
   struct plan *plans; /* see logic.c */
-  bool knows_pressure, may_spill;
+  bool knows_pressure;
+  unsigned pressure, available; /* in VGPRs */
 };
 
 /* Whether a rule may have more registers live at once, or live for longer. It may not in a function
  * that is likely to spill, where a reload costs more than the rule saves. */
 bool has_registers_to_spare(struct function *fn);
+/* Whether a few more VGPRs may cost a wave. Before gfx90a, one goes with every four from 24 on. */
+bool is_close_to_losing_a_wave(struct function *fn);
 
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);

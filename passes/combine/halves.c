@@ -99,11 +99,13 @@ static bool takes_high_half(const struct function *fn, const struct operation *o
 
 /* v_lshrrev_b32 t, 16, x
  * v_fma_f16 d, t, y, z      ->    v_fma_f16 d, x, y, z op_sel:[1,0,0,0]
- * ds_write_b16 a, t               ds_write_b16_d16_hi a, x */
+ * ds_write_b16 a, t               ds_write_b16_d16_hi a, x
+ * If x is part of a tuple, that lives on in the place of t. */
 static bool high_half_source(struct edit *edit, struct instr *in) {
   struct operation root;
   return read_operation(edit->fn, in->ref, &root) && takes_high_half(edit->fn, &root) &&
-         all_read_high_half(edit, &root, root.arg[0]) && has_registers_to_spare(edit->fn);
+         all_read_high_half(edit, &root, root.arg[0]) && has_registers_to_spare(edit->fn) &&
+         !(root.arg[0].subreg && is_close_to_losing_a_wave(edit->fn));
 }
 
 /* v_lshrrev_b32 t, 16, x
