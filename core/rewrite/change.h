@@ -64,9 +64,11 @@ struct adjustment {
     type *items;                                                                                   \
     unsigned count, capacity;                                                                      \
   }
+// NOLINTBEGIN(bugprone-macro-parentheses): these are a type and a name that it declares.
 #define FOR_EACH(type, item, list)                                                                 \
   for (type *item = (list).items, *item##_end = (list).count ? item + (list).count : item;         \
        item != item##_end; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 /* The place for one more item. Earlier items may move. */
 #define APPEND(fn, list)                                                                           \
   ((list).count == (list).capacity                                                                 \

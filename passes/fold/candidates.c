@@ -235,8 +235,8 @@ bool propose_substituted(struct edit *edit, const struct instr *in) {
 bool is_good_place_for_vcc(MIRInstrRef ref) {
   enum { REACH = 16 };
   MIRInstrRef after = ref;
-  for (unsigned distance = 0; distance < REACH; distance++)
-    if (reads_or_writes(after, reg_operand(VCC)) || !(after = MIRGetNextInstr(after)))
+  for (unsigned distance = 0; distance < REACH; distance++, after = MIRGetNextInstr(after))
+    if (reads_or_writes(after, reg_operand(VCC)) || !MIRGetNextInstr(after))
       return true;
   for (unsigned distance = 0; (ref = MIRGetPreviousInstr(ref)) && distance < REACH; distance++)
     for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
