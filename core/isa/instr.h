@@ -88,7 +88,8 @@ bool commute(const struct function *fn, struct instr *in);
 bool has_extra_operands(MIRInstrRef ref);
 
 /* Stores all the operands that `in` has in Machine IR, and returns their number. If it takes the
- * place of an instruction with the operands `old`, it keeps that one's extra registers and masks. */
+ * place of an instruction with the operands `old`, it keeps that one's extra registers and masks.
+ */
 unsigned list_operands(const struct function *fn, const struct instr *in, unsigned old_opcode,
                        const MIROperand *old, unsigned old_count, MIROperand *operands);
 /* How many that can be, besides the extra ones. */
