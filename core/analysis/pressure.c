@@ -71,10 +71,26 @@ unsigned estimate_vgpr_pressure(struct function *fn) {
   return most / 32;
 }
 
+static bool makes_calls(const struct function *fn) {
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      if (has_trait(MIRGetOpcode(ref), IS_CALL))
+        return true;
+    }
+  }
+  return false;
+}
+
 unsigned available_vgprs(const struct function *fn) {
   enum { GRANULE = 4, ADDRESSABLE = 256 };
   unsigned count = ADDRESSABLE;
   while (count && MIRIsReserved(fn->ref, VGPR0 + count - GRANULE))
     count -= GRANULE;
+  const uint16_t *saved = MIRGetCalleeSavedRegisters(fn->ref);
+  if (*saved && makes_calls(fn))
+    return 0;
+  for (; *saved; saved++)
+    if (*saved >= VGPR0 && *saved < VGPR0 + count)
+      count = *saved - VGPR0;
   return count;
 }

@@ -30,7 +30,7 @@ bool is_shortly_before(MIRInstrRef first, MIRInstrRef second) {
   /* For a scalar instruction, the commit follows SCC on its walk. */
   enum { VECTOR_REACH = 512, SCALAR_REACH = 32 };
   unsigned left = has_trait(MIRGetOpcode(first), IS_SALU) ? SCALAR_REACH : VECTOR_REACH;
-  for (; second && second != first && left; left--)
+  for (; second && second != first && left && !has_trait(MIRGetOpcode(second), IS_CALL); left--)
     second = MIRGetPreviousInstr(second);
   return second == first;
 }

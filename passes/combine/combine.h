@@ -26,7 +26,8 @@ bool move_bits(struct function *fn, MIRInstrRef ref);
 
 /* ---- Matching ---- */
 
-/* Whether `first` comes shortly before `second` in one block. The commit may walk between them. */
+/* Whether `first` comes shortly before `second` in one block, with no call between them, which more
+ * values would have to outlive. */
 bool is_shortly_before(MIRInstrRef first, MIRInstrRef second);
 /* The instruction that computes `op` for `user` alone, shortly before it, so that it goes if `user`
  * reads its operands instead. NULL if there is none. */
