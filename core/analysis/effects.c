@@ -157,12 +157,16 @@ bool fixes_order(unsigned opcode) {
          opcode == IGLP_OPT || opcode == S_SETPRIO;
 }
 
-/* LLVM gives s_and_saveexec and its like side effects, but their operands say all that they do. */
+/* LLVM gives s_and_saveexec and its like side effects, but their operands say all that they do. It
+ * gives none to some waits, such as that for loads into LDS, which have no other purpose. */
 static bool has_side_effects(unsigned opcode) {
   const struct layout *layout = layout_of(opcode);
   bool saves_exec = layout->size == 4 && layout->implicit_defs[0] == EXEC &&
                     has_trait(opcode, WRITES_SCC) && (layout->roles >> ROLE_DST & 1);
-  return has_trait(opcode, HAS_SIDE_EFFECTS) && !saves_exec;
+  bool has_no_result = !layout->implicit_defs[0] && has_trait(opcode, IS_SALU | IS_VALU) &&
+                       !(layout->slot_count && slot_at(opcode, 0)->is_def) &&
+                       !accesses_memory(opcode);
+  return has_trait(opcode, HAS_SIDE_EFFECTS) ? !saves_exec : has_no_result;
 }
 
 bool is_barrier(unsigned opcode) {
