@@ -21,12 +21,22 @@ static bool switches_all_lanes_on(MIRInstrRef ref) {
   return false;
 }
 
+/* The results of whole-wave and whole-quad code get reserved VGPRs, as spilled SGPRs do. That shows
+ * such code even where tail merging has left its switch in another block. */
+static bool has_whole_wave_result(const struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref), reg = MIRGetNumOperands(ref) ? MIRGetRegister(ref, 0) : 0;
+  return fn->is.no_virtual_registers && register_table[reg].bank == BANK_VGPR &&
+         MIRIsReserved(fn->ref, reg) && !has_trait(opcode, IS_META) && opcode != V_WRITELANE_B32 &&
+         opcode != SI_SPILL_S32_TO_VGPR;
+}
+
 static struct block_lanes *lanes_of(struct function *fn, MIRBlockRef block) {
   if (!fn->block_lanes)
     fn->block_lanes = NEW(fn, struct block_lanes, MIRGetNumBlockIDs(fn->ref));
   struct block_lanes *lanes = &fn->block_lanes[MIRGetBlockNumber(block)];
   for (MIRInstrRef ref = lanes->is_known ? NULL : MIRGetFirstInstr(block); ref;
        ref = MIRGetNextInstr(ref)) {
+    lanes->enables_whole_wave |= has_whole_wave_result(fn, ref);
     if (!writes(ref, reg_operand(EXEC)))
       continue;
     lanes->writes_exec |= !has_trait(MIRGetOpcode(ref), IS_TERMINATOR);

@@ -14,7 +14,7 @@ bool same_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second);
 /* Whether every lane that is active at `second` was active at `first`, which precedes it. */
 bool covers_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second);
 
-/* Whether the block may switch on lanes that the program has left, for which liveness does not
+/* Whether the block may run with lanes that the program has left, for which liveness does not
  * speak. */
 bool enables_whole_wave(struct function *fn, MIRBlockRef block);
 
