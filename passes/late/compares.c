@@ -115,12 +115,13 @@ static bool narrows_exec(struct function *fn, MIRInstrRef ref) {
 }
 
 /* On gfx9, some instructions must stay up to five slots behind a VALU write of EXEC. A branch does
- * not count, since LLVM may remove it. `budget` bounds the search. */
+ * not count, since LLVM may remove it, and LLVM does not look into a callee. `budget` bounds the
+ * search. */
 static bool needs_no_ops(MIRBlockRef block, MIRInstrRef ref, unsigned slots, unsigned *budget) {
   for (; ref && slots; ref = MIRGetNextInstr(ref)) {
     unsigned opcode = MIRGetOpcode(ref);
     if (opcode == BUNDLE || is_assembly(opcode) ||
-        has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA) ||
+        has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA | IS_CALL) ||
         (has_trait(opcode, IS_VALU) && reads_other_lanes(opcode)))
       return true;
     slots -= !has_trait(opcode, IS_META | IS_TERMINATOR);
