@@ -18,6 +18,8 @@
 
 /* The bit of NAME_cpol that scales a vector address by the size of the access. */
 enum { CPOL_SCALE_OFFSET = 1 << 11 };
+/* From gfx12 on, its low bits tell the caches how the data will be used. */
+enum { CPOL_TEMPORAL_HINT = 7, HINT_LAST_USE = 3 };
 enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 };
 
 struct instr {

@@ -3,6 +3,8 @@
 #include "core/analysis/lanes.h"
 #include "core/rewrite/change.h"
 
+#include <stdlib.h>
+
 /* ---- One instruction ---- */
 
 #define BEHAVIOUR (MAY_LOAD | MAY_STORE | IS_CALL | IS_RETURN | IS_TERMINATOR)
@@ -69,6 +71,26 @@ static bool minds_barriers(const struct proposal *edit, const struct transfer *t
          survey_of(edit->fn)->fixes_order;
 }
 
+/* On gfx12 a load that is marked as the last use lets the cache drop its data unwritten, so another
+ * load of the same place must stay before it. Only spill slots are told apart. */
+static bool discards_data_of(const struct function *fn, MIRInstrRef ref, MIRInstrRef other) {
+  struct instr last, load;
+  if (fn->generation < GFX12 || index_of_name(MIRGetOpcode(ref), NAME_cpol) < 0 ||
+      !has_trait(MIRGetOpcode(other), MAY_LOAD))
+    return false;
+  read_instr(fn, ref, &last);
+  read_instr(fn, other, &load);
+  if ((named_operand(&last, NAME_cpol)->imm & CPOL_TEMPORAL_HINT) != HINT_LAST_USE)
+    return false;
+  const MIROperand *base = named_operand(&last, NAME_saddr);
+  return last.opcode != load.opcode || named_operand(&last, NAME_vaddr) ||
+         !has_trait(last.opcode, IS_SCRATCH) ||
+         (base && base->reg != named_operand(&load, NAME_saddr)->reg) ||
+         8 * llabs(named_operand(&last, NAME_offset)->imm -
+                   named_operand(&load, NAME_offset)->imm) <
+             bits_of(fn, last.dst);
+}
+
 static const char *check_way(const struct proposal *edit, const struct transfer *transfer) {
   MIRInstrRef from = transfer->from->old, to = transfer->to->anchor;
   bool is_access = accesses_memory(transfer->from->was.opcode) && !is_unchanged(transfer->from);
@@ -86,7 +108,8 @@ static const char *check_way(const struct proposal *edit, const struct transfer 
     if (is_ordered ? is_barrier(opcode) : fixes_order(opcode))
       return "an instruction crosses a barrier";
     if (is_access && accesses_memory(opcode) &&
-        !(is_moved(transfer->from) && may_pass_access(from, ref)))
+        !(is_moved(transfer->from) && may_pass_access(from, ref) &&
+          !discards_data_of(edit->fn, from, ref)))
       return "a memory access crosses another";
   }
   return NULL;
