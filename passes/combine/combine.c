@@ -18,6 +18,13 @@ bool has_registers_to_spare(struct function *fn) {
   return state->pressure <= state->available;
 }
 
+bool spills_heavily(struct function *fn) {
+  enum { FACTOR = 3, FEW = 64 };
+
+  const struct combine *state = with_pressure(fn);
+  return state->pressure > FACTOR * (state->available > FEW ? state->available : FEW);
+}
+
 bool is_close_to_losing_a_wave(struct function *fn) {
   enum { SAFE_PRESSURE = 20 };
   return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&

@@ -18,6 +18,8 @@ struct combine {
 /* Whether a rule may have more registers live at once, or live for longer. It may not in a function
  * that is likely to spill, where a reload costs more than the rule saves. */
 bool has_registers_to_spare(struct function *fn);
+/* Whether the function is so far beyond its registers that any change deals its spills anew. */
+bool spills_heavily(struct function *fn);
 /* Whether a few more VGPRs may cost a wave. Before gfx90a, one goes with every four from 24 on. */
 bool is_close_to_losing_a_wave(struct function *fn);
 

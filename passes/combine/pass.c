@@ -21,9 +21,9 @@ static void combine_block(struct function *fn, MIRBlockRef block) {
 }
 
 static void combine(struct function *fn) {
-  if (!fn->is.ssa)
-    return;
   fn->state = NEW(fn, struct combine, 1);
+  if (!fn->is.ssa || spills_heavily(fn))
+    return;
   FOR_EACH_BLOCK(block, fn) {
     combine_block(fn, block);
   }
