@@ -8,7 +8,7 @@
 #include "passes/passes.h"
 #include "passes/shrink/shrink.h"
 
-static void run(struct function *fn) {
+static void shrink_instructions(struct function *fn) {
   if (is_allocated(fn) && fn->is.tracks_liveness) {
     serialize_masks(fn);
     reassign_vcc(fn);
@@ -27,6 +27,6 @@ const struct pass shrink_instructions_pass = {
                                shrink_constant_rules, shrink_neighbour_rules, shrink_swap_rules,
                                shrink_multiply_add_rules, shrink_vector_rules, shrink_image_rules,
                                NULL},
-    .run = run,
+    .run = shrink_instructions,
     .optional = true,
 };
