@@ -33,8 +33,7 @@ static bool read_part(const struct function *fn, const struct line *line, struct
   read_instr(fn, line->ref, in);
   in->mods[0] ^= in->opcode == V_SUBREV_F32_e32 || in->opcode == V_SUBREV_F32_e64;
   in->mods[1] ^= in->opcode == V_SUB_F32_e32 || in->opcode == V_SUB_F32_e64;
-  return !in->clamp && !in->omod && (in->mods[0] | in->mods[1] | in->mods[2]) <= MOD_NEG &&
-         !has_extra_operands(line->ref);
+  return !in->clamp && !in->omod && (in->mods[0] | in->mods[1] | in->mods[2]) <= MOD_NEG;
 }
 
 /* Whether a VGPR or an SGPR is the high half of an aligned pair, and that pair. */
@@ -55,7 +54,7 @@ static bool pack_source(const struct function *fn, const struct instr *low, unsi
   pair->mods[n] = (low->mods[n] ? MOD_NEG : 0) | (high->mods[k] ? MOD_ABS : 0);
   if (!is_reg(a) || !is_reg(b)) {
     pair->src[n] = is_imm(a) ? imm_operand((uint32_t)a.imm) : a;
-    return same_operand(a, b) && (!is_present(a) || is_inline(fn, a, TYPE_F32));
+    return same_operand(a, b);
   }
   pair->mods[n] |= (is_odd(fn, a) ? MOD_OP_SEL : 0) | (is_odd(fn, b) ? MOD_OP_SEL_HI : 0);
   pair->src[n] = pair_around(fn, a);
@@ -98,8 +97,8 @@ static bool names_slow_half(const struct order *order, const struct line *first,
       add_touches(&slow, line, WRITES);
   for (unsigned n = 0; n < 3; n++) {
     struct reg_units units = units_of(pair->src[n]);
-    if (units.count && units_in(&slow, units) & ~units_touched(first, units, READS) &
-                           ~units_touched(second, units, READS))
+    if (units_in(&slow, units) & ~units_touched(first, units, READS) &
+        ~units_touched(second, units, READS))
       return true;
   }
   return false;
@@ -116,7 +115,7 @@ static bool pack_with_partner(struct order *order, struct line *first) {
        n++)
     second = second->next;
   struct instr pair;
-  if (packed_opcode(second->opcode) != packed_opcode(first->opcode) || second->is_barrier ||
+  if (packed_opcode(second->opcode) != packed_opcode(first->opcode) ||
       !units_touched(second, other, WRITES) || !pack(fn, first, second, &pair))
     return false;
   struct line *place = meeting_place(order, first, second, false);

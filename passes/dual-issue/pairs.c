@@ -75,7 +75,7 @@ static void take_extra_operands(struct edit *edit, MIRInstrRef ref) {
   for (unsigned i = layout->slot_count; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
     op.kill = false;
-    if (op.reg != EXEC && op.reg != MODE && op.reg != edit->fn->vcc)
+    if (units_of(op).count > 2 && op.reg != EXEC)
       add_operand(edit, op);
   }
 }

@@ -59,15 +59,15 @@ static struct forms *read_forms(struct order *order, struct line *line) {
   return forms->count ? forms : NULL;
 }
 
-/* Only ports whose VGPRs have one parity are worth the look. */
 static unsigned unsettled_ports(const struct line *first, const struct half *a,
                                 const struct line *second, const struct half *b) {
   unsigned ports = 0;
-  for (unsigned n = 0; n < 2; n++)
-    if (a->ports[n] >= 0 && b->ports[n] >= 0 && !((a->ports[n] ^ b->ports[n]) & 1))
-      ports |=
-          (is_unsettled(first, second, a->ports[n]) || is_unsettled(first, second, b->ports[n]))
-          << n;
+  for (unsigned n = 0; n < 2; n++) {
+    bool share_parity = (a->ports[n] | b->ports[n]) >= 0 && !((a->ports[n] ^ b->ports[n]) & 1);
+    ports |= (share_parity && (is_unsettled(first, second, a->ports[n]) ||
+                               is_unsettled(first, second, b->ports[n])))
+             << n;
+  }
   return ports;
 }
 
@@ -76,9 +76,9 @@ static bool choose_halves(const struct function *fn, const struct line *first,
   const struct forms *upper = first->data, *lower = second->data;
   for (const struct half *a = upper->halves; a < upper->halves + upper->count; a++) {
     for (const struct half *b = lower->halves; b < lower->halves + lower->count; b++) {
-      if (can_be_pair(a, b) && sources_fit(fn, a, b, 0) &&
-          (fn->generation != GFX11 ||
-           sources_fit(fn, a, b, unsettled_ports(first, a, second, b)))) {
+      if (can_be_pair(a, b) &&
+          sources_fit(fn, a, b,
+                      fn->generation == GFX11 ? unsettled_ports(first, a, second, b) : 0)) {
         halves[0] = *a;
         halves[1] = *b;
         return true;
@@ -113,7 +113,7 @@ static bool join_renamed(struct order *order, struct line *first, struct line *s
   struct line *def = which ? second : first;
   struct forms *forms = def->data;
   struct renaming plan;
-  if (forms->keeps_register || (!which && results_fit(halves, halves + 1)))
+  if (forms->keeps_register)
     return false;
   struct line *place = meeting_place(order, first, second, which);
   if (!place)
@@ -149,12 +149,10 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
        n++, second = second->next) {
     const struct forms *others = second->data;
     struct half halves[2];
-    if (!others ||
-        (is_mixed ? forms->may_be_x == others->may_be_x : !forms->may_be_x && !others->may_be_x) ||
-        (!renames && !results_fit(forms->halves, others->halves)) ||
+    if (!others || (is_mixed && forms->may_be_x == others->may_be_x) ||
         !choose_halves(order->fn, first, second, halves))
       continue;
-    tries++;
+    tries += renames || results_fit(halves, halves + 1);
     if (renames ? join_renamed(order, first, second, halves, 1) ||
                       join_renamed(order, first, second, halves, 0)
                 : join(order, first, second, halves))

@@ -16,8 +16,7 @@ static bool may_need_no_op(const struct line *line) {
 }
 
 static bool can_fill(const struct order *order, const struct line *line) {
-  return has_trait(line->opcode, IS_VALU | IS_SALU) && !has_trait(line->opcode, IS_META) &&
-         !reads_other_lanes(line->opcode) && is_pure(line->ref) && may_leave(order, line);
+  return !reads_other_lanes(line->opcode) && is_pure(line->ref) && may_leave(order, line);
 }
 
 /* v_cmp_ge_i32 vcc, v8, v2              v_cmp_ge_i32 vcc, v8, v2
@@ -52,7 +51,7 @@ static bool fill_slot(struct order *order, struct line *reader) {
 
 void fill_gaps(struct order *order, MIRBlockRef block) {
   FOR_EACH_LINE(line, order, block) {
-    if (may_need_no_op(line) && !line->is_barrier && may_arrive_before(order, line))
+    if (may_need_no_op(line) && may_arrive_before(order, line))
       while (fill_slot(order, line))
         continue;
   }

@@ -4,7 +4,7 @@
 MIROperand result_of(const struct function *fn, const struct line *line) {
   struct instr in;
   read_instr(fn, line->ref, &in);
-  return is_present(in.sdst) && units_of(in.sdst).count && !is_dual_issue(in.opcode) ? in.sdst
+  return is_present(in.sdst) && units_of(in.sdst).count          ? in.sdst
          : is_present(in.dst) || !named_operand(&in, NAME_vdata) ? in.dst
                                                                  : *named_operand(&in, NAME_vdata);
 }
@@ -17,11 +17,8 @@ bool plan_hoist(struct order *order, struct line *line, struct line *place, enum
   struct line *highest = highest_place(line, place, 0);
   if (naming == KEEP_NAME || (highest == place && naming != RENAME))
     return highest == place;
-  if (highest != place && !(line->writes & (highest->previous->reads | highest->previous->writes)))
-    return false;
   MIROperand result = result_of(order->fn, line);
-  return is_reg(result) && result.def && !is_dual_issue(line->opcode) &&
-         highest_place(line, place, result.reg) == place &&
+  return !is_dual_issue(line->opcode) && highest_place(line, place, result.reg) == place &&
          plan_renaming(order, line, result, &hoist->plan) &&
          choose_register(order, &hoist->plan, place, ANY_BANK, taken);
 }

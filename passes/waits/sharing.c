@@ -193,7 +193,7 @@ static bool share_alu_wait(struct order *order, struct line *earlier, struct lin
 static bool rename_past_load(struct order *order, struct line *line) {
   struct hoist hoist;
   return has_trait(line->opcode, IS_VALU) && is_vgpr(order->fn, result_of(order->fn, line)) &&
-         !line->waits_early && plan_hoist(order, line, line, RENAME, 0, &hoist) &&
+         plan_hoist(order, line, line, RENAME, 0, &hoist) &&
          commit_hoists(order, &shared_wait_rules[RENAME_PAST_LOAD], &hoist, 1, line, 1);
 }
 
