@@ -72,8 +72,10 @@ void trace_block(struct order *order, MIRBlockRef block);
 /* For a line whose instruction has changed. */
 void reread_line(struct order *order, struct line *line);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is declared here
 #define FOR_EACH_LINE(each, order, block)                                                          \
   for (struct line *each = first_line(order, block); (each) && (each)->next; (each) = (each)->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline struct line *first_line(const struct order *order, MIRBlockRef block) {
   struct line *start = order->starts[MIRGetBlockNumber(block)];

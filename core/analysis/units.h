@@ -50,8 +50,8 @@ static inline struct reg_units one_unit(struct reg_units units, unsigned n) {
 
 /* A bit for each of `units` that `other` covers. */
 static inline uint64_t shared_units(struct reg_units units, struct reg_units other) {
-  int first = other.first > units.first ? other.first - units.first : 0;
-  int end = other.first + other.count - units.first;
+  int offset = other.first - units.first;
+  int first = offset > 0 ? offset : 0, end = offset + other.count;
   end = end < units.count ? end : units.count;
   if (first >= end || units.virtual_reg != other.virtual_reg)
     return 0;

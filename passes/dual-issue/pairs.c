@@ -3,7 +3,8 @@
 
 #include <limits.h>
 
-/* Other waves fill a stall, but none can use a slot that this one takes. */
+/* Other waves fill a stall, but none can use a slot that this one takes. A stall costs the
+ * bytes of an s_delay_alu. */
 enum { HIDDEN_STALL = 2 };
 
 /* The second stays in the list, and takes no slot of its own. */
@@ -56,7 +57,9 @@ struct line *meeting_place(struct order *order, struct line *first, struct line 
                                                  : bottom};
   struct span span = span_around(order, first, second);
   struct line *best = NULL;
-  int limit = time_of(order, span) + (order->fn->generation >= GFX10 ? 1 + HIDDEN_STALL : 0);
+  int limit = time_of(order, span) + (order->fn->generation < GFX10   ? 0
+                                      : optimizes_for_size(order->fn) ? 1
+                                                                      : 1 + HIDDEN_STALL);
   for (unsigned i = 0; i < 2 && (!i || places[0] != places[1]); i++) {
     int time = is_possible(order, first, second, places[i])
                    ? time_together(order, span, first, second, places[i])

@@ -165,7 +165,8 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
 void pair_for_vopd(struct order *order, MIRBlockRef block) {
   unsigned count = 0, x_count = 0;
   FOR_EACH_LINE(line, order, block) {
-    if (may_be_half(line->opcode) && !line->is_barrier && (line->data = read_forms(order, line))) {
+    line->data = may_be_half(line->opcode) && !line->is_barrier ? read_forms(order, line) : NULL;
+    if (line->data) {
       count++;
       x_count += ((const struct forms *)line->data)->may_be_x;
     }
