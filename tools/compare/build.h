@@ -15,7 +15,7 @@ struct build {
   /* For each dword of the object's constants, whether it is the program's data. The rest, such as
    * code and kernel descriptors, is not the same in two builds. */
   bool *is_data;
-  /* One of each for every dword of the object's constants. trial.c keeps them. */
+  /* One of each for every dword of the object's constants. trial-run.c keeps them. */
   uint8_t *roles;
   uint32_t *last_visits;
   uint32_t trial_count;

@@ -2,6 +2,7 @@
 #include "judge.h"
 
 #include "difference.h"
+#include "trial-run.h"
 
 /* B may be built at -O0, so it hangs only if it takes far longer than A. */
 enum { USUAL_SLOWDOWN = 8, HANG_SLOWDOWN = 100, SPARE_WORK = 1 << 20, MAX_HANG_WORK = 1 << 28 };

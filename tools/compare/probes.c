@@ -1,6 +1,7 @@
 #include "probes.h"
 
 #include "definite.h"
+#include "trial-run.h"
 
 #include <gio/gio.h>
 

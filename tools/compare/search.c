@@ -3,6 +3,7 @@
 #include "difference.h"
 #include "judge.h"
 #include "steer.h"
+#include "trial-run.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef GCN_COMPARE_SEARCH_H
 #define GCN_COMPARE_SEARCH_H
 
-#include "compare.h"
 #include "draw.h"
 #include "pins.h"
+#include "query.h"
 #include "subject.h"
 
 /* With `only`, that draw alone runs. */

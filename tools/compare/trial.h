@@ -63,10 +63,6 @@ struct trial {
   GByteArray *filled; /* Which pieces of LDS and scratch have their first contents. */
 };
 
-void trial_run(struct trial *trial, const struct subject *subject, const struct inputs *inputs,
-               struct conditions conditions);
-void trial_clear(struct trial *trial);
-
 static inline struct trial *trial_of(const struct wave *wave) {
   return (struct trial *)wave->machine->observer;
 }

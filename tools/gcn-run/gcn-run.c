@@ -6,6 +6,7 @@
 #include "compare-command.h"
 #include "launch.h"
 #include "notation.h"
+#include "run.h"
 #include "syntax.h"
 
 #include <locale.h>

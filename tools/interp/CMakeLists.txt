@@ -4,8 +4,8 @@ pkg_check_modules(INTERP_GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.70)
 add_library(gcn-interp STATIC
   address.c alu.c bits.c columns.c control.c decode.c decode-access.c decode-alu.c decode-dpp.c
   decode-matrix.c division.c float.c float-functions.c float-table.c formats.c global.c hashed.c
-  integer.c integer-table.c lanes.c machine.c matrix.c memory.c object.c opcodes.c syntax.c system.c
-  target.c trace.c waits.c)
+  integer.c integer-table.c lanes.c load.c machine.c matrix.c memory.c object.c opcode-index.c
+  run.c syntax.c system.c target.c trace.c waits.c)
 target_sources(gcn-interp PRIVATE elf-loader.c launch-function.c launch-kernel.c workgroup.c)
 target_include_directories(gcn-interp INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gcn-interp PRIVATE llvm::shared PkgConfig::INTERP_GLIB m)

@@ -2,6 +2,7 @@
 #ifndef GCN_INTERP_EXECUTE_H
 #define GCN_INTERP_EXECUTE_H
 
+#include "global.h"
 #include "machine.h"
 
 void execute_scalar_alu(struct wave *wave, const struct instr *instr);

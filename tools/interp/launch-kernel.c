@@ -1,4 +1,5 @@
 /* Starts a kernel as its descriptor asks. */
+#include "run.h"
 #include "workgroup.h"
 
 #include <string.h>

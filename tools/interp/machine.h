@@ -1,10 +1,10 @@
-/* The state of one workgroup, and the steps that change it. */
+/* The state of one workgroup, and the faults that end its run. */
 #ifndef GCN_INTERP_MACHINE_H
 #define GCN_INTERP_MACHINE_H
 
 #include "evaluate.h"
-#include "global.h"
 #include "object.h"
+#include "observer.h"
 #include "wave.h"
 
 #include <setjmp.h>
@@ -34,12 +34,6 @@ struct machine {
   bool is_unsupported; /* The fault is a gap in the interpreter. */
   bool is_illegal;     /* The fault is the compiler's, whatever the program and its data. */
 };
-
-/* machine.c */
-
-bool machine_run(struct machine *machine, char **error);
-/* The object's decoder for a wave size, which the object owns. */
-struct decoder *object_decoder(struct gcn_object *object, unsigned wave_size);
 
 /* Each ends the run with a message that names the current instruction. */
 _Noreturn void fault(struct wave *wave, const char *format, ...) G_GNUC_PRINTF(2, 3);

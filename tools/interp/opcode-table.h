@@ -1,4 +1,4 @@
-/* The rows from which opcodes.c builds its index. */
+/* The rows from which opcode-index.c builds its index. */
 #ifndef GCN_INTERP_OPCODE_TABLE_H
 #define GCN_INTERP_OPCODE_TABLE_H
 

@@ -1,8 +1,9 @@
-#include "trial.h"
+#include "trial-run.h"
 
 #include "arguments.h"
 #include "calls.h"
 #include "memory.h"
+#include "run.h"
 
 #include <inttypes.h>
 #include <string.h>
