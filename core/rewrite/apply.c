@@ -100,7 +100,7 @@ static void adjust(struct proposal *edit, const struct adjustment *adjustment) {
     MIRSetRegisterClass(fn->ref, reg.reg, (int)adjustment->value);
   } else if (adjustment->kind == SET_HINT) {
     MIRSetHint(fn->ref, reg.reg, value.reg);
-  } else if (adjustment->kind == CHANGES_VALUE) {
+  } else if (adjustment->kind == CHANGES_VALUE && adjustment->ref) {
     MIRDropPoisonFlags(adjustment->ref);
   } else if (adjustment->kind == EXPAND) {
     note_departure(fn, adjustment->ref, NULL);

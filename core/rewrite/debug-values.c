@@ -67,7 +67,7 @@ static MIROperand successor_of(const struct proposal *edit, const struct differe
 }
 
 static void let_go(struct function *fn, MIRInstrRef def, MIROperand op, MIROperand value) {
-  if (is_physical(op))
+  if (is_physical(op) && def)
     redirect_physical(fn, def, op, value);
   else if (op.reg != value.reg)
     redirect_debug_values(fn, op.reg, value);

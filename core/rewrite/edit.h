@@ -111,7 +111,7 @@ bool read_only_source(struct edit *edit, const struct instr *user, MIROperand op
  * The commit takes the rule's word, and keeps the register live. */
 void keeps_value(struct edit *edit, unsigned reg);
 /* Says that a def which stays, such as `def`'s `op`, gets another value, for which all its readers
- * have been changed. Debug values let go of it. */
+ * have been changed. Debug values let go of it; without a `def`, of the register everywhere. */
 void changes_value(struct edit *edit, MIRInstrRef def, MIROperand op);
 
 /* Adds what the edit's instructions do not show, such as a wait that LLVM will insert at `at`.

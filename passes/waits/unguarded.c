@@ -141,6 +141,7 @@ static void move_web(struct function *fn, const struct web *web, unsigned twin) 
     replace(edit, &in);
   }
   keeps_value(edit, SGPR0 + web->number); /* its other readers belong to other webs */
+  changes_value(edit, NULL, reg_operand(SGPR0 + web->number));
   add_cost(edit, web->mentions->ref, (struct cost){0, -1, 0});
   commit(edit);
 }
