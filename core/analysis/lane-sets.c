@@ -297,7 +297,8 @@ static void trace_block(struct function *fn, MIRBlockRef block, struct masks mas
   unsigned distance = 0;
   FOR_EACH_INSTR(ref, block) {
     unsigned before = masks.exec;
-    if (may_touch(ref, &watched, true) && (*tail = step_over(fn, &masks, ref))) {
+    *tail = may_touch(ref, &watched, true) ? step_over(fn, &masks, ref) : NULL;
+    if (*tail) {
       add_register(&watched, (*tail)->dst);
       tail = &(*tail)->next;
     }
@@ -341,7 +342,8 @@ static bool trace_blocks(struct function *fn, unsigned count, bool may_guess) {
 void trace_lanes(struct function *fn) {
   struct lane_sets *sets = fn->lane_sets =
       fn->lane_sets ? fn->lane_sets : NEW(fn, struct lane_sets, 1);
-  sets->guesses = NEW(fn, enum guess, MIRGetNumBlockIDs(fn->ref));
+  if (!sets->guesses)
+    sets->guesses = NEW(fn, enum guess, MIRGetNumBlockIDs(fn->ref));
   sets->is_current = true;
   const struct cfg *cfg = cfg_of(fn);
   unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
@@ -364,6 +366,12 @@ unsigned lanes_at_end(const struct function *fn, MIRBlockRef block) {
 
 struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block) {
   return masks_of(fn, block)->defs;
+}
+
+void trace_lanes_afresh(struct function *fn) {
+  if (fn->lane_sets)
+    fn->lane_sets->guesses = NULL;
+  trace_lanes(fn);
 }
 
 void forget_lane_sets(struct function *fn) {

@@ -46,8 +46,10 @@ struct mask_def {
   bool must_be_exact;
 };
 
-/* Looks at the function afresh. The mask_defs then describe it as it is at this moment. */
+/* Looks at the function again. The mask_defs then describe it as it is at this moment. */
 void trace_lanes(struct function *fn);
+/* The same, but it tries again what it could not show of a loop before. */
+void trace_lanes_afresh(struct function *fn);
 unsigned lanes_at_start(const struct function *fn, MIRBlockRef block);
 unsigned lanes_at_end(const struct function *fn, MIRBlockRef block);
 struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block);

@@ -99,11 +99,12 @@ const char *check_guards(const struct proposal *edit) {
     return NULL;
   const char *refusal = NULL;
   FOR_EACH(const struct change, change, edit->changes) {
-    if (refusal || is_unchanged(change) || (refusal = guard_change(edit, change)))
+    if (refusal || is_unchanged(change))
       continue;
-    if (edit->fn->is.no_virtual_registers)
+    refusal = guard_change(edit, change);
+    if (!refusal && edit->fn->is.no_virtual_registers)
       refusal = guard_late_change(edit, change);
-    else if (change->anchor)
+    else if (!refusal && change->anchor)
       refusal = guard_early_change(edit, change);
   }
   FOR_EACH(const struct difference, gain, edit->differences) {

@@ -204,13 +204,12 @@ static bool for_each_mask_def(struct function *fn,
   return changed;
 }
 
+/* Only the first walk changes what a saved mask holds, or the lanes of a vector instruction. */
 void simplify_exec_masks(struct function *fn) {
   if (for_each_mask_def(fn, save_whole_mask))
     trace_lanes(fn);
-  if (for_each_mask_def(fn, drop_write)) {
+  if (for_each_mask_def(fn, drop_write))
     forget_liveness(fn);
-    trace_lanes(fn);
-  }
-  if (for_each_mask_def(fn, narrow_saved_mask) + for_each_mask_def(fn, drop_dead_save))
-    forget_lane_sets(fn);
+  for_each_mask_def(fn, narrow_saved_mask);
+  for_each_mask_def(fn, drop_dead_save);
 }

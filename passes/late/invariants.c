@@ -301,11 +301,13 @@ static void add_written_twice(const struct loop *loop, struct reg_set *twice) {
   struct reg_set once = {{0}}, ignored = {{0}};
   for (unsigned i = 0; i < loop->count; i++) {
     FOR_EACH_INSTR(ref, loop->blocks[i]->ref) {
-      struct reg_set written = {{0}};
-      add_effects(ref, &ignored, &written);
-      for (unsigned n = 0; n < SET_WORDS; n++) {
-        twice->words[n] |= once.words[n] & written.words[n];
-        once.words[n] |= written.words[n];
+      if (has_trait(MIRGetOpcode(ref), IS_CALL))
+        add_effects(ref, &ignored, twice);
+      for (unsigned n = MIRGetNumOperands(ref); n-- > 0;) {
+        MIRGlance op = MIRGlanceAtOperand(ref, n);
+        struct reg_units units = units_of_register(op.is_def ? op.value : 0);
+        add_units(twice, units, units_in(&once, units));
+        add_units(&once, units, all_units(units));
       }
     }
   }

@@ -23,9 +23,9 @@ struct rule known_value_rules[] = {
      .prepares = true},
     END_OF_RULES};
 
-#define FOR_EACH_KNOWN(entry, known)                                                               \
-  for (const struct known_value *entry = (known)->list; (entry) < (known)->list + (known)->count;  \
-       (entry)++)
+#define FOR_EACH_KNOWN(known)                                                                      \
+  for (const struct known_value *entry = (known)->list; entry < (known)->list + (known)->count;    \
+       entry++)
 
 bool decides_branch(const struct function *fn, MIRInstrRef ref) {
   enum { REACH = 8 };
@@ -43,7 +43,7 @@ bool decides_branch(const struct function *fn, MIRInstrRef ref) {
 
 static bool holds(struct function *fn, MIRInstrRef ref, const struct known_values *known,
                   unsigned reg, MIROperand value) {
-  FOR_EACH_KNOWN(entry, known) {
+  FOR_EACH_KNOWN(known) {
     bool matches = (entry->reg == reg && same_operand(entry->value, value)) ||
                    (entry->reg == value.reg && entry->value.reg == reg);
     if (matches && holds_at(fn, entry, ref))
@@ -97,7 +97,7 @@ static bool would_stall(const struct function *fn, const struct known_values *kn
  * v_mov_b32 v1, 0x1e240      v_mov_b32 v1, v0 */
 static void constant_from_register(struct function *fn, MIRInstrRef ref, int32_t literal,
                                    const struct known_values *known) {
-  FOR_EACH_KNOWN(entry, known) {
+  FOR_EACH_KNOWN(known) {
     if (!same_operand(entry->value, imm_operand(literal)) || would_stall(fn, known, entry) ||
         !holds_at(fn, entry, ref))
       continue;

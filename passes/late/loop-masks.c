@@ -98,8 +98,7 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
   struct instr source;
   MIROperand condition = read_and_with_exec(fn, latch.gather, leaving, &source);
   if (!same_register(MIRGetOperand(latch.gather, 2 - n), latch.gathered) ||
-      !(is_present(condition) || read_compare(fn, latch.gather, leaving, &source)) ||
-      !is_private(fn, loop, latch.gathered, latch.gather, def->ref))
+      !(is_present(condition) || read_compare(fn, latch.gather, leaving, &source)))
     return false;
   latch.start = start_value_of(fn, loop, latch.gathered);
   latch.is_restored = is_live_at_exit(fn, loop, latch.gathered, &exits);
@@ -110,26 +109,30 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
   if (latch.is_restored && (def->active != entering || exits != 1 || !end_of_entry(loop) ||
                             !leaves_when_empty(fn, loop, def->ref)))
     return false;
-  return (is_present(condition) && narrow_by(fn, &latch, condition, source.ref)) ||
-         narrow_by(fn, &latch, leaving, NULL);
+  return is_private(fn, loop, latch.gathered, latch.gather, def->ref) &&
+         ((is_present(condition) && narrow_by(fn, &latch, condition, source.ref)) ||
+          narrow_by(fn, &latch, leaving, NULL));
 }
 
 /* The lanes behind a loop are known only once it has this form, so outer loops take more rounds. */
 void simplify_loop_masks(struct function *fn) {
-  enum { MAX_ROUNDS = 6 };
-  bool changed = true;
-  for (unsigned round = 0; changed && round < MAX_ROUNDS; round++) {
-    changed = false;
+  enum { MAX_ROUNDS = 4 };
+  bool frees_outer = true;
+  for (unsigned round = 0; frees_outer && round < MAX_ROUNDS; round++) {
+    bool changed = frees_outer = false;
     for (unsigned i = 0; i < cfg_of(fn)->count; i++) {
       const struct block *block = cfg_of(fn)->order[i];
       const struct mask_def *last = block->loop ? first_mask_def(fn, block->ref) : NULL;
       while (last && last->next)
         last = last->next;
-      changed |= last && whole_mask_at_loop(fn, block->loop, last);
+      if (last && whole_mask_at_loop(fn, block->loop, last)) {
+        changed = true;
+        frees_outer |= block->loop->parent != NULL;
+      }
     }
     if (changed) {
       forget_liveness(fn);
-      trace_lanes(fn);
+      trace_lanes_afresh(fn);
     }
   }
 }

@@ -43,7 +43,6 @@ static void shrink_late(struct function *fn) {
   if (!open_allocated(fn))
     return;
   trace_lanes(fn);
-  simplify_loop_masks(fn);
   simplify_exec_masks(fn);
   reuse_known_values(fn);
   apply_rules(fn);
@@ -54,10 +53,9 @@ static void shrink_late(struct function *fn) {
 const struct pass shrink_late_pass = {
     .name = "gcn-shrink-late",
     .title = "GCN Shrink Late",
-    .rules =
-        (struct rule *const[]){loop_mask_rules, exec_mask_rules, compare_rules, mask_logic_rules,
-                               loop_counter_rules, known_value_rules, move_pair_rules, clause_rules,
-                               sharing_rules, spelling_rules, NULL},
+    .rules = (struct rule *const[]){exec_mask_rules, compare_rules, mask_logic_rules,
+                                    loop_counter_rules, known_value_rules, move_pair_rules,
+                                    clause_rules, sharing_rules, spelling_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };
