@@ -120,36 +120,38 @@ static unsigned largest_label(const char *listing) {
 }
 
 /* Pairs the labels of the lines that the script matches: those that define one, or else those that
- * mention one. */
+ * mention one. `numbers` has A's label for each of B's, and `takers` the reverse. */
 static void match_labels(const struct pair *pair, const char *script, bool by_definition,
-                         unsigned *numbers, bool *is_taken) {
+                         unsigned *numbers, unsigned *takers) {
   const char *a = pair->side[SIDE_A]->listing, *b = pair->side[SIDE_B]->listing;
   for (; *script && *a && *b; script++) {
     unsigned in_a = label_of(a), in_b = label_of(b);
-    if (*script == '=' && (*a != ' ') == by_definition && in_a && in_b && !is_taken[in_a] &&
+    if (*script == '=' && (*a != ' ') == by_definition && in_a && in_b && !takers[in_a] &&
         !numbers[in_b]) {
       numbers[in_b] = in_a;
-      is_taken[in_a] = true;
+      takers[in_a] = in_b;
     }
     a = *script == '+' ? a : strchr(a, '\n') + 1;
     b = *script == '-' ? b : strchr(b, '\n') + 1;
   }
 }
 
+static GArray *zeros_for_labels(const char *listing) {
+  return g_array_set_size(g_array_new(false, true, sizeof(unsigned)), largest_label(listing) + 1);
+}
+
 static void renumber(const struct pair *pair, const char *script) {
   struct function *b = pair->side[SIDE_B];
-  unsigned used = largest_label(pair->side[SIDE_A]->listing), count = largest_label(b->listing);
-  unsigned *numbers = g_new0(unsigned, count + 1);
-  bool *is_taken = g_new0(bool, used + 1);
-  match_labels(pair, script, true, numbers, is_taken);
-  match_labels(pair, script, false, numbers, is_taken);
-  for (unsigned label = 1; label <= count; label++)
+  g_autoptr(GArray) takers = zeros_for_labels(pair->side[SIDE_A]->listing);
+  g_autoptr(GArray) list = zeros_for_labels(b->listing);
+  unsigned *numbers = (void *)list->data;
+  match_labels(pair, script, true, numbers, (void *)takers->data);
+  match_labels(pair, script, false, numbers, (void *)takers->data);
+  for (unsigned label = 1, spare = takers->len; label < list->len; label++)
     if (!numbers[label])
-      numbers[label] = ++used;
+      numbers[label] = spare++;
   g_autofree char *earlier = b->listing;
   b->listing = listing_with_labels(earlier, numbers);
-  g_free(numbers);
-  g_free(is_taken);
 }
 
 void align_labels(const GPtrArray *pairs) {
