@@ -1,4 +1,5 @@
 #include "compare.h"
+#include "device.h"
 #include "report.h"
 #include "rules.h"
 

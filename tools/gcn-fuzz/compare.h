@@ -2,30 +2,8 @@
 #ifndef FUZZ_COMPARE_H
 #define FUZZ_COMPARE_H
 
-#include "device.h"
-
-enum verdict {
-  AGREE,
-  OURS_WRONG,
-  STOCK_WRONG,
-  BOTH_WRONG,
-  INTERPRETER_ERROR,
-  NO_REFERENCE,
-  VERDICT_COUNT
-};
-
-struct comparison {
-  struct compiler ours, stock;
-  enum {
-    STOCK_ALWAYS,
-    STOCK_ON_MISMATCH, /* Only for kernels that are not right with the plugin. */
-    STOCK_ONLY,        /* No plugin is loaded. */
-  } stock_runs;
-  bool bisects;
-  bool counts_rules;
-  /* How to run gcn-fuzz again with these settings, without seeds and target. */
-  char *command_line;
-};
+#include "batch.h"
+#include "comparison.h"
 
 struct findings {
   unsigned verdicts[VERDICT_COUNT];

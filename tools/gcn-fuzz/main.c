@@ -1,6 +1,7 @@
 /* gcn-fuzz: see docs/fuzzing.md.
  *
  *   gcn-fuzz --seeds=1-20000 --stock=on-mismatch */
+#include "compare.h"
 #include "options.h"
 #include "report.h"
 #include "rules.h"

@@ -2,7 +2,7 @@
 #ifndef FUZZ_OPTIONS_H
 #define FUZZ_OPTIONS_H
 
-#include "compare.h"
+#include "comparison.h"
 
 struct options {
   struct comparison comparison;

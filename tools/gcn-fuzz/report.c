@@ -1,4 +1,5 @@
 #include "report.h"
+#include "launch.h"
 #include "mutate.h"
 
 #include <stdio.h>

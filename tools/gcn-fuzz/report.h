@@ -2,7 +2,8 @@
 #ifndef FUZZ_REPORT_H
 #define FUZZ_REPORT_H
 
-#include "compare.h"
+#include "comparison.h"
+#include "outcome.h"
 
 /* Describes a disagreement, with the commands that reproduce it. `bisection` may be NULL. */
 void report_kernel(GString *report, const struct comparison *comparison, struct batch kernel,
