@@ -1,4 +1,5 @@
 #include "options.h"
+#include "batch.h"
 
 #include <string.h>
 
