@@ -1,6 +1,6 @@
 /* v_mul_lo_u32 d, x, 2^n - 1  ->  v_lshlrev_b32 t, n, x
  *                                 v_sub_u32     d, t, x
- * The multiply runs at a quarter of the rate of the other two. */
+ * On most chips the multiply runs at a quarter of the rate of the other two. */
 #include <gcnpasses.h>
 #include <stddef.h>
 

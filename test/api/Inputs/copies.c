@@ -115,19 +115,31 @@ static GCNDraftRef wideMove(GCNFunctionRef F, GCNInstrRef Low, GCNInstrRef High)
 
 /* s_mov_b32 s4, 0  ->  s_mov_b64 s[4:5], 0
  * s_mov_b32 s5, 0 */
-static bool pairMoves(GCNFunctionRef F, GCNInstrRef First, void *Data) {
-  (void)Data;
+static bool pairMoves(GCNFunctionRef F, GCNRuleRef Rule, GCNInstrRef First) {
   GCNInstrRef Second = First;
-  for (int Distance = 0; Distance < 16 && (Second = GCNGetNextInstr(Second)); Distance++) {
-    GCNDraftRef D = NULL;
-    if (moved(F, Second) &&
-        ((D = wideMove(F, First, Second)) || (D = wideMove(F, Second, First)))) {
-      GCNErase(F, Second);
-      GCNReplace(F, First, D);
+  GCNDraftRef D = NULL;
+  for (int Distance = 0; !D && Distance < 16 && (Second = GCNGetNextInstr(Second)); Distance++)
+    if (moved(F, Second) && !(D = wideMove(F, First, Second)))
+      D = wideMove(F, Second, First);
+  for (int Sinks = 0; D && Sinks < 2; Sinks++) {
+    GCNBeginEdit(F, Rule, First);
+    GCNErase(F, Sinks ? First : Second);
+    GCNReplace(F, Sinks ? Second : First, D);
+    if (GCNCommit(F))
       return true;
-    }
   }
   return false;
+}
+
+/* A commit may erase the instruction at which the walk stands, so it goes on from the one before.
+ */
+static void pairAllMoves(GCNFunctionRef F, void *Rule) {
+  for (GCNBlockRef B = GCNGetFirstBlock(F); B; B = GCNGetNextBlock(B)) {
+    GCNInstrRef Previous = NULL;
+    for (GCNInstrRef I; (I = Previous ? GCNGetNextInstr(Previous) : GCNGetFirstInstr(B));)
+      if (!moved(F, I) || !pairMoves(F, Rule, I))
+        Previous = I;
+  }
 }
 
 static void addRule(const char *Pass, const char *Name, GCNPropose Propose, void *Data,
@@ -147,6 +159,7 @@ GCN_LIBRARY {
   addRule(Shrink, "copied-half-mask-to-pack", halfMaskToPack, NULL, ON("S_AND_B32"));
   addRule(Shrink, "copied-inverted-logic", invertedLogic, NULL,
           ON("S_AND_B32", "S_OR_B32", "S_XOR_B32"));
-  addRule("gcn-shrink-late", "copied-pair-scalar-moves", pairMoves, NULL,
-          ON("S_MOV_B32", "S_MOVK_I32", "S_BREV_B32"));
+  GCNPassRef Late = GCNGetPassByName("gcn-shrink-late");
+  GCNAddFunctionCallback(Late, pairAllMoves,
+                         GCNAddRule(Late, "copied-pair-scalar-moves", "A copy", NULL, NULL));
 }

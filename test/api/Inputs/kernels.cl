@@ -1,4 +1,4 @@
-// Each example has something to do here, on gfx90a.
+// Each example has something to do here.
 
 kernel void multiply(global int *p) {
   p += __builtin_amdgcn_workitem_id_x();
