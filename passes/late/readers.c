@@ -52,6 +52,9 @@ static MIROperand counterpart(const struct function *fn, MIROperand op, MIROpera
     return reg_operand(holder);
   if (shared_units(part, whole) != all_units(part) || op.reg == SRC_VCCZ)
     return NO_OPERAND;
+  /* Only a VGPR's halves can be named. LLVM crashes on a copy from an SGPR's high half. */
+  if (part.count == 1 && !is_vgpr(fn, reg_operand(holder)))
+    return NO_OPERAND;
   return part_of(fn, reg_operand(holder), 16 * (part.first - whole.first), 16 * part.count);
 }
 
