@@ -50,6 +50,11 @@ static unsigned waves_by_vgprs(const struct function *fn, struct register_counts
   return max(1, min(file.waves, file.size / round_up(max(count, 1), file.block)));
 }
 
+unsigned vgprs_at_full_occupancy(const struct function *fn) {
+  struct vgpr_file file = vgpr_file_of(fn);
+  return file.size / file.waves / file.block * file.block;
+}
+
 static bool has_dynamic_vgprs(const struct function *fn) {
   static const char name[] = "amdgpu-dynamic-vgpr-block-size";
   return LLVMGetStringAttributeAtIndex(MIRGetIRFunction(fn->ref), LLVMAttributeFunctionIndex, name,

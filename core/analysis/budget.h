@@ -12,4 +12,7 @@ bool is_affordable(struct function *fn, unsigned reg);
 /* All such SGPRs and VGPRs. */
 const struct reg_set *affordable_registers(struct function *fn);
 
+/* The most VGPRs with which a SIMD holds all the waves that it can. */
+unsigned vgprs_at_full_occupancy(const struct function *fn);
+
 #endif

@@ -81,11 +81,16 @@ static bool makes_calls(const struct function *fn) {
   return false;
 }
 
-unsigned available_vgprs(const struct function *fn) {
+unsigned allocatable_vgprs(const struct function *fn) {
   enum { GRANULE = 4, ADDRESSABLE = 256 };
   unsigned count = ADDRESSABLE;
   while (count && MIRIsReserved(fn->ref, VGPR0 + count - GRANULE))
     count -= GRANULE;
+  return count;
+}
+
+unsigned available_vgprs(const struct function *fn) {
+  unsigned count = allocatable_vgprs(fn);
   const uint16_t *saved = MIRGetCalleeSavedRegisters(fn->ref);
   if (*saved && makes_calls(fn))
     return 0;

@@ -8,9 +8,11 @@
  * from its def to its last use in layout order, and to the end of any loop that only reads it. */
 unsigned estimate_vgpr_pressure(struct function *fn);
 
-/* The VGPRs that the function's attributes leave to the allocator, up to the first callee-saved
- * one. From there on, one more costs scratch, or makes every caller skip a run of eight. A called
- * function that makes calls of its own may need those for any value, and has none. */
+/* The VGPRs that the function's attributes leave to the allocator. */
+unsigned allocatable_vgprs(const struct function *fn);
+/* Those up to the first callee-saved one. From there on, one more costs scratch, or makes every
+ * caller skip a run of eight. A called function that makes calls of its own may need those for any
+ * value, and has none. */
 unsigned available_vgprs(const struct function *fn);
 
 #endif

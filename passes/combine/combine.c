@@ -1,4 +1,5 @@
 #include "passes/combine/combine.h"
+#include "core/analysis/budget.h"
 #include "core/analysis/pressure.h"
 
 /* ---- Registers ---- */
@@ -20,15 +21,19 @@ bool has_registers_to_spare(struct function *fn) {
 
 bool spills_heavily(struct function *fn) {
   enum { FACTOR = 3, FEW = 64 };
-
   const struct combine *state = with_pressure(fn);
-  return state->pressure > FACTOR * (state->available > FEW ? state->available : FEW);
+  return 2 * state->pressure > 3 * allocatable_vgprs(fn) ||
+         state->pressure > FACTOR * (state->available > FEW ? state->available : FEW);
 }
 
 bool is_close_to_losing_a_wave(struct function *fn) {
   enum { SAFE_PRESSURE = 20 };
   return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&
          with_pressure(fn)->pressure > SAFE_PRESSURE;
+}
+
+bool fills_its_share(struct function *fn) {
+  return 4 * with_pressure(fn)->pressure > 3 * vgprs_at_full_occupancy(fn);
 }
 
 /* ---- Matching ---- */

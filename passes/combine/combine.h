@@ -22,6 +22,8 @@ bool has_registers_to_spare(struct function *fn);
 bool spills_heavily(struct function *fn);
 /* Whether a few more VGPRs may cost a wave. Before gfx90a, one goes with every four from 24 on. */
 bool is_close_to_losing_a_wave(struct function *fn);
+/* Whether the function needs most of the VGPRs that a wave has at full occupancy, or more. */
+bool fills_its_share(struct function *fn);
 
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);
