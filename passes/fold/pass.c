@@ -82,6 +82,8 @@ static bool fold_block(struct function *fn, MIRBlockRef block) {
 }
 
 static void fold_operands(struct function *fn) {
+  if (fn->is.no_virtual_registers)
+    return;
   if (!fn->is.ssa) {
     MIREmitError(fn->ref, "gcn-fold-operands needs a function in SSA form");
     return;
