@@ -47,7 +47,7 @@ static void note_operands(struct function *fn, MIRInstrRef ref, unsigned number,
   }
 }
 
-unsigned estimate_vgpr_pressure(struct function *fn) {
+unsigned estimate_pressure(struct function *fn, enum bank bank) {
   struct ends *ends = NEW(fn, struct ends, MIRGetNumBlockIDs(fn->ref));
   unsigned count = number_blocks(fn, ends), registers = MIRGetNumVirtualRegisters(fn->ref);
   struct life *lives = NEW(fn, struct life, registers);
@@ -60,7 +60,7 @@ unsigned estimate_vgpr_pressure(struct function *fn) {
   int *changes = NEW(fn, int, count + 1), live = 0, most = 0;
   for (unsigned index = 0; index < registers; index++) {
     MIROperand reg = reg_operand(index | MIR_VIRTUAL_REGISTER);
-    int bits = lives[index].block && (banks_of(fn, reg) & BANK_VGPR) ? (int)bits_of(fn, reg) : 0;
+    int bits = lives[index].block && (banks_of(fn, reg) & bank) ? (int)bits_of(fn, reg) : 0;
     changes[lives[index].first] += bits;
     changes[lives[index].last] -= bits;
   }

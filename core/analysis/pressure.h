@@ -4,9 +4,10 @@
 
 #include "core/isa/function.h"
 
-/* About the most vector dwords that are live at once, before scheduling. A register counts whole,
- * from its def to its last use in layout order, and to the end of any loop that only reads it. */
-unsigned estimate_vgpr_pressure(struct function *fn);
+/* About the most dwords of a bank that are live at once, before scheduling. A register counts
+ * whole, from its def to its last use in layout order, and to the end of any loop that only reads
+ * it. */
+unsigned estimate_pressure(struct function *fn, enum bank bank);
 
 /* The VGPRs that the function's attributes leave to the allocator. */
 unsigned allocatable_vgprs(const struct function *fn);

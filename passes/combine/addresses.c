@@ -35,14 +35,11 @@ static MIROperand pair_of(const struct function *fn, MIROperand low, MIROperand 
              : NO_OPERAND;
 }
 
-/* Quicker addresses bring loads together. Where XNACK may be on, a clause of them keeps all their
- * addresses live, and in a function that waits on memory LLVM gives up waves for that. From
- * gfx10 on, the scheduler fills a step of occupancy with loads, and the allocator may overshoot. */
+/* Quicker addresses bring loads together. The scheduler fills a step of occupancy with them, and
+ * the allocator may overshoot it. In a function that waits on memory LLVM gives up waves for that,
+ * and soonest before gfx9, where every address is a pair of VGPRs. */
 static bool may_cost_a_wave(struct function *fn) {
-  if (fn->generation >= GFX10)
-    return fills_its_share(fn);
-  return has_feature(fn, FEATURE_xnack_support) && trades_waves_for_loads(fn) &&
-         is_close_to_losing_a_wave(fn);
+  return fills_its_share(fn) || (fn->generation < GFX9 && trades_waves_for_loads(fn));
 }
 
 static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst,

@@ -7,7 +7,7 @@
 static const struct combine *with_pressure(struct function *fn) {
   struct combine *state = fn->state;
   if (!state->knows_pressure) {
-    state->pressure = estimate_vgpr_pressure(fn);
+    state->pressure = estimate_pressure(fn, BANK_VGPR);
     state->available = available_vgprs(fn);
     state->knows_pressure = true;
   }

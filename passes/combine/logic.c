@@ -181,6 +181,11 @@ static bool follow_plan(struct edit *edit, const struct operation *root, const s
   return plan->length || build_move(edit, root->ref, dst, choices[plan->steps->args[0]]);
 }
 
+/* v_bitop3 fuses nearly every tree, and each keeps all three of its inputs live to its end. */
+static bool may_cost_registers(struct function *fn) {
+  return !has_registers_to_spare(fn) || (has_opcode(fn, V_BITOP3_B32_e64) && fills_its_share(fn));
+}
+
 static bool is_logic_of_logic(struct function *fn, MIRInstrRef ref) {
   return is_logic(first_operator_of(MIRGetOpcode(ref))) &&
          is_fed_by_one_of(fn, ref, OPERATORS(OP_AND, OP_TABLE));
@@ -213,7 +218,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
       best_gain = gain;
     }
   }
-  if (!best_gain || (root->alu == VECTOR && !has_registers_to_spare(fn)))
+  if (!best_gain || (root->alu == VECTOR && may_cost_registers(fn)))
     return false;
   if (is_all_logic(root))
     return follow_plan(edit, root, &best, root->dst) && retire(edit, in->ref);

@@ -9,6 +9,7 @@
  * The allocator serves the longest lives first, so such a mask shuts all others out of VCC until
  * its last use. The same values are live either way, so the pressure stays as it is. */
 #include "core/analysis/cfg.h"
+#include "core/analysis/pressure.h"
 #include "passes/shrink/shrink.h"
 
 struct rule shrink_long_mask_rules[] = {
@@ -19,6 +20,8 @@ struct rule shrink_long_mask_rules[] = {
 
 /* Another hint changes much of the allocation, so a few short forms are not worth it. */
 enum { MIN_GAIN = 8, MAX_USES = 32 };
+/* Beyond this SGPRs may spill, and another allocation may spill more. */
+enum { MAX_SGPRS_LIVE = 100 };
 
 struct long_mask {
   MIRInstrRef def, last; /* NULL for any other register */
@@ -101,7 +104,7 @@ void unhint_long_masks(struct function *fn) {
       table[index].def = def_of(fn, reg_operand(reg));
     }
   }
-  if (!table)
+  if (!table || estimate_pressure(fn, BANK_SGPR) > MAX_SGPRS_LIVE)
     return;
   unsigned *at_exit = NEW(fn, unsigned, cfg_of(fn)->count);
   count_others(fn, table, at_exit);
