@@ -72,15 +72,14 @@ static bool keeps_distance(const struct line *awaited, const struct line *earlie
   return !lost || (awaited->counter == LDS && distance - lost >= LDS_LATENCY);
 }
 
-/* Vector memory loads leave only a clause that they make up alone, and join one of their kind. */
+/* Vector memory loads leave only a clause that they make up alone, and join one of their kind. As
+ * they return in order, a load right before one of the group is in the group too. */
 static bool keeps_clauses(const struct order *order, const struct group *group,
                           const struct line *awaited) {
   for (unsigned i = 0; i < group->count; i++) {
     const struct line *load = group->hoists[i].line;
-    bool is_first = !i || load->previous != group->hoists[i - 1].line;
     bool is_last = i + 1 == group->count || load->next != group->hoists[i + 1].line;
     if (kind_of(load) != kind_of(awaited) || !may_leave(order, load) ||
-        (is_first && kind_of(load->previous) == kind_of(load)) ||
         (is_last && kind_of(load->next) == kind_of(load)))
       return false;
   }
@@ -154,15 +153,14 @@ static bool share_load_wait(struct order *order, struct line *earlier, struct li
 static bool share_alu_wait(struct order *order, struct line *earlier, struct line *waiter,
                            enum counter counter) {
   struct group group;
-  if (!find_group(earlier, waiter, counter, &group) || !may_arrive_before(order, earlier))
+  if (!find_group(earlier, waiter, counter, &group))
     return false;
   unsigned count = group.count;
   for (struct hoist *hoist = group.hoists; hoist < group.hoists + count; hoist++) {
     enum naming naming = counter == VALU_VCC                  ? RENAME
                          : count == 1 && counter == VALU_SGPR ? RENAME_IF_NEEDED
                                                               : KEEP_NAME;
-    if ((naming == RENAME && count > 1) || !is_pure(hoist->line->ref) ||
-        !may_leave(order, hoist->line) ||
+    if ((naming == RENAME && count > 1) || !may_leave(order, hoist->line) ||
         !plan_hoist(order, hoist->line, earlier, naming, 0, hoist))
       return false;
   }
