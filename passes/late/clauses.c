@@ -16,8 +16,8 @@ static bool follows_store_and_bundle(struct function *fn, MIRInstrRef move) {
   MIRInstrRef bundle = MIRGetPreviousInstr(move);
   MIRInstrRef store = bundle && MIRGetOpcode(bundle) == BUNDLE ? MIRGetPreviousInstr(bundle) : NULL;
   unsigned opcode = store ? MIRGetOpcode(store) : KILL;
-  return has_trait(opcode, IS_BUFFER | IS_FLAT) && has_trait(opcode, MAY_STORE) &&
-         !has_trait(opcode, MAY_LOAD);
+  /* Cache controls pass too, but they name no VGPR, and so need no cut. */
+  return has_trait(opcode, IS_BUFFER | IS_FLAT) && !has_trait(opcode, MAY_LOAD);
 }
 
 static bool needs_cut(const struct function *fn, MIRInstrRef store, MIRInstrRef loads) {

@@ -10,12 +10,6 @@ static bool is_inline32(const struct function *fn, uint32_t value) {
   return is_inline(fn, imm32(value), TYPE_I32);
 }
 
-static bool become_unary(const struct function *fn, struct instr *mov, unsigned opcode,
-                         uint32_t source) {
-  become(mov, opcode, imm32(source), NO_OPERAND);
-  return is_inline32(fn, source);
-}
-
 /* s_mov_b32 s4, 0xff0000  ->  s_bfm_b32 s4, 8, 16;  likewise s_bfm_b64 */
 static bool mask_constant(struct edit *edit, struct instr *mov) {
   bool is_wide = mov->opcode == S_MOV_B64;
@@ -80,11 +74,14 @@ static bool converted_constant(struct edit *edit, struct instr *mov) {
   } literal = {mov->src[0].imm};
   float value = literal.value;
   if (is_whole(value, -16, 64))
-    return become_unary(edit->fn, mov, V_CVT_F32_I32_e32, (int)value);
-  if (is_whole(value, 240, 255))
-    return become_unary(edit->fn, mov, V_CVT_F32_UBYTE0_e32, (int)value - 256);
-  return is_whole(value * 16, -8, 7) &&
-         become_unary(edit->fn, mov, V_CVT_OFF_F32_I4_e32, (int)(value * 16));
+    become(mov, V_CVT_F32_I32_e32, imm32((int)value), NO_OPERAND);
+  else if (is_whole(value, 240, 255))
+    become(mov, V_CVT_F32_UBYTE0_e32, imm32((int)value - 256), NO_OPERAND);
+  else if (is_whole(value * 16, -8, 7))
+    become(mov, V_CVT_OFF_F32_I4_e32, imm32((int)(value * 16)), NO_OPERAND);
+  else
+    return false;
+  return true;
 }
 
 struct rule spelling_rules[] = {

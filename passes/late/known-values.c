@@ -95,10 +95,10 @@ static bool would_stall(const struct function *fn, const struct known_values *kn
 
 /* v_mov_b32 v0, 0x1e240  ->  v_mov_b32 v0, 0x1e240
  * v_mov_b32 v1, 0x1e240      v_mov_b32 v1, v0 */
-static void constant_from_register(struct function *fn, MIRInstrRef ref, int32_t literal,
+static void constant_from_register(struct function *fn, MIRInstrRef ref, MIROperand literal,
                                    const struct known_values *known) {
   FOR_EACH_KNOWN(known) {
-    if (!same_operand(entry->value, imm_operand(literal)) || would_stall(fn, known, entry) ||
+    if (!same_operand(entry->value, literal) || would_stall(fn, known, entry) ||
         !holds_at(fn, entry, ref))
       continue;
     struct instr in;
@@ -127,8 +127,8 @@ static bool visit(struct function *fn, MIRInstrRef ref, const struct move *move,
     return false;
   if (move)
     move_known_constant(fn, ref, move);
-  int32_t literal;
-  if (find_literal(fn, ref, &literal))
+  MIROperand literal = find_literal(fn, ref);
+  if (is_present(literal))
     constant_from_register(fn, ref, literal, known);
   return true;
 }

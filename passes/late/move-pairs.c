@@ -35,7 +35,7 @@ static bool has_partner(struct function *fn, MIRInstrRef ref) {
 static MIROperand joined(const struct function *fn, MIROperand low, MIROperand high) {
   if (is_imm(low) && is_imm(high))
     return imm_operand((int64_t)((uint64_t)high.imm << 32 | (uint32_t)low.imm));
-  if (!is_reg(low) || !is_reg(high) || high.reg != low.reg + 1)
+  if (high.reg != low.reg + 1) /* which a constant, with register 0, fails too */
     return NO_OPERAND;
   int pairs = is_vgpr(fn, low) ? RC_VReg_64_Align2 : RC_SGPR_64;
   unsigned reg = MIRGetSuperRegister(fn->ref, low.reg, SUB0, pairs);
@@ -120,7 +120,7 @@ static bool pack_moves(struct edit *edit, struct instr *first) {
 }
 
 static bool has_packed_move(const struct function *fn) {
-  return has_feature(fn, FEATURE_gfx90a_insts) && fn->generation == GFX9;
+  return has_opcode(fn, V_PK_MOV_B32);
 }
 
 static bool has_vector_pairs(const struct function *fn) {

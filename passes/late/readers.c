@@ -9,21 +9,20 @@ static bool is_literal_at(const struct function *fn, unsigned opcode, unsigned i
          !((slot->takes & TAKES_INLINE) && is_inline_value(fn, imm, slot->type));
 }
 
-bool find_literal(const struct function *fn, MIRInstrRef ref, int32_t *literal) {
+MIROperand find_literal(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  bool found = false;
+  MIROperand literal = NO_OPERAND;
   if (!has_trait(opcode, IS_SALU | IS_VALU) || has_trait(opcode, IS_VARIADIC | HAS_SIDE_EFFECTS))
-    return false;
+    return NO_OPERAND;
   for (unsigned i = layout_of(opcode)->slot_count; i-- > 0;) {
     MIRGlance op = MIRGlanceAtOperand(ref, i);
     if (!op.is_immediate || !is_literal_at(fn, opcode, i, op.value))
       continue;
     if (type_bits(slot_at(opcode, i)->type) > 32)
-      return false;
-    *literal = (int32_t)op.value;
-    found = true;
+      return NO_OPERAND;
+    literal = imm32(op.value);
   }
-  return found;
+  return literal;
 }
 
 bool read_from_register(const struct function *fn, struct instr *in, unsigned reg) {
@@ -50,8 +49,6 @@ static MIROperand counterpart(const struct function *fn, MIROperand op, MIROpera
   struct reg_units part = units_of(op), whole = units_of(old);
   if (op.reg == old.reg)
     return reg_operand(holder);
-  if (shared_units(part, whole) != all_units(part) || op.reg == SRC_VCCZ)
-    return NO_OPERAND;
   /* Only a VGPR's halves can be named. LLVM crashes on a copy from an SGPR's high half. */
   if (part.count == 1 && !is_vgpr(fn, reg_operand(holder)))
     return NO_OPERAND;
@@ -68,7 +65,7 @@ static bool takes_other_register(const struct function *fn, const struct instr *
   if (in->opcode == SI_CALL)
     return true;
   return has_trait(in->opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) &&
-         !has_trait(in->opcode, IS_VARIADIC) && !is_barrier(in->opcode) &&
+         !is_barrier(in->opcode) &&
          (is_sgpr(fn, old) || !(reads_other_lanes(in->opcode) || has_trait(in->opcode, IS_MFMA)));
 }
 
@@ -93,9 +90,10 @@ static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigne
     else
       set_operand_at(&in, i, part);
   }
-  if (!encode_as(fn, &in, in.opcode) && *spare_bytes >= 4 &&
-      encode_as(fn, &in, related_opcode(in.opcode, TO_LONG_FORM)))
+  if (!encode_as(fn, &in, in.opcode) && *spare_bytes >= 4) {
+    encode_as(fn, &in, related_opcode(in.opcode, TO_LONG_FORM));
     *spare_bytes -= 4;
+  }
   return replace(edit, &in);
 }
 

@@ -5,8 +5,8 @@
 
 #include "core/rewrite/edit.h"
 
-/* Whether an ALU instruction has a literal, which it reads at no more than 32 bits. */
-bool find_literal(const struct function *fn, MIRInstrRef ref, int32_t *literal);
+/* The literal of an ALU instruction, if it reads that at no more than 32 bits; else NO_OPERAND. */
+MIROperand find_literal(const struct function *fn, MIRInstrRef ref);
 /* Makes `in` read a 32-bit register instead of that literal. Returns whether it then encodes. */
 bool read_from_register(const struct function *fn, struct instr *in, unsigned reg);
 

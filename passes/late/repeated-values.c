@@ -32,9 +32,8 @@ static int compare_repeats(const void *left, const void *right) {
 static MIROperand wanted_value(const struct function *fn, MIRInstrRef ref, enum bank bank) {
   unsigned opcode = MIRGetOpcode(ref);
   struct move move;
-  int32_t literal;
-  if (may_be_move(opcode) && has_trait(opcode, bank == BANK_VGPR ? IS_VALU : IS_SALU) &&
-      read_move(fn, ref, &move) && move.count == 1) {
+  if (has_trait(opcode, bank == BANK_VGPR ? IS_VALU : IS_SALU) && read_move(fn, ref, &move) &&
+      move.count == 1) {
     MIROperand value = move.values[0];
     /* LLVM folds a branch on a mask that its own block sets to 0 or -1, which saves more. */
     bool is_wanted = bank == BANK_VGPR ? !is_vgpr(fn, value)
@@ -42,7 +41,7 @@ static MIROperand wanted_value(const struct function *fn, MIRInstrRef ref, enum 
     return is_wanted ? value : NO_OPERAND;
   }
   if (bank == BANK_SGPR)
-    return find_literal(fn, ref, &literal) ? imm_operand(literal) : NO_OPERAND;
+    return find_literal(fn, ref);
   if (opcode != V_CNDMASK_B32_e64 ||
       MIRGetOperand(ref, index_of_role(opcode, ROLE_SRC2)).reg != fn->vcc)
     return NO_OPERAND;
@@ -81,14 +80,13 @@ unsigned find_repeated_values(struct stretches *code, struct repeated_value **va
 /* v_cndmask_b32_e64 v0, 0, K, vcc  ->  v_cndmask_b32_e32 v0, 0, v4, vcc */
 static bool take_operand(const struct function *fn, const struct use *use, unsigned holder,
                          struct instr *in) {
-  int32_t literal;
   if (use->bank == BANK_SGPR)
-    return find_literal(fn, in->ref, &literal) && literal == use->value.imm &&
+    return same_operand(find_literal(fn, in->ref), use->value) &&
            read_from_register(fn, in, holder);
   /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
-  if (in->opcode != V_CNDMASK_B32_e64 || MIRIsReserved(fn->ref, in->dst.reg))
+  if (MIRIsReserved(fn->ref, in->dst.reg))
     return false;
-  in->opcode = V_CNDMASK_B32_e32;
+  in->opcode = V_CNDMASK_B32_e32; /* a move has no mask, and will not encode as that */
   in->src[1] = reg_operand(holder);
   return encodes(fn, in);
 }
@@ -112,8 +110,7 @@ void weigh_use(struct stretches *code, struct rule *rule, struct use *use) {
   read_instr(fn, ref, &in);
   struct cost cost = cost_of(fn, &in);
   struct move move;
-  if (banks_of(fn, in.dst) == use->bank && read_move(fn, ref, &move) && move.count == 1 &&
-      !has_extra_operands(ref))
+  if (banks_of(fn, in.dst) == use->bank && read_move(fn, ref, &move) && !has_extra_operands(ref))
     last = redirect_readers(begin_edit(fn, rule, ref), ref, stand_in);
   use->is_temporary = last;
   for (use->last = use->position; last && code->positions[use->last].ref != last;)

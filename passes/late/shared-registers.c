@@ -245,14 +245,14 @@ static void share_value(struct sharing *sharing, struct repeated_value value) {
   for (struct use *first = value.uses; first + 1 < value.end; first++) {
     if (first->saving.bytes <= 0)
       continue;
-    struct group group, in_place;
+    struct group group, in_place = {0};
     bool tries_both = first->is_temporary && first->bank == BANK_SGPR;
     int bytes = form_group(sharing, first, value.end, first->is_temporary && !tries_both, &group);
     int bytes_in_place = tries_both ? form_group(sharing, first, value.end, true, &in_place) : 0;
     const struct group *best = bytes_in_place && bytes_in_place >= bytes ? &in_place : &group;
     bool is_served = (bytes > 0 || bytes_in_place > 0) && serve_group(&sharing->code, best);
     /* To try a long group again from each of its uses would take quadratic time. */
-    if (tries_both && !is_served && in_place.count > best->count)
+    if (!is_served && in_place.count > best->count)
       best = &in_place;
     for (unsigned i = 0; i < best->count && (is_served || best->count > FEW); i++)
       best->members[i]->saving.bytes = 0;
