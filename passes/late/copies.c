@@ -11,6 +11,7 @@
  * would still encode. */
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
+#include "passes/late/machine-cp.h"
 #include "passes/late/readers.h"
 
 /* The register that the instruction copies, or NO_OPERAND. */
@@ -28,7 +29,8 @@ static bool forward_copy(struct edit *edit, struct instr *copy) {
     return false;
   erase(edit, copy->ref);
   return !operands_overlap(source, copy->dst) &&
-         rename_readers(edit, copy->ref, copy->dst, source.reg, NULL);
+         rename_readers(edit, copy->ref, copy->dst, source.reg, NULL) &&
+         !widens_between_copies(edit->fn, copy->ref);
 }
 
 /* The form whose addend need not be its destination. */
@@ -58,7 +60,7 @@ static bool retarget(struct edit *edit, const struct instr *copy, struct instr *
       (copy->dst.reg != fn->exec && MIRIsReserved(fn->ref, copy->dst.reg)))
     return false;
   read_instr(fn, ref, def);
-  if (!same_register(def->dst, *old))
+  if (!same_register(def->dst, *old) || widens_between_copies(fn, copy->ref))
     return false;
   def->dst = reg_operand(copy->dst.reg);
   untie(def);
@@ -77,8 +79,7 @@ static bool write_copy_early(struct edit *edit, struct instr *copy) {
 static bool compute_at_copy(struct edit *edit, struct instr *copy) {
   struct instr def;
   MIROperand old;
-  if (!retarget(edit, copy, &def, &old) ||
-      (copy->dst.reg == edit->fn->exec && !has_trait(def.opcode, IS_SALU)))
+  if (!retarget(edit, copy, &def, &old))
     return false;
   erase(edit, copy->ref);
   replace(edit, &def);

@@ -15,6 +15,7 @@
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 #include "passes/late/loop-entry.h"
+#include "passes/late/machine-cp.h"
 #include "passes/late/readers.h"
 
 #include <stdlib.h>
@@ -59,7 +60,7 @@ static MIROperand read_operation(const struct function *fn, MIRInstrRef ref, str
   MIROperand result = is_present(in->dst) ? in->dst : in->sdst;
   if (!is_present(result))
     in->opcode = related_opcode(in->opcode, FROM_EXEC_ONLY_CMPX);
-  if (!is_present(in->dst) && has_trait(in->opcode, IS_VOPC) && !has_trait(in->opcode, IS_VOP3))
+  if (has_trait(in->opcode, IS_VOPC))
     in->opcode = related_opcode(in->opcode, TO_LONG_FORM);
   for (unsigned n = 0; n < 3; n++)
     in->src[n] = as_source(in->src[n]);
@@ -71,6 +72,13 @@ static bool varies(const struct hoisting *hoisting, unsigned reg) {
   return has_register(&hoisting->varying, reg) ||
          (!register_at(register_table[reg].first_unit) && reg != MODE &&
           !MIRIsConstantRegister(hoisting->fn->ref, reg));
+}
+
+static bool misleads_machine_cp(const struct hoisting *hoisting, MIRInstrRef ref) {
+  struct function *fn = hoisting->fn;
+  return widens_between_copies(fn, ref) ||
+         (MIRGetOpcode(ref) == COPY && !is_sgpr(fn, MIRGetOperand(ref, 0)) &&
+          widens_behind_copy(fn, hoisting->loop->entry->ref));
 }
 
 static bool is_invariant(const struct hoisting *hoisting, MIRInstrRef ref) {
@@ -85,7 +93,8 @@ static bool is_invariant(const struct hoisting *hoisting, MIRInstrRef ref) {
     results += op.is_def && !(op.value == SCC && op.is_last);
   }
   if (results != 1 || decides_branch(hoisting->fn, ref) || has_trait(opcode, IS_DPP | IS_SDWA) ||
-      (has_trait(opcode, MAY_RAISE) && !(MIRGetInstrFlags(ref) & MIRNoFPExcept)))
+      (has_trait(opcode, MAY_RAISE) && !(MIRGetInstrFlags(ref) & MIRNoFPExcept)) ||
+      misleads_machine_cp(hoisting, ref))
     return false;
   return opcode == COPY || is_compare(opcode) ||
          (index_of_role(opcode, ROLE_DST) == 0 && is_movable(ref));
@@ -191,13 +200,14 @@ static void count_outer_loop(const struct hoisting *hoisting, struct edit *edit,
 }
 
 /* An instruction that has its register to itself needs no spare one. A VGPR must be written in all
- * the lanes of the loop, or the others would lose what they hold. */
+ * the lanes of the loop, or the others would lose what they hold. SCC would not survive a long
+ * branch. */
 static bool hoist_in_place(struct hoisting *hoisting, const struct invariant *member) {
   struct function *fn = hoisting->fn;
   MIROperand result = MIRGetOperand(member->ref, 0);
   unsigned lanes = lanes_at_start(fn, hoisting->loop->header->ref);
   if (is_compare(MIRGetOpcode(member->ref)) || has_register(&hoisting->shared, result.reg) ||
-      is_always_live(fn, units_of(result).first) ||
+      result.reg == SCC || is_always_live(fn, units_of(result).first) ||
       (!is_sgpr(fn, result) &&
        (active_lanes(fn, member->ref) != lanes ||
         !lanes_within(fn, lanes, lanes_at_end(fn, hoisting->loop->entry->ref)))))
@@ -266,7 +276,7 @@ static int by_count(const void *left, const void *right) {
                                       : a->position - b->position);
 }
 
-/* The values that the loop computes most often come first. The user's order rules out all. */
+/* The user's order rules out all. */
 static unsigned list_invariants(const struct hoisting *hoisting, struct invariant **found) {
   struct invariant *list = NULL;
   unsigned count = 0;
@@ -281,8 +291,12 @@ static unsigned list_invariants(const struct hoisting *hoisting, struct invarian
       count++;
     }
   }
-  if (!count)
-    return 0;
+  *found = list;
+  return count;
+}
+
+/* The values that the loop computes most often come first. */
+static void group_by_value(struct invariant *list, unsigned count) {
   qsort(list, count, sizeof *list, by_hash);
   for (unsigned first = 0, end = 0; first < count; first = end) {
     while (end < count && list[end].hash == list[first].hash)
@@ -293,8 +307,6 @@ static unsigned list_invariants(const struct hoisting *hoisting, struct invarian
     }
   }
   qsort(list, count, sizeof *list, by_count);
-  *found = list;
-  return count;
 }
 
 static void add_written_twice(const struct loop *loop, struct reg_set *twice) {
@@ -319,6 +331,7 @@ static bool hoist_from(struct function *fn, const struct loop *loop) {
   unsigned count = hoisting.end ? list_invariants(&hoisting, &list) : 0;
   if (!count)
     return false;
+  group_by_value(list, count);
   MIRInstrRef start = MIRGetFirstInstr(loop->header->ref);
   add_busy_between(fn, hoisting.end, MIRGetLastInstr(loop->entry->ref), &hoisting.busy);
   /* To read a value that is still being loaded would bring its wait forward. */
