@@ -17,7 +17,7 @@
 bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare) {
   MIRInstrRef ref = reaching_def(fn, user, mask);
   unsigned opcode = ref ? MIRGetOpcode(ref) : KILL;
-  if (!is_compare(opcode) || has_trait(opcode, IS_DPP | IS_SDWA) || writes(ref, reg_operand(EXEC)))
+  if (!is_compare(opcode) || has_trait(opcode, IS_DPP | IS_SDWA))
     return false;
   read_instr(fn, ref, compare);
   return same_register(compare->sdst, mask) && same_lanes(fn, ref, user);
@@ -66,7 +66,7 @@ static bool invert_select(struct edit *edit, struct instr *select) {
   MIRInstrRef readers[MAX_SELECTS];
   unsigned count = find_readers(fn, compare.ref, compare.sdst, readers, MAX_SELECTS);
   compare.opcode = related_opcode(compare.opcode, TO_INVERSE_COMPARE);
-  if (count == UNKNOWN_READERS ||
+  if (!count || count == UNKNOWN_READERS ||
       reaching_def(fn, readers[count - 1], compare.sdst) != compare.ref ||
       !same_lanes(fn, compare.ref, readers[count - 1]))
     return false;
@@ -81,8 +81,7 @@ static bool invert_select(struct edit *edit, struct instr *select) {
 /* ---- compare-into-mask ---- */
 
 static bool masks_with_exec(struct function *fn, MIRInstrRef ref) {
-  return MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND) &&
-         (MIRGetOperand(ref, 1).reg == fn->exec || MIRGetOperand(ref, 2).reg == fn->exec);
+  return MIRGetRegister(ref, 1) == fn->exec || MIRGetRegister(ref, 2) == fn->exec;
 }
 
 static bool compare_into_mask(struct edit *edit, struct instr *and) {
