@@ -54,8 +54,7 @@ static bool whole_mask_at_if(struct function *fn, const struct mask_def *xor) {
     return commit(edit);
   }
   MIRInstrRef save = reaching_def(fn, xor->ref, reg_operand(whole));
-  return save && same_register(MIRGetOperand(save, 0), reg_operand(whole)) &&
-         set_operand(edit, save, 0, MIRGetOperand(xor->ref, 0)) && commit(edit);
+  return save && set_operand(edit, save, 0, MIRGetOperand(xor->ref, 0)) && commit(edit);
 }
 
 /* s_andn2_saveexec_b64 s[4:5], s[4:5]  ->  s_andn2_b64 exec, s[4:5], exec
@@ -117,12 +116,15 @@ static const struct mask_def *next_exec_user(struct function *fn, const struct m
   return NULL;
 }
 
+static bool is_restore(const struct function *fn, const struct mask_def *def) {
+  return def->operation == MASK_OR && def->dst == fn->exec && def->src[0] == fn->exec;
+}
+
 /* s_or_b64 exec, exec, s[6:7]  ->  s_or_b64 exec, exec, s[4:5]
  * s_or_b64 exec, exec, s[4:5] */
 static bool drop_inner_restore(struct function *fn, const struct mask_def *inner) {
   const struct mask_def *outer = next_exec_user(fn, inner);
-  if (!outer || outer->operation != MASK_OR || outer->dst != fn->exec ||
-      outer->src[0] != fn->exec || outer->src[1] == fn->exec)
+  if (!outer || !is_restore(fn, outer) || outer->src[1] == fn->exec)
     return false;
   /* With or without the inner write, the outer one then gives exactly its saved mask. */
   if (!lanes_within(fn, inner->active, outer->src_lanes[1]) ||
@@ -153,8 +155,7 @@ static bool drop_write(struct function *fn, struct mask_def *def) {
 /* s_or_b64 exec, exec, s[4:5]        ->  s_and_b64 exec, s[4:5], s[6:7]
  * s_and_saveexec_b64 s[4:5], s[6:7] */
 static bool narrow_saved_mask(struct function *fn, struct mask_def *restore) {
-  if (restore->operation != MASK_OR || restore->dst != fn->exec || restore->src[0] != fn->exec ||
-      restore->dst_lanes != restore->src_lanes[1])
+  if (!is_restore(fn, restore) || restore->dst_lanes != restore->src_lanes[1])
     return false;
   const struct mask_def *next = next_exec_user(fn, restore);
   if (!next || MIRGetInstrBlock(next->ref) != MIRGetInstrBlock(restore->ref))

@@ -86,7 +86,7 @@ static bool narrow_by(struct function *fn, const struct latch *latch, MIROperand
 static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
                                const struct mask_def *def) {
   if (def->operation != MASK_AND_NOT || def->dst != fn->exec || def->src[0] != fn->exec ||
-      !def->src[1] || !loop->entry || !feeds_backward_edges(fn, loop, def))
+      !loop->entry || !feeds_backward_edges(fn, loop, def))
     return false;
   struct latch latch = {loop, .narrow = def->ref, .gathered = reg_operand(def->src[1])};
   latch.gather = reaching_def(fn, def->ref, latch.gathered);
@@ -103,8 +103,7 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
   latch.start = start_value_of(fn, loop, latch.gathered);
   latch.is_restored = is_live_at_exit(fn, loop, latch.gathered, &exits);
   unsigned entering = lanes_at_start(fn, loop->header->ref);
-  if (!latch.start.move || latch.start.value != 0 || !lanes_within(fn, def->active, entering) ||
-      block_of(fn, MIRGetInstrBlock(def->ref))->loop != loop)
+  if (!latch.start.move || latch.start.value != 0 || !lanes_within(fn, def->active, entering))
     return false;
   if (latch.is_restored && (def->active != entering || exits != 1 || !end_of_entry(loop) ||
                             !leaves_when_empty(fn, loop, def->ref)))

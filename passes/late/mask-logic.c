@@ -9,19 +9,18 @@
 
 static const struct absorber {
   uint16_t plain, inverted;
-  bool is_symmetric;
   unsigned source; /* which one `inverted` inverts */
 } absorbers[] = {
-    {S_AND_B32, S_ANDN2_B32, true, 1},
-    {S_AND_B64, S_ANDN2_B64, true, 1},
-    {S_OR_B32, S_ORN2_B32, true, 1},
-    {S_OR_B64, S_ORN2_B64, true, 1},
-    {S_ANDN2_B32, S_AND_B32, false, 1},
-    {S_ANDN2_B64, S_AND_B64, false, 1},
-    {S_ORN2_B32, S_OR_B32, false, 1},
-    {S_ORN2_B64, S_OR_B64, false, 1},
-    {S_AND_SAVEEXEC_B32, S_ANDN1_SAVEEXEC_B32, false, 0},
-    {S_AND_SAVEEXEC_B64, S_ANDN1_SAVEEXEC_B64, false, 0},
+    {S_AND_B32, S_ANDN2_B32, 1},
+    {S_AND_B64, S_ANDN2_B64, 1},
+    {S_OR_B32, S_ORN2_B32, 1},
+    {S_OR_B64, S_ORN2_B64, 1},
+    {S_ANDN2_B32, S_AND_B32, 1},
+    {S_ANDN2_B64, S_AND_B64, 1},
+    {S_ORN2_B32, S_OR_B32, 1},
+    {S_ORN2_B64, S_OR_B64, 1},
+    {S_AND_SAVEEXEC_B32, S_ANDN1_SAVEEXEC_B32, 0},
+    {S_AND_SAVEEXEC_B64, S_ANDN1_SAVEEXEC_B64, 0},
 };
 
 static bool is_not(struct function *fn, MIRInstrRef ref) {
@@ -36,7 +35,7 @@ static bool absorb(struct edit *edit, MIRInstrRef ref, const struct instr *xor) 
     const struct absorber *form = &absorbers[i];
     if (form->plain != in.opcode)
       continue;
-    if (form->is_symmetric && !same_register(in.src[1], xor->dst))
+    if (!same_register(in.src[form->source], xor->dst))
       commute(edit->fn, &in);
     if (!same_register(in.src[form->source], xor->dst) ||
         operands_overlap(in.src[!form->source], xor->dst) ||
