@@ -70,7 +70,7 @@ static bool mad64_carry_out(struct edit *edit, struct instr *high) {
   if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
       !read_source(edit, high, product, &mad) ||
       !opcode_in(mad.opcode, OPCODES(V_MAD_U64_U32_e64, V_MAD_U64_U32_gfx11_e64)) ||
-      !same_operand(mad.src[2], imm_operand(0)) || mad.clamp)
+      mad.dst.reg != product.reg || !same_operand(mad.src[2], imm_operand(0)) || mad.clamp)
     return false;
   MIROperand terms[] = {other_term(fn, &low, product.reg, SUB0),
                         other_term(fn, high, product.reg, SUB1)};
