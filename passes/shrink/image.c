@@ -15,8 +15,6 @@ static bool sequential_image(struct edit *edit, struct instr *in) {
   MIROperand lowest = part_of(fn, operand_at(in, first), 0, 32);
   int tuples = MIRGetOperandClass(fn->ref, sequential, first);
   MIROperand tuple = reg_operand(MIRGetSuperRegister(fn->ref, lowest.reg, SUB0, tuples));
-  if (!tuple.reg)
-    return false;
 
   tuple.renamable = operand_at(in, first).renamable;
   tuple.undef = tuple.kill = true;

@@ -47,8 +47,7 @@ static bool literal_into_only_user(struct edit *edit, struct instr *mov) {
     return false;
   struct instr user;
   read_instr(fn, ref, &user);
-  if (has_trait(user.opcode, IS_VOP3) && !shorten(fn, &user))
-    return false;
+  shorten(fn, &user); /* what stays VOP3 takes no literal */
   unsigned n = !same_register(user.src[0], mov->dst);
   if (!same_register(user.src[n], mov->dst) || !put_constant(fn, &user, n, mov->src[0]))
     return false;

@@ -5,16 +5,12 @@
  *   v_add_f32_e64 v0, v1, -v2   ->  v_sub_f32_e32 v0, v1, v2 */
 #include "passes/shrink/shrink.h"
 
-/* The source that is not the 32-bit literal, which goes into `bits`; NO_OPERAND without one. */
+/* Of two sources with an immediate, which goes into `bits`: the register, or NO_OPERAND. */
 static MIROperand beside_literal(const struct function *fn, const struct instr *in,
                                  uint32_t *bits) {
-  for (unsigned n = 0; n < 2; n++) {
-    if (is_literal(fn, in->src[n], TYPE_I32) && is_reg(in->src[!n])) {
-      *bits = in->src[n].imm;
-      return in->src[!n];
-    }
-  }
-  return NO_OPERAND;
+  unsigned n = is_literal(fn, in->src[1], TYPE_I32);
+  *bits = in->src[n].imm;
+  return is_reg(in->src[!n]) ? in->src[!n] : NO_OPERAND;
 }
 
 /* s_and_b32 s4, s5, 0xffff      ->  s_pack_ll_b32_b16 s4, s5, 0
@@ -38,11 +34,10 @@ static bool clears_high_halves(const struct function *fn) {
 
 /* v_and_b32 v0, 0xffff, v1  ->  v_add_u16 v0, 0, v1, where 16-bit results clear the high half */
 static bool half_mask_to_add(struct edit *edit, struct instr *in) {
-  uint32_t mask;
-  MIROperand source = beside_literal(edit->fn, in, &mask);
-  if (!is_present(source) || mask != 0xffff)
+  (void)edit;
+  if ((uint32_t)in->src[0].imm != 0xffff)
     return false;
-  become(in, V_ADD_U16_e32, imm32(0), source);
+  become(in, V_ADD_U16_e32, imm32(0), in->src[1]);
   return true;
 }
 
@@ -64,14 +59,15 @@ static bool negates_one_source(struct function *fn, MIRInstrRef ref) {
 }
 
 /* v_add_f32_e64 v0, v1, -v2  ->  v_sub_f32_e32 v0, v1, v2
- * v_sub_f32_e64 v0, v1, -v2  ->  v_add_f32_e32 v0, v1, v2 */
+ * v_sub_f32_e64 v0, v1, -v2  ->  v_add_f32_e32 v0, v1, v2
+ * -v1 - v2 keeps its modifier, and so has no short form. */
 static bool negated_add(struct edit *edit, struct instr *in) {
   const struct negation *pair = negations;
   while (in->opcode != pair->add && in->opcode != pair->sub)
     pair++;
   bool is_add = in->opcode == pair->add;
-  if ((is_add && in->mods[0] == MOD_NEG && !commute(edit->fn, in)) || in->mods[1] != MOD_NEG)
-    return false;
+  if (is_add && in->mods[0] == MOD_NEG)
+    commute(edit->fn, in);
   in->opcode = is_add ? pair->sub : pair->add;
   in->mods[1] = 0;
   return shorten(edit->fn, in);

@@ -18,14 +18,16 @@ static bool is_literal_simm16(const struct function *fn, MIROperand op) {
 }
 
 /* Commutes a leading immediate into src1, where the short forms have it. */
-static bool put_immediate_last(const struct function *fn, struct instr *in) {
-  return is_imm(in->src[1]) || (is_imm(in->src[0]) && commute(fn, in));
+static void put_immediate_last(const struct function *fn, struct instr *in) {
+  if (!is_imm(in->src[1]))
+    commute(fn, in);
 }
 
 /* ---- SOPK ---- */
 
 static bool accumulate_simm16(const struct function *fn, struct instr *in, unsigned opcode) {
-  if (!put_immediate_last(fn, in) || !is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst))
+  put_immediate_last(fn, in);
+  if (!is_literal_simm16(fn, in->src[1]) || !is_physical(in->dst))
     return false;
   in->opcode = opcode;
   in->src[1] = signed32(in->src[1]);
@@ -98,8 +100,7 @@ static unsigned cmpk_opcode(unsigned compare, int64_t value) {
 /* s_cmp_lt_i32 s4, 1000  ->  s_cmpk_lt_i32 s4, 1000
  * The field is zero-extended in the unsigned compares, and sign-extended in the others. */
 static bool cmpk(struct edit *edit, struct instr *cmp) {
-  if (!put_immediate_last(edit->fn, cmp))
-    return false;
+  put_immediate_last(edit->fn, cmp);
   cmp->src[1] = signed32(cmp->src[1]);
   cmp->opcode = cmpk_opcode(cmp->opcode, cmp->src[1].imm);
   return cmp->opcode != NO_OPCODE;
@@ -126,7 +127,8 @@ static bool can_be_bitset(struct function *fn, const struct instr *in) {
 }
 
 static bool become_bitset(struct function *fn, struct instr *in, unsigned opcode) {
-  if (!put_immediate_last(fn, in) || !is_physical(in->dst) || !can_be_bitset(fn, in))
+  put_immediate_last(fn, in);
+  if (!is_physical(in->dst) || !can_be_bitset(fn, in))
     return false;
   become(in, opcode, imm_operand(changed_bit(fn, in)), in->src[0]);
   return true;
@@ -169,8 +171,10 @@ static bool inverted_logic(struct edit *edit, struct instr *in) {
 
 /* s_and_b32 s5, s4, 0xffffffc0  ->  s_andn2_b32 s5, s4, 63 */
 static bool inverted_logic_apart(struct edit *edit, struct instr *in) {
-  return !same_register(in->dst, in->src[0]) && put_immediate_last(edit->fn, in) &&
-         invert_src1(edit->fn, in);
+  if (same_register(in->dst, in->src[0]))
+    return false;
+  put_immediate_last(edit->fn, in);
+  return invert_src1(edit->fn, in);
 }
 
 /* %1 = s_or_b32 %0, 0x1000: asks for one register for %0 and %1. */

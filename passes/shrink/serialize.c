@@ -40,7 +40,7 @@ static bool must_follow(MIRInstrRef later, const MIRInstrRef *earlier, unsigned 
 static void serialize(struct function *fn, MIRInstrRef def, MIROperand mask) {
   MIRInstrRef readers[MAX_READERS], sunk[MAX_SPAN];
   unsigned count = find_readers(fn, def, mask, readers, MAX_READERS), sunk_count = 0, span = 0;
-  if (!count || count == UNKNOWN_READERS)
+  if (count == UNKNOWN_READERS)
     return;
   for (MIRInstrRef ref = def, *reader = readers; reader < readers + count;) {
     ref = MIRGetNextInstr(ref);

@@ -27,8 +27,7 @@ static unsigned register_with_role(MIRInstrRef ref, unsigned opcode, enum role r
 
 static bool has_vgpr_in(const struct function *fn, MIRInstrRef ref, unsigned opcode,
                         enum role role) {
-  unsigned reg = register_with_role(ref, opcode, role);
-  return reg && is_vgpr(fn, reg_operand(reg));
+  return is_vgpr(fn, reg_operand(register_with_role(ref, opcode, role)));
 }
 
 static bool suits_short_form(const struct function *fn, MIRInstrRef ref, unsigned opcode) {
@@ -39,10 +38,6 @@ static bool suits_short_form(const struct function *fn, MIRInstrRef ref, unsigne
   return has_opcode(fn, short_opcode(opcode));
 }
 
-static bool lacks_vgpr_in_src1(const struct function *fn, MIRInstrRef ref, unsigned opcode) {
-  return index_of_role(opcode, ROLE_SRC1) >= 0 && !has_vgpr_in(fn, ref, opcode, ROLE_SRC1);
-}
-
 static bool commutes_vgpr(const struct function *fn, MIRInstrRef ref, unsigned opcode) {
   return opcode_info(opcode)->commuted != NO_OPCODE && has_vgpr_in(fn, ref, opcode, ROLE_SRC0);
 }
@@ -51,7 +46,7 @@ struct masks masks_of(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref), short_form = short_opcode(opcode);
   if (short_form == NO_OPCODE || !has_trait(short_form, VCC_IS_SDST | VCC_IS_SRC2) ||
       !suits_short_form(fn, ref, opcode) ||
-      (lacks_vgpr_in_src1(fn, ref, opcode) && !commutes_vgpr(fn, ref, opcode)))
+      (!has_vgpr_in(fn, ref, opcode, ROLE_SRC1) && !commutes_vgpr(fn, ref, opcode)))
     return (struct masks){0, 0};
   struct masks masks = {register_with_role(ref, opcode, ROLE_SDST),
                         register_with_role(ref, opcode, ROLE_SRC2)};
@@ -98,8 +93,9 @@ static bool short_form(struct edit *edit, struct instr *in) {
   return take_short_form(edit->fn, in) && !(is_cmpx && is_reg(in->src[0]));
 }
 
-static bool may_shorten_cmpx(struct function *fn, MIRInstrRef ref) {
-  return is_integer_cmpx(MIRGetOpcode(ref)) && may_shorten(fn, ref);
+static bool compares_integers_to_exec(struct function *fn, MIRInstrRef ref) {
+  (void)fn;
+  return is_integer_cmpx(MIRGetOpcode(ref));
 }
 
 /* v_cmpx_lt_i32_e64 v0, v1  ->  v_cmpx_lt_i32_e32 v0, v1 */
@@ -111,13 +107,13 @@ static bool short_cmpx(struct edit *edit, struct instr *cmpx) {
 
 static bool has_vgpr_first(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  return lacks_vgpr_in_src1(fn, ref, opcode) && commutes_vgpr(fn, ref, opcode) &&
+  return !has_vgpr_in(fn, ref, opcode, ROLE_SRC1) && commutes_vgpr(fn, ref, opcode) &&
          suits_short_form(fn, ref, opcode);
 }
 
 /* %1 = v_cmp_lt_i32_e64 %v, %s  ->  %1 = v_cmp_gt_i32_e64 %s, %v */
 static bool commute_for_short_form(struct edit *edit, struct instr *in) {
-  return commute(edit->fn, in) && has_opcode(edit->fn, short_opcode(in->opcode));
+  return commute(edit->fn, in);
 }
 
 /* A register holds one hint, so the last that is asked for stands. */
@@ -143,7 +139,7 @@ static bool has_unhinted_mask(struct function *fn, MIRInstrRef ref) {
   return has_trait(short_opcode(opcode), VCC_IS_SDST | VCC_IS_SRC2) &&
          (lacks_hint(fn, register_with_role(ref, opcode, ROLE_SDST), fn->vcc) ||
           lacks_hint(fn, register_with_role(ref, opcode, ROLE_SRC2), fn->vcc)) &&
-         suits_short_form(fn, ref, opcode) && !lacks_vgpr_in_src1(fn, ref, opcode);
+         suits_short_form(fn, ref, opcode) && has_vgpr_in(fn, ref, opcode, ROLE_SRC1);
 }
 
 /* %mask = v_cmp_lt_i32_e64 %0, %1: asks for VCC for %mask.
@@ -184,7 +180,7 @@ struct rule shrink_vector_rules[] = {
      .traits = HAS_SHORT_FORM, .wanted = is_unallocated, .prefilter = has_unhinted_mask,
      .propose = hint_vcc, .prepares = true},
     {"short-cmpx", "An integer v_cmpx of registers takes its short form", EXTRA,
-     .traits = HAS_SHORT_FORM, .wanted = is_allocated, .prefilter = may_shorten_cmpx,
+     .traits = HAS_SHORT_FORM, .wanted = is_allocated, .prefilter = compares_integers_to_exec,
      .propose = short_cmpx},
     END_OF_RULES,
 };

@@ -13,7 +13,7 @@ enum { SWAP_WINDOW = 16 };
 static bool moves_register(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   return (opcode == COPY || opcode == V_MOV_B32_e32 || opcode == V_MOV_B16_t16_e32) &&
-         MIRGlanceAtOperand(ref, 1).is_use && is_vgpr(fn, MIRGetOperand(ref, 1));
+         is_vgpr(fn, MIRGetOperand(ref, 1));
 }
 
 /* The next move into `reg`, if nothing else writes that first and the move has no further result.
@@ -66,7 +66,7 @@ static bool exchange(struct edit *edit, const struct instr *save, bool passes_re
   MIRInstrRef restore = middle ? next_move(fn, middle, y, &left) : NULL;
   /* v_swap_b16 reaches only half of the VGPRs, which the allocator cannot be asked for. */
   if (!restore || !same_register(MIRGetOperand(restore, 1), t) || operands_overlap(x, y) ||
-      operands_overlap(t, x) || operands_overlap(t, y) || bits_of(fn, x) != bits_of(fn, y) ||
+      operands_overlap(t, y) || bits_of(fn, x) != bits_of(fn, y) ||
       (bits_of(fn, x) == 16 && !is_allocated(fn)) || any_between(save->ref, restore, writes, t) ||
       any_between(save->ref, restore, writes, reg_operand(EXEC)))
     return false;

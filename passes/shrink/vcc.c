@@ -58,11 +58,11 @@ static unsigned lowest(sgpr_set set) {
 static bool is_renamable(const struct function *fn, MIRInstrRef ref, unsigned index) {
   unsigned opcode = MIRGetOpcode(ref);
   MIROperand op = MIRGetOperand(ref, index);
-  if (op.implicit || op.tied || op.early_clobber || !has_trait(opcode, IS_SALU | IS_VALU) ||
+  if (op.tied || op.early_clobber || !has_trait(opcode, IS_SALU | IS_VALU) ||
       is_conditional_move(opcode) ||
       has_trait(opcode, IS_VARIADIC | IS_CALL | IS_TERMINATOR | IS_SDWA))
     return false;
-  int wanted = MIRGetOperandClass(fn->ref, opcode, index);
+  int wanted = MIRGetOperandClass(fn->ref, opcode, index); /* an implicit operand has none */
   return wanted != MIRNoClass && MIRClassContains(fn->ref, wanted, fn->vcc);
 }
 
@@ -218,7 +218,7 @@ static unsigned find_spare(struct function *fn, const struct range *range) {
 static bool find_spares(struct ranges *ranges) {
   bool found_all = true;
   for (struct range *range = ranges->list; range < ranges->list + ranges->count; range++) {
-    if (!range->is_in_vcc || range->is_chosen || range->is_fixed || range->spare)
+    if (!range->is_in_vcc || range->is_chosen)
       continue;
     range->spare = find_spare(ranges->fn, range);
     range->is_fixed = !range->spare;
@@ -234,7 +234,7 @@ static void rename_in(struct edit *edit, const struct range *range, MIRInstrRef 
   read_instr(edit->fn, ref, &in);
   for (unsigned role = 0; role < ROLE_MODS0; role++) {
     MIROperand *op = &in.by_role[role];
-    if (is_reg(*op) && op->reg == range->reg && op->def == (ref == range->def)) {
+    if (same_register(*op, reg_operand(range->reg)) && op->def == (ref == range->def)) {
       op->reg = reg;
       op->dead = !range->readers;
     }
