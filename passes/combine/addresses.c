@@ -19,8 +19,7 @@ static bool read_index(struct function *fn, MIROperand low, MIROperand high, str
 
 static bool read_shifted_index(struct function *fn, MIROperand wide, MIROperand shift,
                                struct index *index) {
-  return is_virtual(wide) && holds_number(fn, shift, &index->shift) &&
-         (uint64_t)index->shift <= 30 &&
+  return holds_number(fn, shift, &index->shift) && (uint64_t)index->shift <= 30 &&
          read_index(fn, part_of(fn, wide, 0, 32), part_of(fn, wide, 32, 32), index);
 }
 
@@ -82,15 +81,16 @@ static bool scale_in_halves(struct edit *edit, struct instr *high) {
   struct function *fn = edit->fn;
   struct instr low, shift;
   if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
-      !is_shortly_before(low.ref, high->ref) || low.clamp || high->clamp)
+      low.clamp || high->clamp)
     return false;
   for (unsigned choice = 0; choice < 4; choice++) {
     unsigned n = choice / 2, m = choice % 2;
-    MIROperand offset = pair_of(fn, low.src[n], high->src[m]);
+    MIRInstrRef offset = def_of(fn, pair_of(fn, low.src[n], high->src[m]));
+    if (!offset || !is_left_shift(MIRGetOpcode(offset)) || !is_shortly_before(offset, high->ref))
+      continue;
+    read_instr(fn, offset, &shift);
     struct index index;
-    if (!read_def(fn, offset, &shift) || !is_left_shift(shift.opcode) ||
-        !is_shortly_before(shift.ref, high->ref) ||
-        !read_shifted_index(fn, shift.src[1], shift.src[0], &index))
+    if (!read_shifted_index(fn, shift.src[1], shift.src[0], &index))
       continue;
     MIROperand sum = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR));
     MIROperand base = pair_of(fn, low.src[!n], high->src[!m]);

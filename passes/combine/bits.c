@@ -35,6 +35,11 @@ static bool moves_bits(const struct operation *op) {
   return op->alu != SCALAR_64 && (MOVERS >> op->first & 1);
 }
 
+static bool read_mover(const struct function *fn, MIRInstrRef user, MIROperand op,
+                       struct operation *feeder) {
+  return read_feeder(fn, user, op, feeder) && moves_bits(feeder);
+}
+
 static struct bits bits_of_source(struct trace *trace, MIROperand op) {
   struct function *fn = trace->fn;
   struct known_bits known = known_bits_of(fn, op);
@@ -45,7 +50,7 @@ static struct bits bits_of_source(struct trace *trace, MIROperand op) {
   /* A half counts as part of its dword. */
   op = copied_from(fn, op);
   unsigned size = bits_of(fn, op), offset = is_high_half(op) ? 16 : 0, n = 0;
-  if (size == 16 && op.subreg)
+  if (size == 16)
     op = part_of(fn, reg_operand(op.reg), subreg_table[op.subreg].offset - offset, 32);
   while (n < trace->source_count && !same_operand(trace->sources[n], op))
     n++;
@@ -64,7 +69,7 @@ static struct bits bits_of_operation(struct trace *trace, const struct operation
 static struct bits bits_of_argument(struct trace *trace, MIRInstrRef user, MIROperand op,
                                     unsigned levels) {
   struct operation feeder;
-  if (levels && read_feeder(trace->fn, user, op, &feeder) && moves_bits(&feeder)) {
+  if (levels && read_mover(trace->fn, user, op, &feeder)) {
     unsigned source_count = trace->source_count, depth = trace->depth;
     trace->depth = 0;
     struct bits bits = bits_of_operation(trace, &feeder, levels - 1);
@@ -107,8 +112,7 @@ static bool same_bits(const struct trace *trace, struct bits bits) {
 
 static bool explains(struct trace *trace, struct operation guess) {
   guess.alu = trace->root->alu;
-  return same_bits(trace, bits_of_operation(trace, &guess, 0)) &&
-         opcode_for(trace->fn, &guess) != NO_OPCODE;
+  return same_bits(trace, bits_of_operation(trace, &guess, 0));
 }
 
 static struct edit *begin(const struct trace *trace, unsigned rule) {
@@ -187,8 +191,7 @@ static bool permute_bytes(struct trace *trace, unsigned low) {
  * bytes of `x` fill those. */
 static bool waits_for_dot(const struct function *fn, MIROperand x) {
   MIRUse uses[4];
-  return fn->generation == GFX9 && has_feature(fn, FEATURE_gfx90a_insts) &&
-         MIRGetUses(fn->ref, x.reg, uses, 4) < 4;
+  return has_feature(fn, FEATURE_gfx90a_insts) && MIRGetUses(fn->ref, x.reg, uses, 4) < 4;
 }
 
 /* v_lshrrev_b32 t, 6, x
@@ -247,7 +250,7 @@ static bool adds_scaled_byte(struct function *fn, const struct operation *root) 
   }
   for (unsigned n = 0; n < 2 && is_plain(root, OP_ADD); n++) {
     struct operation feeder;
-    if (!read_feeder(fn, root->ref, root->arg[n], &feeder) || !moves_bits(&feeder))
+    if (!read_mover(fn, root->ref, root->arg[n], &feeder))
       continue;
     trace.depth = 0;
     trace.bits = bits_of_argument(&trace, root->ref, root->arg[n], 2);

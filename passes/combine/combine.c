@@ -122,7 +122,7 @@ bool build_instr(struct edit *edit, MIRInstrRef at, struct instr *in) {
   struct function *fn = edit->fn;
   for (unsigned n = 0; n < 3 && !encode_somehow(fn, in); n++) {
     MIROperand literal = in->src[n];
-    if (source_type(in->opcode, n) == TYPE_I32 && is_literal(fn, literal, TYPE_I32))
+    if (is_literal(fn, literal, TYPE_I32))
       build_move(edit, at, in->src[n] = new_result(fn, SCALAR), literal);
   }
   return insert_before(edit, at, in);

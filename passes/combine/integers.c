@@ -64,7 +64,8 @@ static MIROperand select_by_scc(struct edit *edit, const struct operation *selec
   return insert_before(edit, mask.ref, &scalar) ? scalar.dst : NO_OPERAND;
 }
 
-/* Computes before `at` on the scalar unit what `user` reads in `op`. NO_OPERAND if it cannot. */
+/* Computes before `at` on the scalar unit what `user` reads in `op`. If it cannot, the result is
+ * NO_OPERAND, with which no instruction encodes. */
 static MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIRInstrRef user, MIROperand op,
                             unsigned levels) {
   struct operation feeder;
@@ -76,11 +77,8 @@ static MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIRInstrRef user,
     return select_by_scc(edit, &feeder);
   feeder.alu = SCALAR;
 
-  for (MIROperand *arg = feeder.arg; arg < feeder.arg + 3 && is_present(*arg); arg++) {
+  for (MIROperand *arg = feeder.arg; arg < feeder.arg + 3 && is_present(*arg); arg++)
     *arg = as_scalar(edit, at, feeder.ref, *arg, levels - 1);
-    if (!is_present(*arg))
-      return NO_OPERAND;
-  }
   feeder.dst = new_result(edit->fn, SCALAR);
   return build_operation(edit, at, &feeder) ? feeder.dst : NO_OPERAND;
 }
@@ -90,7 +88,7 @@ static MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIRInstrRef user,
 static bool stay_scalar(struct edit *edit, struct instr *in) {
   enum { MAX_LEVELS = 3 };
   MIROperand value = as_scalar(edit, in->ref, in->ref, as_source(in->src[0]), MAX_LEVELS);
-  return is_present(value) && build_move(edit, in->ref, in->dst, value) && retire(edit, in->ref);
+  return build_move(edit, in->ref, in->dst, value) && retire(edit, in->ref);
 }
 
 struct rule integer_rules[] = {

@@ -112,7 +112,7 @@ static unsigned logic_arity(const struct operation *op) {
   return is_present(op->arg[2]) && is_all_logic(op) ? 3 : 2;
 }
 
-static bool grow(const struct function *fn, struct tree *tree) {
+static void grow(const struct function *fn, struct tree *tree) {
   for (unsigned i = 0; i < tree->count; i++) {
     for (unsigned n = 0; n < logic_arity(&tree->nodes[i]); n++) {
       struct operation *next = &tree->nodes[tree->count];
@@ -125,7 +125,6 @@ static bool grow(const struct function *fn, struct tree *tree) {
   for (unsigned i = 0; i < tree->count && tree->count > 1; i++)
     for (unsigned n = 0; n < 3; n++)
       tree->origins[i][n] = copied_from(fn, tree->nodes[i].arg[n]);
-  return tree->count > 1;
 }
 
 /* Some nodes of a tree, as a function of what they read. */
@@ -202,8 +201,9 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
   struct tree tree;
   const struct operation *root = tree.nodes;
   tree.count = 1;
-  if (!read_operation(fn, in->ref, tree.nodes) || !grow(fn, &tree))
+  if (!read_operation(fn, in->ref, tree.nodes))
     return false;
+  grow(fn, &tree);
   struct cut best;
   int best_gain = 0;
   for (unsigned chosen = 3; chosen < 1u << tree.count; chosen += 2) {
@@ -232,7 +232,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
 static bool half_of_logic(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct operation root;
-  if (!read_operation(fn, in->ref, &root) || !is_reg(root.arg[0]) || !is_reg(root.arg[1]))
+  if (!read_operation(fn, in->ref, &root))
     return false;
   for (unsigned choice = 0; choice < 4; choice++) {
     unsigned n = choice / 2, idle = choice % 2, busy = !idle;

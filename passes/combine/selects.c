@@ -179,7 +179,7 @@ static bool compare_distance(struct edit *edit, struct instr *in) {
       continue;
     in->src[n] = imm_operand(offset);
     in->src[!n] = distance_to(edit, in->ref, bound, base, bounds);
-    if (!is_present(in->src[!n]) || !replace(edit, in))
+    if (!replace(edit, in))
       return false;
     erase_if_unused(edit, add);
     return true;
