@@ -1,5 +1,6 @@
 /* Selects and compares. */
 #include "core/analysis/cfg.h"
+#include "core/analysis/lanes.h"
 #include "passes/combine/combine.h"
 
 #define SIGN_BIT 0x80000000u
@@ -135,6 +136,19 @@ static unsigned read_offset(struct function *fn, MIRInstrRef ref, MIROperand bou
   return meets_bound && !(*offset & ~(int64_t)known_bits_of(fn, *base).zeros) ? count : 0;
 }
 
+/* Whether the result of `ref` is the saturated `bound` - `base` in the lanes that run `at`. Between
+ * blocks, SSA form sees to the lanes. */
+static bool gives_distance(struct function *fn, MIRInstrRef ref, MIRInstrRef at, MIROperand bound,
+                           MIROperand base) {
+  struct instr sub;
+  if (MIRGetOpcode(ref) != V_SUB_I32_e64 || !precedes(fn, ref, at))
+    return false;
+  read_instr(fn, ref, &sub);
+  return sub.clamp && same_operand(sub.src[0], bound) && same_operand(sub.src[1], base) &&
+         !sub.src[0].undef && !sub.src[1].undef && is_virtual(sub.dst) &&
+         (MIRGetInstrBlock(ref) != MIRGetInstrBlock(at) || same_lanes(fn, ref, at));
+}
+
 /* The saturated `bound` - `base` that an earlier compare has made, or a new one if enough adds will
  * go for it. */
 static MIROperand distance_to(struct edit *edit, MIRInstrRef at, MIROperand bound, MIROperand base,
@@ -142,21 +156,16 @@ static MIROperand distance_to(struct edit *edit, MIRInstrRef at, MIROperand boun
   struct function *fn = edit->fn;
   MIRUse uses[MAX_BASE_USES];
   unsigned count = MIRGetUses(fn->ref, base.reg, uses, MAX_BASE_USES), adds = 0;
-  struct instr sub;
-  for (unsigned i = 0; i < count; i++) {
-    if (MIRGetOpcode(uses[i].instr) != V_SUB_I32_e64 || !precedes(fn, uses[i].instr, at))
-      continue;
-    read_instr(fn, uses[i].instr, &sub);
-    if (sub.clamp && same_operand(sub.src[0], bound) && same_operand(sub.src[1], base))
-      return as_source(sub.dst);
-  }
+  for (unsigned i = 0; i < count; i++)
+    if (gives_distance(fn, uses[i].instr, at, bound, base))
+      return as_source(MIRGetOperand(uses[i].instr, 0));
   for (unsigned i = 0; i < count && adds <= 2 * bounds; i++) {
     MIROperand other;
     int64_t offset;
     adds += MIRGetInstrBlock(uses[i].instr) == MIRGetInstrBlock(at) &&
             read_offset(fn, uses[i].instr, bound, &other, &offset);
   }
-  sub = (struct instr){.opcode = V_SUB_I32_e64, .src = {bound, base}, .clamp = 1};
+  struct instr sub = {.opcode = V_SUB_I32_e64, .src = {bound, base}, .clamp = 1};
   if (adds <= 2 * bounds || count == MAX_BASE_USES)
     return NO_OPERAND;
   sub.dst = new_result(fn, VECTOR);
