@@ -89,9 +89,9 @@ static MIRInstrRef start_of_run(const struct function *fn, MIRInstrRef ref) {
  * Given the long form, si-fix-sgpr-copies would turn that copy into a second SGPR, and count the
  * two as one read of the constant bus. */
 static void share_repeated_term(const struct function *fn, struct instr *in) {
-  struct instr copy;
-  if (is_virtual(in->src[0]) && !in->src[1].subreg && read_def(fn, in->src[1], &copy) &&
-      copy.opcode == COPY && same_register(copy.src[0], in->src[0]))
+  MIRInstrRef copy = def_of(fn, in->src[1]);
+  if (is_virtual(in->src[0]) && copy && MIRGetOpcode(copy) == COPY &&
+      same_register(MIRGetOperand(copy, 1), in->src[0]))
     in->src[1] = in->src[0];
 }
 

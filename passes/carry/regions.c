@@ -92,9 +92,10 @@ static void add_use(struct graph *graph, unsigned source, unsigned user) {
 
 /* si-fix-sgpr-copies makes such a constant again in an SGPR, so it exposes nothing. */
 static bool is_moved_constant(const struct function *fn, MIROperand op) {
-  struct instr move;
-  return !op.subreg && read_def(fn, op, &move) &&
-         opcode_in(move.opcode, OPCODES(V_MOV_B32_e32, V_MOV_B64_PSEUDO)) && is_imm(move.src[0]);
+  MIRInstrRef move = def_of(fn, op);
+  return !op.subreg && move &&
+         opcode_in(MIRGetOpcode(move), OPCODES(V_MOV_B32_e32, V_MOV_B64_PSEUDO)) &&
+         is_imm(MIRGetOperand(move, 1));
 }
 
 static void note_vector_source(const struct function *fn, struct node *node, MIROperand op) {
@@ -175,7 +176,7 @@ static bool mark_exposed(struct node *node) {
   return mark_once(&node->exposed);
 }
 static bool mark_feeder(struct node *node) {
-  return node->exposed && mark_once(&node->feeds_pseudo);
+  return mark_once(&node->feeds_pseudo);
 }
 static bool mark_member(struct node *node) {
   return node->exposed && mark_once(&node->in_region);

@@ -69,13 +69,13 @@ static bool plan_hoists(MIRInstrRef spread, MIRInstrRef test, struct window *win
 
 /* Makes SCC hold the truth of `mask` just before `test`, if that can be done. */
 static bool bring_scc_to(struct edit *edit, MIRInstrRef test, MIROperand mask) {
-  struct instr spread;
+  MIRInstrRef spread = mask_def(edit->fn, mask);
   struct window window;
-  if (!read_mask_def(edit->fn, mask, &spread) || !spreads_scc(&spread))
+  if (!spread || !spreads_scc(spread))
     return false;
   if (scc_holds(edit->fn, test, mask))
     return true;
-  if (!edit->fn->is.ssa || !plan_hoists(spread.ref, test, &window))
+  if (!edit->fn->is.ssa || !plan_hoists(spread, test, &window))
     return false;
   for (unsigned i = window.count; i-- > 0;)
     if (window.hoisted[i])
@@ -105,32 +105,44 @@ static bool holds(const struct function *fn, MIROperand op, int64_t value) {
   return same_operand(constant_in(fn, op), imm_operand(value));
 }
 
+static bool read_if_made_by(const struct function *fn, MIROperand op, unsigned opcode,
+                            struct instr *def) {
+  MIRInstrRef ref = mask_def(fn, op);
+  if (!ref || MIRGetOpcode(ref) != opcode)
+    return false;
+  read_instr(fn, ref, def);
+  return true;
+}
+
 /* The selector negates a mask m as v_cmp_ne_u32 (v_cndmask_b32 0, 1, m), 1. Returns m. */
 static MIROperand negated_mask(const struct function *fn, MIROperand mask) {
   struct instr compare, select;
-  bool negates = read_mask_def(fn, mask, &compare) && compare.opcode == V_CMP_NE_U32_e64 &&
-                 holds(fn, compare.src[1], 1) && read_mask_def(fn, compare.src[0], &select) &&
-                 select.opcode == V_CNDMASK_B32_e64 && !has_modifiers(&select) &&
-                 holds(fn, select.src[0], 0) && holds(fn, select.src[1], 1);
+  bool negates =
+      read_if_made_by(fn, mask, V_CMP_NE_U32_e64, &compare) && holds(fn, compare.src[1], 1) &&
+      read_if_made_by(fn, compare.src[0], V_CNDMASK_B32_e64, &select) && !has_modifiers(&select) &&
+      holds(fn, select.src[0], 0) && holds(fn, select.src[1], 1);
   return negates ? select.src[2] : NO_OPERAND;
 }
 
-static bool read_previous(const struct function *fn, MIRInstrRef ref, struct instr *previous) {
+/* Reads the instruction just before `ref`, and says whether its result is `reg`. */
+static bool read_def_before(const struct function *fn, MIRInstrRef ref, MIROperand reg,
+                            struct instr *def) {
   ref = MIRGetPreviousInstr(ref);
-  if (ref)
-    read_instr(fn, ref, previous);
-  return ref;
+  if (!ref)
+    return false;
+  read_instr(fn, ref, def);
+  return same_register(def->dst, reg);
 }
 
 /* Reads the instruction that makes the VCC for `branch`, either itself or through `copy`. */
 static bool read_branch_test(const struct function *fn, MIRInstrRef branch, struct instr *test,
                              MIRInstrRef *copy) {
-  if (!read_previous(fn, branch, test) || !same_register(test->dst, reg_operand(fn->vcc)))
+  if (!read_def_before(fn, branch, reg_operand(fn->vcc), test))
     return false;
   *copy = test->opcode == COPY ? test->ref : NULL;
   MIROperand copied = test->src[0];
   return !*copy || (is_virtual(copied) && only_user_is(fn, copied.reg, *copy) &&
-                    read_previous(fn, *copy, test) && same_register(test->dst, copied));
+                    read_def_before(fn, *copy, copied, test));
 }
 
 /* s_addc_u32 s1, s1, s3

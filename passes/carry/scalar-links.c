@@ -8,11 +8,13 @@
 /* Whether a `mask` that is the same in all lanes active at `at` is zero when they are false. The
  * bits of other lanes may hold anything, but the vector unit clears them in what it writes. */
 static bool is_zero_when_false(struct function *fn, MIRInstrRef at, MIROperand mask) {
-  struct instr def;
-  if (!read_mask_def(fn, mask, &def))
+  MIRInstrRef ref = mask_def(fn, mask);
+  if (!ref)
     return false;
-  return spreads_scc(&def) ||
-         (has_trait(def.opcode, IS_VALU) && is_present(def.sdst) && same_lanes(fn, def.ref, at));
+  struct instr def;
+  read_instr(fn, ref, &def);
+  return spreads_scc(ref) ||
+         (has_trait(def.opcode, IS_VALU) && is_present(def.sdst) && same_lanes(fn, ref, at));
 }
 
 static void load_scc(struct edit *edit, MIRInstrRef at, MIROperand carry) {

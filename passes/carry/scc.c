@@ -2,21 +2,24 @@
 
 enum { MAX_COPIES = 4 };
 
-bool read_mask_def(const struct function *fn, MIROperand mask, struct instr *def) {
+MIRInstrRef mask_def(const struct function *fn, MIROperand mask) {
   for (unsigned copies = 0; copies <= MAX_COPIES; copies++) {
-    if (mask.subreg || !read_def(fn, mask, def))
-      return false;
-    if (def->opcode != COPY)
-      return true;
-    mask = def->src[0];
+    MIRInstrRef def = def_of(fn, mask);
+    if (mask.subreg || !def)
+      return NULL;
+    if (MIRGetOpcode(def) != COPY)
+      return def;
+    mask = MIRGetOperand(def, 1);
   }
-  return false;
+  return NULL;
 }
 
-bool spreads_scc(const struct instr *in) {
-  return (in->opcode == S_CSELECT_B32 || in->opcode == S_CSELECT_B64) &&
-         same_operand(in->src[0], imm_operand(-1)) && same_operand(in->src[1], imm_operand(0)) &&
-         !MIRGetOperand(in->ref, layout_of(in->opcode)->slot_count).undef;
+bool spreads_scc(MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  return (opcode == S_CSELECT_B32 || opcode == S_CSELECT_B64) &&
+         same_operand(MIRGetOperand(ref, 1), imm_operand(-1)) &&
+         same_operand(MIRGetOperand(ref, 2), imm_operand(0)) &&
+         !MIRGetOperand(ref, layout_of(opcode)->slot_count).undef;
 }
 
 /* finalize-isel expands some pseudos, wave reductions among them, into code that changes SCC
@@ -30,15 +33,15 @@ bool preserves_scc(MIRInstrRef ref) {
 }
 
 bool scc_holds(const struct function *fn, MIRInstrRef at, MIROperand mask) {
-  struct instr spread;
-  if (!read_mask_def(fn, mask, &spread) || !spreads_scc(&spread))
+  MIRInstrRef spread = mask_def(fn, mask);
+  if (!spread || !spreads_scc(spread))
     return false;
   bool passed_spread = false;
   MIRInstrRef ref = MIRGetPreviousInstr(at);
   for (unsigned distance = 0; ref && distance < MAX_DISTANCE; distance++) {
     if (!preserves_scc(ref))
       return passed_spread && writes(ref, reg_operand(SCC));
-    passed_spread |= ref == spread.ref;
+    passed_spread |= ref == spread;
     ref = MIRGetPreviousInstr(ref);
   }
   return false;

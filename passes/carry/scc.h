@@ -7,9 +7,9 @@
 /* How many instructions the rules look back. */
 enum { MAX_DISTANCE = 64 };
 
-/* Reads the instruction that made the whole of `mask`, looking through copies. */
-bool read_mask_def(const struct function *fn, MIROperand mask, struct instr *def);
-bool spreads_scc(const struct instr *in);
+/* The instruction that made the whole of `mask`, looking through copies, or NULL. */
+MIRInstrRef mask_def(const struct function *fn, MIROperand mask);
+bool spreads_scc(MIRInstrRef ref);
 
 /* Whether SCC, and the lanes that it speaks for, are the same after `ref` and whatever `ref` is
  * expanded to. */

@@ -2,13 +2,8 @@
 
 enum { MAX_DWORDS = 32 };
 
-/* Until si-i1-copies, a lane mask that crosses blocks has this class, which counts as a VGPR's. */
-static bool is_pending_mask(const struct function *fn, MIROperand op) {
-  return is_virtual(op) && MIRGetRegisterClass(fn->ref, op.reg) == RC_VReg_1;
-}
-
 bool is_vector_data(const struct function *fn, MIROperand op) {
-  return (banks_of(fn, op) & (BANK_VGPR | BANK_AGPR)) && !is_pending_mask(fn, op);
+  return banks_of(fn, op) & (BANK_VGPR | BANK_AGPR);
 }
 
 bool fits_lane_mask(const struct function *fn, MIROperand op) {

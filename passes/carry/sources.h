@@ -5,7 +5,7 @@
 
 #include "core/rewrite/edit.h"
 
-/* Whether `op` is a VGPR or an AGPR that holds data, and not a lane mask that awaits its class. */
+/* Whether `op` is a VGPR or an AGPR. A lane mask of class VReg_1 is in neither bank. */
 bool is_vector_data(const struct function *fn, MIROperand op);
 /* Whether `op` is a virtual register that can be narrowed to the lane-mask class. */
 bool fits_lane_mask(const struct function *fn, MIROperand op);

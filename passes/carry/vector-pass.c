@@ -62,7 +62,8 @@ static void pass_through_vgprs(struct edit *edit, MIRInstrRef ref) {
   insert_after(edit, ref, &(struct instr){.opcode = COPY, .dst = result, .src = {vgprs}});
 }
 
-/* A PHI has no room before it, and v_readfirstlane cannot read half a VGPR. */
+/* A PHI has no room before it, and v_readfirstlane cannot read half a VGPR. Neither concerns a
+ * pseudo, whose terms are dwords. */
 static bool can_read_sources(const struct function *fn, MIRInstrRef ref) {
   for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
@@ -91,7 +92,7 @@ static void use_first_lane(struct edit *edit, MIRInstrRef ref) {
 static void apply_remedy(struct function *fn, const struct choice *choice) {
   struct rule *rule = &remedy_rules[choice->remedy];
   MIRInstrRef ref = choice->ref;
-  if (choice->remedy == READ_FIRST_LANE && !can_read_sources(fn, ref)) {
+  if (!can_read_sources(fn, ref)) {
     MIROperand result = MIRGetOperand(ref, 0);
     struct edit *edit = begin_edit(fn, rule, ref);
     pass_through_vgprs(edit, ref);

@@ -59,3 +59,21 @@ define i32 @code_follows_the_trap(i32 %a) {
   %max = call i32 @llvm.amdgcn.wave.reduce.umax.i32(i32 %a, i32 0)
   ret i32 %max
 }
+
+; CHECK-LABEL: name: block_follows_the_trap
+; CHECK: S_TRAP 2
+define void @block_follows_the_trap(i32 inreg %a, ptr addrspace(1) %out) {
+  %zero = icmp eq i32 %a, 0
+  br i1 %zero, label %bad, label %good
+bad:
+  call void @llvm.trap()
+  br label %good
+good:
+  store i32 %a, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: name: empty_block
+define void @empty_block() {
+  unreachable
+}
