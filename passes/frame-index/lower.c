@@ -30,9 +30,15 @@ static unsigned move_opcode(const struct function *fn, MIROperand dst) {
   return is_vgpr(fn, dst) ? V_MOV_B32_e32 : S_MOV_B32;
 }
 
+/* has_extra_operands() would count the symbol that parks the user's one address. */
+static bool has_extra_registers(const struct site *site, const struct instr *in) {
+  MIROperand own[most_operands(in->opcode)];
+  return MIRGetNumOperands(site->user) > list_operands(site->fn, in, 0, NULL, 0, own) + 1;
+}
+
 /* The user has nothing left to do but keep its implicit operands, if it has any. */
 static void retire_user(struct site *site, struct instr *in) {
-  if (has_extra_operands(site->user)) {
+  if (has_extra_registers(site, in)) {
     become(in, move_opcode(site->fn, in->dst), as_source(in->dst), NO_OPERAND);
     replace_user(site, in);
   } else {
