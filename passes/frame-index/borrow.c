@@ -119,8 +119,8 @@ static bool emergency_slot_is_free(struct site *site) {
   for (unsigned i = 0; i < site->loan_count; i++)
     if (site->loans[i].kind == THROUGH_MEMORY)
       return false;
-  int slot = function_info(site->fn)->emergency_slot;
-  return slot >= 0 && (unsigned)slot < MIRGetFrame(site->fn->ref).object_count;
+  unsigned slot = function_info(site->fn)->emergency_slot;
+  return slot < MIRGetFrame(site->fn->ref).object_count;
 }
 
 /* A value comes back only in the lanes that are active after the user. */
