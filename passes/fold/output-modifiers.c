@@ -137,11 +137,19 @@ static bool omod_works(struct function *fn, const struct instr *in) {
          (info->no_signed_zeros || (MIRGetInstrFlags(in->ref) & MIRNoSignedZeros));
 }
 
+/* SDWA moves the result to a part of the register after omod, and a multiply reads the moved bits.
+ */
+static bool writes_only_a_part(struct instr *in) {
+  const MIROperand *part = named_operand(in, NAME_dst_sel);
+  return part && part->imm != SDWA_DWORD;
+}
+
 static bool absorb_scale(struct edit *edit, struct instr *in, MIROperand value, unsigned omod) {
   struct instr producer;
   if (omod == OMOD_NONE || has_modifiers(in) || !read_producer(edit->fn, in, value, &producer) ||
       producer.omod || producer.clamp || has_trait(producer.opcode, IS_PACKED) ||
-      index_of_role(producer.opcode, ROLE_OMOD) < 0 || !omod_works(edit->fn, in))
+      index_of_role(producer.opcode, ROLE_OMOD) < 0 || writes_only_a_part(&producer) ||
+      !omod_works(edit->fn, in))
     return false;
   producer.omod = omod;
   return absorb(edit, &producer, in, value);
