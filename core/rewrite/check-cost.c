@@ -65,12 +65,13 @@ static bool lowers_cost(const struct proposal *edit) {
 }
 
 static bool takes_over_result(const struct proposal *edit, const struct difference *gain) {
+  struct reg_units units = units_of(gain->op);
+  uint64_t taken = access_of_identity(edit, gain->change->identity, false, units).written;
   FOR_EACH(const struct transfer, transfer, edit->transfers) {
-    if (transfer->to == gain->change && transfer->takes_result &&
-        access_in(&transfer->from->was, units_of(gain->op)).written)
-      return true;
+    if (transfer->to == gain->change && transfer->takes_result)
+      taken |= access_in(&transfer->from->was, units).written;
   }
-  return false;
+  return taken == all_units(units);
 }
 
 /* A register that the edit starts to use at some place. */

@@ -94,7 +94,7 @@ static bool discards_data_of(const struct function *fn, MIRInstrRef ref, MIRInst
 static const char *check_way(const struct proposal *edit, const struct transfer *transfer) {
   MIRInstrRef from = transfer->from->old, to = transfer->to->anchor;
   bool is_access = accesses_memory(transfer->from->was.opcode) && !is_unchanged(transfer->from);
-  if (from == to || (!is_access && !minds_barriers(edit, transfer)))
+  if (!is_access && !minds_barriers(edit, transfer))
     return NULL;
   if (MIRGetInstrBlock(from) != MIRGetInstrBlock(to))
     return is_access ? "a memory access leaves its block" : NULL;
@@ -107,9 +107,11 @@ static const char *check_way(const struct proposal *edit, const struct transfer 
       break;
     if (is_ordered ? is_barrier(opcode) : fixes_order(opcode))
       return "an instruction crosses a barrier";
+    MIRInstrRef rises = transfer->is_forward ? ref : from,
+                sinks = transfer->is_forward ? from : ref;
     if (is_access && accesses_memory(opcode) &&
         !(is_moved(transfer->from) && may_pass_access(from, ref) &&
-          !discards_data_of(edit->fn, from, ref)))
+          !discards_data_of(edit->fn, rises, sinks)))
       return "a memory access crosses another";
   }
   return NULL;
@@ -148,7 +150,7 @@ static bool lanes_agree(const struct proposal *edit, const struct transfer *tran
   if (to != transfer->to->old && transfer->to->is_after && writes(to, reg_operand(EXEC)) &&
       transfer->is_forward)
     return false;
-  if (!transfer->is_forward && to != transfer->to->old && transfer->to->is_after && to != from)
+  if (!transfer->is_forward && to != transfer->to->old && transfer->to->is_after)
     first = MIRGetNextInstr(to) ? MIRGetNextInstr(to) : to;
 
   bool needs_same = (names_exec && (!works_lane_by_lane(fn, source) ||

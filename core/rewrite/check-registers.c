@@ -194,8 +194,9 @@ static bool gains_value(const struct proposal *edit, struct reg_units unit, cons
   return false;
 }
 
-static bool is_vector(struct reg_units unit) {
-  return !unit.virtual_reg && register_table[register_at(unit.first)].bank > BANK_SGPR;
+static bool is_vector(const struct function *fn, struct reg_units unit) {
+  return unit.virtual_reg ? !is_sgpr(fn, reg_operand(unit.virtual_reg))
+                          : register_table[register_at(unit.first)].bank > BANK_SGPR;
 }
 
 /* A reader that the edit has changed, added or moved. It must see what it saw before, and what the
@@ -223,7 +224,7 @@ static const char *check_new_reader(struct stretch *stretch, const struct step *
   if (!gains_value(edit, stretch->unit, identity_of(reader)))
     return NULL;
   stretch->needs_new_value |= !writer;
-  if (writer && writer->is_alone && is_vector(stretch->unit) &&
+  if (writer && writer->is_alone && is_vector(edit->fn, stretch->unit) &&
       !covers_lanes(edit->fn, writer->place, reader->place))
     return "other lanes may be active at the new place";
   return !writer || writer->is_alone ? NULL : stale;
@@ -395,7 +396,7 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
     }
     if (stretches.count > 1 && !new_value_arrives(edit, stretches, unit))
       return stale;
-    if (stretches.count > 1 && is_vector(unit) && gains_value(edit, unit, NULL) &&
+    if (stretches.count > 1 && is_vector(edit->fn, unit) && gains_value(edit, unit, NULL) &&
         !lanes_arrive(edit, unit))
       return "other lanes may be active at the new place";
   }

@@ -33,7 +33,6 @@ static bool is_defined_before(const struct proposal *edit, unsigned reg,
 static const char *check_read(const struct proposal *edit, const struct difference *gain) {
   const struct change *reader = gain->change;
   bool is_new = new_def_of(edit, gain->op.reg);
-  /* A phi reads at the end of another block. */
   if (reader->is.opcode == PHI || (!gain->is_alone && !is_new))
     return NULL;
   if (!is_defined_before(edit, gain->op.reg, reader))
@@ -42,6 +41,22 @@ static const char *check_read(const struct proposal *edit, const struct differen
                  changes_in_divergent_loop(edit->fn, gain->op, reader->anchor)
              ? "an SGPR goes on changing after some lanes have left its loop"
              : NULL;
+}
+
+/* A phi reads each source at the end of the block that follows it among the operands. */
+static const char *check_phi(const struct proposal *edit, const struct change *phi) {
+  struct function *fn = edit->fn;
+  for (unsigned i = 1; i < phi->was.count; i += 2) {
+    MIROperand op = phi->is.list[i];
+    if (op.undef || op.reg == phi->was.list[i].reg)
+      continue;
+    const struct change *def = new_def_of(edit, op.reg);
+    MIRInstrRef at = def ? def->anchor : def_of(fn, op);
+    MIRBlockRef from = (MIRBlockRef)phi->is.list[i + 1].ref;
+    if (!at || !dominates(block_of(fn, MIRGetInstrBlock(at)), block_of(fn, from)))
+      return too_early;
+  }
+  return NULL;
 }
 
 static const char *check_lost_def(const struct proposal *edit, const struct difference *loss) {
@@ -126,10 +141,16 @@ const char *check_virtual_registers(const struct proposal *edit) {
     else if (difference->is_gained)
       refusal = check_read(edit, difference);
   }
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (!refusal && change->is.opcode == PHI)
+      refusal = check_phi(edit, change);
+  }
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
-    if (!refusal && adjustment->kind == REPLACE_USES)
+    if (refusal)
+      break;
+    if (adjustment->kind == REPLACE_USES)
       refusal = check_new_name(edit, adjustment);
-    else if (!refusal && adjustment->kind == SET_CLASS)
+    else if (adjustment->kind == SET_CLASS)
       refusal = check_new_class(edit, adjustment);
   }
   return refusal;

@@ -59,7 +59,7 @@ static bool writes_exec(const struct difference *gain) {
 }
 
 static bool copy_of_exec(const struct proposal *edit, const struct change *change) {
-  return !is_moved(change) && change->is.list[1].reg == edit->fn->exec;
+  return change->is_rewritten && change->is.list[1].reg == edit->fn->exec;
 }
 
 /* si-lower-control-flow takes the masks of its pseudos for whole virtual registers. */

@@ -48,14 +48,6 @@ static bool mask_over_source(const struct proposal *edit, const struct change *c
          !(change->old && overwrites_own_source(&change->was));
 }
 
-static bool branches_on_vcc(MIRBlockRef block) {
-  for (MIRInstrRef ref = MIRGetLastInstr(block); ref && has_trait(MIRGetOpcode(ref), IS_TERMINATOR);
-       ref = MIRGetPreviousInstr(ref))
-    if (MIRGetOpcode(ref) == S_CBRANCH_VCCZ || MIRGetOpcode(ref) == S_CBRANCH_VCCNZ)
-      return true;
-  return false;
-}
-
 /* Steps back to the mask that `vcc = s_and exec, mask`, or s_andn2, gives the block's branch. */
 static MIROperand find_branch_mask(struct preview *preview, struct operands *test) {
   const struct function *fn = preview->edit->fn;
@@ -94,8 +86,6 @@ static bool touches(const struct proposal *edit, MIROperand reg) {
  * short compare, the AND is erased, whatever reads its SCC. */
 static bool branch_mask(const struct proposal *edit, const struct change *change) {
   MIRBlockRef block = MIRGetInstrBlock(change->anchor ? change->anchor : change->old);
-  if (!branches_on_vcc(block))
-    return false;
   struct preview preview = preview_end(edit, block);
   struct operands test, def;
   MIROperand mask = find_branch_mask(&preview, &test);

@@ -75,7 +75,7 @@ static const char *guard_change(const struct proposal *edit, const struct change
   case V_PK_FMA_F32:
     return GUARD("packed-constant", packed_constant(edit, change));
   default:
-    if (!change->anchor && edit->adjustments.count)
+    if (!change->anchor)
       return GUARD("scc-across-blocks",
                    is_kept(edit, units_of_register(SCC)) && scc_across_blocks(edit, change));
     return GUARD("rounding-mode", has_trait(change->is.opcode, MAKES_F16 | MAKES_F64) &&
@@ -102,10 +102,9 @@ const char *check_guards(const struct proposal *edit) {
     if (refusal || is_unchanged(change))
       continue;
     refusal = guard_change(edit, change);
-    if (!refusal && edit->fn->is.no_virtual_registers)
-      refusal = guard_late_change(edit, change);
-    else if (!refusal && change->anchor)
-      refusal = guard_early_change(edit, change);
+    if (!refusal)
+      refusal = edit->fn->is.no_virtual_registers ? guard_late_change(edit, change)
+                                                  : guard_early_change(edit, change);
   }
   FOR_EACH(const struct difference, gain, edit->differences) {
     if (!refusal && gain->is_gained && is_physical(gain->op))

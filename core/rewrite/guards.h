@@ -10,11 +10,11 @@
 #define GUARD(name, is_broken)                                                                     \
   ((is_broken) ? "a later pass would misread the code (guard " name ")" : NULL)
 
-/* Before register allocation: an instruction that is new or changed, and a physical register that
- * one comes to name. */
+/* Before register allocation: any change, and a physical register that an instruction comes to
+ * name. */
 const char *guard_early_change(const struct proposal *edit, const struct change *change);
 const char *guard_early_register(const struct proposal *edit, const struct difference *gain);
-/* Afterwards: any change, an erasure included. */
+/* Afterwards: any change. */
 const char *guard_late_change(const struct proposal *edit, const struct change *change);
 
 static inline MIROperand operand_in(const struct operands *instr, enum role role) {
