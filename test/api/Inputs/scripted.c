@@ -3,11 +3,17 @@
  *   erase N                                 set N INDEX OPERAND
  *   move N before|after M                   rename OPERAND OPERAND
  *   insert before|after M OPCODE DST A B    replace N OPCODE DST A B
- *   opcode N OPCODE
+ *   opcode N OPCODE [ROLE OPERAND]...       keep OPERAND
  *
  * Instructions count from 0 through the whole function. An operand is N.INDEX, N.INDEX+ for its
- * second dword, a register such as $vgpr5, a number, "new" for one new VGPR, or "-" for none. A
- * label that starts with "early-" has the edit made in SSA form, and any other late. */
+ * second dword, a register such as $vgpr5, "pair LOW HIGH", a number, "new" for one new VGPR, or
+ * "-" for none. A role is dst, mask, src0, src1 or src2.
+ *
+ * The edit is made late and need not pay, unless its label starts with one of these:
+ *
+ *   early-     It is made in SSA form.
+ *   priced-    It must pay.
+ *   offered-   It must pay, and a rule proposes it at the first instruction. */
 #include <gcnpasses.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +22,7 @@
 struct script {
   GCNFunctionRef F;
   const char *Rest;
-  char Word[32];
+  char Word[64];
   GCNOperandRef New;
 };
 
@@ -46,6 +52,10 @@ static GCNOperandRef operand(struct script *S) {
   GCNOperandRef Own = Dot ? GCNGetOperandAt(S->F, instr(S, Word), number(Dot + 1)) : NULL;
   if (Dot)
     return strchr(Dot, '+') ? GCNGetPart(S->F, Own, 32, 32) : Own;
+  if (strcmp(Word, "pair") == 0) {
+    GCNOperandRef Low = operand(S);
+    return GCNGetTuple(S->F, Low, operand(S));
+  }
   if (Word[0] == '$')
     return GCNGetRegisterByName(S->F, Word + 1);
   if (strcmp(Word, "new") == 0)
@@ -61,6 +71,10 @@ static GCNDraftRef draft(struct script *S) {
 
 static bool is(const char *Word, const char *Wanted) {
   return strcmp(Word, Wanted) == 0;
+}
+
+static GCNRole role(const char *Word) {
+  return is(Word, "dst") ? GCNDst : is(Word, "mask") ? GCNMask : GCNSrc0 + number(Word + 3);
 }
 
 static void describe(struct script *S, const char *Verb) {
@@ -83,7 +97,13 @@ static void describe(struct script *S, const char *Verb) {
     GCNInstrRef I = instr(S, word(S));
     GCNDraftRef D = GCNCopyInstr(S->F, I);
     GCNSetOpcode(D, GCNGetOpcodeByName(word(S)));
+    while (*S->Rest == ' ') {
+      GCNRole Role = role(word(S));
+      GCNSetOperand(D, Role, operand(S));
+    }
     GCNReplace(S->F, I, D);
+  } else if (is(Verb, "keep")) {
+    GCNKeepValue(S->F, operand(S));
   } else if (is(Verb, "replace")) {
     GCNInstrRef I = instr(S, word(S));
     GCNReplace(S->F, I, draft(S));
@@ -92,39 +112,59 @@ static void describe(struct script *S, const char *Verb) {
   }
 }
 
-static void run(GCNFunctionRef F, void *Rule) {
+static void describeAll(GCNFunctionRef F) {
   struct script S = {F, .Rest = GCNGetFunctionName(F)};
   GCNInstrRef First = instr(&S, "0");
   GCNEmitRemark(F, First, "%s", word(&S));
-  GCNBeginEdit(F, Rule, First);
   while (*S.Rest)
     describe(&S, word(&S));
+}
+
+static void run(GCNFunctionRef F, void *Rule) {
+  GCNBeginEdit(F, Rule, GCNGetFirstInstr(GCNGetFirstBlock(F)));
+  describeAll(F);
   GCNCommit(F);
 }
 
-static bool isEarly(GCNFunctionRef F) {
-  return strncmp(GCNGetFunctionName(F), "early-", strlen("early-")) == 0;
+static bool hasLabel(GCNFunctionRef F, const char *Start) {
+  return strncmp(GCNGetFunctionName(F), Start, strlen(Start)) == 0;
 }
 
 static void runEarly(GCNFunctionRef F, void *Rule) {
-  if (isEarly(F))
+  if (hasLabel(F, "early-"))
     run(F, Rule);
+}
+
+static void runPriced(GCNFunctionRef F, void *Rule) {
+  if (hasLabel(F, "priced-"))
+    run(F, Rule);
+}
+
+static bool propose(GCNFunctionRef F, GCNInstrRef I, void *Data) {
+  (void)Data;
+  if (!hasLabel(F, "offered-") || GCNGetPreviousInstr(I))
+    return false;
+  describeAll(F);
+  return true;
 }
 
 static void runLate(GCNFunctionRef F, void *Rule) {
-  if (!isEarly(F))
+  if (!hasLabel(F, "early-") && !hasLabel(F, "priced-") && !hasLabel(F, "offered-"))
     run(F, Rule);
 }
 
-static void add(const char *Name, const char *RuleName, GCNPoint Point,
-                void (*Run)(GCNFunctionRef F, void *Rule)) {
-  GCNPassRef Pass = GCNAddPass(Name, Name, Point);
-  GCNRuleRef Rule = GCNAddRule(Pass, RuleName, "committed", NULL, NULL);
-  GCNIgnoreCost(Rule);
+static GCNRuleRef add(GCNPassRef Pass, const char *Name,
+                      void (*Run)(GCNFunctionRef F, void *Rule)) {
+  GCNRuleRef Rule = GCNAddRule(Pass, Name, "committed", NULL, NULL);
   GCNAddFunctionCallback(Pass, Run, Rule);
+  return Rule;
 }
 
 GCN_LIBRARY {
-  add("scripted-early", "early-edit", GCNInSSA, runEarly);
-  add("scripted", "edit", GCNLate, runLate);
+  GCNPassRef Early = GCNAddPass("scripted-early", "scripted-early", GCNInSSA);
+  GCNPassRef Late = GCNAddPass("scripted", "scripted", GCNLate);
+  GCNIgnoreCost(add(Early, "early-edit", runEarly));
+  GCNIgnoreCost(add(Late, "edit", runLate));
+  add(Late, "priced-edit", runPriced);
+  GCNAddRule(Late, "offered-edit", "committed", propose, NULL);
 }
