@@ -122,11 +122,9 @@ static MIRUse final_use(const struct function *fn, unsigned reg) {
 }
 
 static bool takes_either_bank(const struct function *fn, MIRUse use) {
-  unsigned opcode = MIRGetOpcode(use.instr);
-  if (has_trait(opcode, IS_VARIADIC) || use.index >= layout_of(opcode)->slot_count ||
-      MIRGetOperand(use.instr, use.index).subreg)
+  if (MIRGetOperand(use.instr, use.index).subreg)
     return false;
-  int wanted = MIRGetOperandClass(fn->ref, opcode, use.index);
+  int wanted = MIRGetOperandClass(fn->ref, MIRGetOpcode(use.instr), use.index);
   return wanted != MIRNoClass && class_table[wanted].banks == (BANK_VGPR | BANK_AGPR);
 }
 
@@ -134,7 +132,7 @@ static bool takes_either_bank(const struct function *fn, MIRUse use) {
 static bool sequence_from_agprs(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct sequence sequence;
-  if (!is_virtual(in->dst) || !is_vgpr(fn, in->dst) || !read_sequence(in->ref, &sequence))
+  if (!is_vgpr(fn, in->dst) || !read_sequence(in->ref, &sequence))
     return false;
   for (MIROperand *part = sequence.parts; part < sequence.parts + sequence.count; part++) {
     MIROperand origin = origin_of(fn, *part);
@@ -186,7 +184,7 @@ static unsigned collect_path_to_agprs(const struct function *fn, unsigned reg, u
 /* %v:vreg = GLOBAL_LOAD;  %a:areg = COPY %v  ->  %v:areg = GLOBAL_LOAD;  %a = COPY %v */
 static bool load_into_agprs(struct edit *edit, struct instr *load) {
   struct function *fn = edit->fn;
-  if (!is_virtual(load->dst) || is_present(load->sdst) || !is_vgpr(fn, load->dst))
+  if (!is_virtual(load->dst) || !is_vgpr(fn, load->dst))
     return false;
   unsigned path[MAX_PARTS], length = collect_path_to_agprs(fn, load->dst.reg, path);
   if (!length)

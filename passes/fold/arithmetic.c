@@ -106,17 +106,15 @@ static bool evaluate_constants(struct edit *edit, struct instr *in) {
   return reduce_to(edit, in, imm32(result));
 }
 
-/* Finds a source that is this 32-bit constant, and stores the other one. */
-static bool has_constant(const struct function *fn, const struct instr *in, uint32_t constant,
-                         MIROperand *other) {
+/* The source beside one that is this 32-bit constant, or NO_OPERAND. */
+static MIROperand beside_constant(const struct function *fn, const struct instr *in,
+                                  uint32_t constant) {
   for (unsigned n = 0; n < 2; n++) {
     MIROperand value = constant_in(fn, in->src[n]);
-    if (is_imm(value) && (uint32_t)value.imm == constant) {
-      *other = in->src[!n];
-      return true;
-    }
+    if (is_imm(value) && (uint32_t)value.imm == constant)
+      return in->src[!n];
   }
-  return false;
+  return NO_OPERAND;
 }
 
 /* x & -1, x | 0, x ^ 0  ->  x        x & 0  ->  0        x | -1  ->  -1 */
@@ -124,10 +122,10 @@ static bool bitwise_identity(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   enum operation operation = operation_of(in->opcode);
   uint32_t neutral = operation == AND ? UINT32_MAX : 0;
-  MIROperand other;
-  if (has_constant(fn, in, neutral, &other))
+  MIROperand other = beside_constant(fn, in, neutral);
+  if (is_present(other))
     return reduce_to(edit, in, other);
-  return operation != XOR && has_constant(fn, in, ~neutral, &other) &&
+  return operation != XOR && is_present(beside_constant(fn, in, ~neutral)) &&
          reduce_to(edit, in, imm32(~neutral));
 }
 
@@ -143,10 +141,9 @@ static bool select_of_equals(struct edit *edit, struct instr *in) {
 /* v_add_f16 v0, v1, v2;  v_and_b32 v0, 0xffff, v0  ->  v_add_f16 v0, v1, v2 */
 static bool redundant_high_mask(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  MIROperand half;
-  struct instr def;
-  if (!is_virtual(in->dst) || !has_constant(fn, in, 0xffff, &half) || half.subreg ||
-      !read_def(fn, half, &def) || !zeroes_high_half(fn, def.opcode) ||
+  MIROperand half = beside_constant(fn, in, 0xffff);
+  MIRInstrRef def = def_of(fn, half);
+  if (!is_virtual(in->dst) || !def || !zeroes_high_half(fn, MIRGetOpcode(def)) ||
       class_of(fn, half) != class_of(fn, in->dst))
     return false;
   erase(edit, in->ref);

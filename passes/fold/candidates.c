@@ -36,7 +36,7 @@ static uint64_t constant_halves(const struct function *fn, MIRInstrRef sequence,
   for (unsigned i = 1; i + 1 < MIRGetNumOperands(sequence); i += 2) {
     MIROperand value = origin_of(fn, MIRGetOperand(sequence, i));
     struct subreg_info place = subreg_table[MIRGetOperand(sequence, i + 1).imm];
-    if (!is_imm(value) || place.bits > 64)
+    if (!is_imm(value))
       return 0;
     for (unsigned n = 0; n < place.bits / 16u; n++) {
       halves[place.offset / 16 + n] = (uint64_t)value.imm >> 16 * n;
@@ -103,11 +103,11 @@ static MIROperand copied_register(const struct function *fn, MIROperand holder, 
   /* SGPRs have no halves of their own: a 16-bit operand names the dword and reads its low half. */
   unsigned bits = bits_of(fn, holder);
   if (bits == 16 && is_sgpr(fn, source)) {
-    struct subreg_info place = subreg_table[source.subreg];
-    if ((holder.subreg && holder.subreg != LO16) || place.offset % 32)
+    if (holder.subreg && holder.subreg != LO16)
       return NO_OPERAND;
+    unsigned offset = subreg_table[source.subreg].offset;
     source.subreg = 0;
-    return part_of(fn, as_source(source), place.offset, 32);
+    return part_of(fn, as_source(source), offset, 32);
   }
   if (holder.subreg || bits != bits_of(fn, source))
     return NO_OPERAND;
@@ -130,7 +130,7 @@ void note_move(struct function *fn, MIRInstrRef ref) {
   if (!has_trait(MIRGetOpcode(ref), IS_MOVE) && !is_sequence(ref))
     return;
   unsigned reg = MIRGetRegister(ref, 0), index = reg - MIR_VIRTUAL_REGISTER;
-  if (index >= fold->register_count || fold->moves[index].ref)
+  if (index >= fold->register_count)
     return;
   MIROperand value = moved_value(ref);
   /* A splat is as old as the moves that it is made of. */

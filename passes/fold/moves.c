@@ -10,7 +10,7 @@ static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst
   int wanted = MIRGetOperandClass(fn->ref, opcode, 0);
   if (is_physical(dst))
     return MIRClassContains(fn->ref, wanted, dst.reg);
-  return !dst.subreg && narrowed_class(fn, dst, wanted) == MIRGetRegisterClass(fn->ref, dst.reg);
+  return narrowed_class(fn, dst, wanted) == MIRGetRegisterClass(fn->ref, dst.reg);
 }
 
 /* %k = S_MOV_B32 42;  %v:vgpr = COPY %k  ->  %v = V_MOV_B32 42 */
@@ -91,8 +91,10 @@ static bool result_is_unused(struct function *fn, MIRInstrRef ref) {
  * Such a move would keep its source from looking singly used. */
 static bool unused_move(struct edit *edit, struct instr *in) {
   MIROperand source = moved_value(in->ref);
-  return (is_constant(source) || is_unchanging(edit->fn, source)) &&
-         !same_register(erase_unused_moves(edit, in->dst), in->dst);
+  if (!is_constant(source) && !is_unchanging(edit->fn, source))
+    return false;
+  erase_unused_moves(edit, in->dst);
+  return true;
 }
 
 /* The cost model takes a copy within a bank to be free. */

@@ -83,8 +83,8 @@ static bool scalar_fma_factor(struct edit *edit, struct instr *in) {
       !is_virtual(in->src[2]) || only_user_is(fn, in->src[2].reg, in->ref))
     return false;
   substitute(fn, in);
-  if (role == ROLE_SRC0 && !commute(fn, in))
-    return false;
+  if (role == ROLE_SRC0)
+    commute(fn, in);
   in->opcode = S_FMAMK_F32;
   return propose_folded(edit, in);
 }

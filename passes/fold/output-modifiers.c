@@ -22,14 +22,16 @@ static bool may_raise(const struct instr *in) {
  * True16 code has a copy between the two. */
 static bool read_producer(const struct function *fn, const struct instr *user, MIROperand value,
                           struct instr *producer) {
-  if (value.subreg || !read_def(fn, value, producer) || !only_user_is(fn, value.reg, user->ref))
+  MIRInstrRef def = def_of(fn, value);
+  if (!def || value.subreg || !only_user_is(fn, value.reg, user->ref))
     return false;
-  if (producer->opcode == COPY) {
-    value = producer->src[0];
-    if ((value.subreg && value.subreg != LO16) || !read_def(fn, value, producer) ||
-        !only_use(fn, value.reg).instr)
+  if (MIRGetOpcode(def) == COPY) {
+    value = MIRGetOperand(def, 1);
+    def = def_of(fn, value);
+    if (!def || (value.subreg && value.subreg != LO16) || !only_use(fn, value.reg).instr)
       return false;
   }
+  read_instr(fn, def, producer);
   /* Modifiers reach neither a second result nor the lanes in which DPP keeps the old value. */
   if ((is_present(producer->dst) && producer->dst.reg != value.reg) ||
       has_trait(producer->opcode, IS_DPP))
@@ -46,7 +48,7 @@ static bool returns_half(const struct function *fn) {
 static bool reads_only_low_half(const struct function *fn, MIRUse use) {
   struct instr in;
   read_instr(fn, use.instr, &in);
-  if (has_trait(in.opcode, IS_VARIADIC) || use.index >= layout_of(in.opcode)->slot_count)
+  if (use.index >= layout_of(in.opcode)->slot_count)
     return false;
   const struct slot *slot = slot_at(in.opcode, use.index);
   if (in.opcode == COPY) {

@@ -27,6 +27,7 @@ static struct halves select_halves(uint32_t dword, unsigned mods) {
 
 /* Makes source `n` an inline constant that delivers `wanted`, if there is one. */
 static bool deliver_inline(struct edit *edit, struct instr *in, unsigned n, struct halves wanted) {
+  /* Each gives the right low half under its selection. */
   const int64_t dwords[] = {
       (uint32_t)wanted.high << 16 | wanted.low,
       wanted.low,
@@ -36,9 +37,8 @@ static bool deliver_inline(struct edit *edit, struct instr *in, unsigned n, stru
   };
   const unsigned selections[] = {MOD_OP_SEL_HI, 0, 0, MOD_OP_SEL | MOD_OP_SEL_HI, MOD_OP_SEL};
   for (size_t i = 0; i < sizeof dwords / sizeof *dwords; i++) {
-    struct halves got = select_halves(dwords[i], selections[i]);
     MIROperand constant = inline_pair(edit->fn, in->opcode, n, dwords[i]);
-    if (got.low == wanted.low && got.high == wanted.high && is_present(constant)) {
+    if (select_halves(dwords[i], selections[i]).high == wanted.high && is_present(constant)) {
       in->src[n] = constant;
       in->mods[n] = (in->mods[n] & ~(MOD_OP_SEL | MOD_OP_SEL_HI)) | selections[i];
       return propose_folded(edit, in);

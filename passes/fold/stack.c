@@ -66,11 +66,14 @@ bool is_stack_sum(const struct function *fn, MIRInstrRef ref) {
 /* %s = S_ADD_I32 %stack.0, 64;  %v = COPY %s  ->  %v = V_ADD_U32 64, %stack.0 */
 static bool stack_sum_to_vector(struct edit *edit, struct instr *copy) {
   struct function *fn = edit->fn;
+  MIRInstrRef def = def_of(fn, copy->src[0]);
+  if (!def || !is_stack_sum(fn, def))
+    return false;
   struct instr sum;
+  read_instr(fn, def, &sum);
   /* The vector form runs where the scalar one stood, so it needs the lanes of the copy. */
   if (!is_virtual(copy->dst) || !is_vgpr(fn, copy->dst) || bits_of(fn, copy->dst) != 32 ||
-      !read_def(fn, copy->src[0], &sum) || !is_stack_sum(fn, sum.ref) || !sum.scc_dead ||
-      !only_use(fn, sum.dst.reg).instr || !same_lanes(fn, sum.ref, copy->ref))
+      !sum.scc_dead || !only_use(fn, sum.dst.reg).instr || !same_lanes(fn, sum.ref, copy->ref))
     return false;
 
   unsigned frame_side = is_frame_index(sum.src[1]);
