@@ -135,7 +135,7 @@ static bool select_of_equals(struct edit *edit, struct instr *in) {
   MIROperand a = constant_in(fn, in->src[0]);
   bool equal = same_operand(in->src[0], in->src[1]) ||
                (is_imm(a) && same_operand(a, constant_in(fn, in->src[1])));
-  return equal && !has_modifiers(in) && reduce_to(edit, in, in->src[0]);
+  return equal && !has_modifiers(in) && reduce_to(edit, in, in->src[in->src[0].undef]);
 }
 
 /* v_add_f16 v0, v1, v2;  v_and_b32 v0, 0xffff, v0  ->  v_add_f16 v0, v1, v2 */
