@@ -40,7 +40,8 @@ static bool has_place_for_all(const struct function *fn, const struct instr *in)
 /* The literals and the scalar registers that an instruction reads. */
 struct scalars {
   unsigned literal_count, literal_bytes;
-  MIROperand literal; /* the last one, as the code holds it */
+  MIROperand literal; /* the last one */
+  int64_t encoded;    /* as the code holds it */
   unsigned register_count;
   MIROperand registers[3]; /* one more than any constant bus carries */
 };
@@ -56,14 +57,17 @@ static void add_literal(const struct function *fn, struct scalars *scalars, cons
   /* v_fmaak_f64 and v_fmamk_f64 always hold all 64 bits. */
   bool is_wide = bits == 64 && (!is_imm(op) || !(slot->takes & TAKES_INLINE) ||
                                 literal_bytes(fn, op.imm, slot->type) != 4);
-  /* Two sources share a literal only if they need the same bits of it. */
+  int64_t encoded = op.imm;
   if (is_imm(op) && !is_wide)
-    op.imm =
+    encoded =
         bits == 16 ? (uint16_t)op.imm : (uint32_t)(op.imm >> (slot->type == TYPE_F64 ? 32 : 0));
-  /* Two frame indices may each need their own register, even if they are equal. */
-  if (!scalars->literal_count || is_frame_index(op) || !same_operand(scalars->literal, op))
+  /* Two sources share a literal only if they need the same bits, and for LLVM's verifier spell them
+   * alike. Two frame indices may each need their own register, even if they are equal. */
+  if (!scalars->literal_count || is_frame_index(op) || !same_operand(scalars->literal, op) ||
+      encoded != scalars->encoded)
     scalars->literal_count++;
   scalars->literal = op;
+  scalars->encoded = encoded;
   if (scalars->literal_bytes < 8)
     scalars->literal_bytes = is_wide ? 8 : 4;
 }
