@@ -109,6 +109,13 @@ bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index) {
   return unwrap(B)->livein_begin_dbg()[Index].LaneMask.all();
 }
 
+bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg) {
+  const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
+  const auto &In = unwrap(B)->livein_begin_dbg()[Index];
+  unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
+  return Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg;
+}
+
 // ---- Cycles ----
 
 MIRCyclesRef MIRCreateCycles(MIRFunctionRef F) {

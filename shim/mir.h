@@ -49,6 +49,8 @@ unsigned MIRGetNumLiveIns(MIRBlockRef B);
 unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
 /* Whether that register is listed without a mask of the parts that are live. */
 bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index);
+/* Whether it is Reg, or a tuple that is listed with that part. */
+bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg);
 
 /* ---- Cycles: loops, irreducible ones included. The caller disposes of the analysis. ---- */
 

@@ -135,17 +135,8 @@ void MIRAddFrameAccess(MIRInstrRef I, int Index) {
 
 // ---- Registers ----
 
-bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
-  const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
-  for (const auto &In : unwrap(B)->liveins()) {
-    if (!Target.regsOverlap(In.PhysReg, Reg))
-      continue;
-    unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
-    if (Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg)
-      return false;
-  }
+void MIRAddLiveIn(MIRBlockRef B, unsigned Reg) {
   unwrap(B)->addLiveIn(Reg);
-  return true;
 }
 
 void MIRSetRegisterClass(MIRFunctionRef F, unsigned Reg, int Class) {

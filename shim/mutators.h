@@ -32,8 +32,7 @@ void MIRDropPoisonFlags(MIRInstrRef I);
 /* Records that I loads or stores the whole of a stack object. */
 void MIRAddFrameAccess(MIRInstrRef I, int Index);
 
-/* Returns false if Reg was listed already. */
-bool MIRAddLiveIn(MIRBlockRef B, unsigned Reg);
+void MIRAddLiveIn(MIRBlockRef B, unsigned Reg);
 void MIRClearKillFlags(MIRFunctionRef F, unsigned Reg);
 void MIRReplaceRegister(MIRFunctionRef F, unsigned From, unsigned To);
 void MIRSetRegisterClass(MIRFunctionRef F, unsigned Reg, int Class);

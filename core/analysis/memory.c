@@ -3,18 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Most requests are small, so they are cut from larger allocations. */
 struct allocation {
   struct allocation *next;
+  size_t left; /* in items; they are handed out from the end */
   max_align_t items[];
 };
 
+/* ASan sees an overrun only at the end of an allocation. */
+#ifdef __SANITIZE_ADDRESS__
+enum { LEAST_ITEMS = 0 };
+#else
+enum { LEAST_ITEMS = 512 };
+#endif
+
 void *pass_memory(struct function *fn, size_t count, size_t size) {
-  struct allocation *allocation = calloc(1, sizeof *allocation + count * size);
-  if (!allocation)
-    abort();
-  allocation->next = fn->allocations;
-  fn->allocations = allocation;
-  return allocation->items;
+  enum { PIECE = 2048 }; /* beyond this, glibc's memset repeats one instruction for each byte */
+  size_t bytes = count * size, items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
+  if (!fn->allocations || fn->allocations->left < items) {
+    size_t room = items > LEAST_ITEMS ? items : LEAST_ITEMS;
+    struct allocation *allocation = malloc(sizeof *allocation + room * sizeof(max_align_t));
+    if (!allocation)
+      abort();
+    *allocation = (struct allocation){fn->allocations, room};
+    fn->allocations = allocation;
+  }
+  fn->allocations->left -= items;
+  char *memory = (char *)(fn->allocations->items + fn->allocations->left);
+  for (size_t done = 0; done < bytes; done += PIECE)
+    memset(memory + done, 0, bytes - done < PIECE ? bytes - done : PIECE);
+  return memory;
 }
 
 void *with_room(struct function *fn, void *list, size_t count, size_t size) {

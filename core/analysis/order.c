@@ -3,12 +3,6 @@
 #include "core/analysis/cfg.h"
 #include "core/analysis/memory.h"
 
-static uint64_t hash_of(struct reg_units units) {
-  uint64_t bits = units.count > 60 ? UINT64_MAX : (UINT64_C(2) << (units.count - 1) / 2) - 1;
-  unsigned first = (units.first + 128 * 64 - register_table[VGPR0].first_unit) / 2 % 64;
-  return bits << first | bits >> 1 >> (63 - first);
-}
-
 static void read_touches(struct line *line) {
   struct operands instr = operands_of(line->ref);
   line->opcode = instr.opcode;
@@ -100,13 +94,6 @@ struct order *read_order(struct function *fn) {
       trace_block(order, block);
   }
   return order;
-}
-
-uint64_t units_touched(const struct line *line, struct reg_units units, unsigned effect) {
-  uint64_t touched = 0;
-  for (unsigned i = 0; i < line->touch_count; i++)
-    touched |= line->touches[i].effect & effect ? shared_units(units, line->touches[i].units) : 0;
-  return touched;
 }
 
 /* ---- Moving ---- */

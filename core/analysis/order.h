@@ -82,8 +82,22 @@ static inline struct line *first_line(const struct order *order, MIRBlockRef blo
   return start ? start->next : NULL;
 }
 
+/* A bit for each dword, modulo 64. */
+static inline uint64_t hash_of(struct reg_units units) {
+  uint64_t bits = units.count > 60 ? UINT64_MAX : (UINT64_C(2) << (units.count - 1) / 2) - 1;
+  unsigned first = (units.first + 128 * 64 - register_table[VGPR0].first_unit) / 2 % 64;
+  return bits << first | bits >> 1 >> (63 - first);
+}
+
 /* Which of `units` the line has this effect on. */
-uint64_t units_touched(const struct line *line, struct reg_units units, unsigned effect);
+static inline uint64_t units_touched(const struct line *line, struct reg_units units,
+                                     unsigned effect) {
+  uint64_t hashed = (effect & READS ? line->reads : 0) | (effect & WRITES ? line->writes : 0);
+  uint64_t touched = 0;
+  for (unsigned i = hashed & hash_of(units) ? line->touch_count : 0; i-- > 0;)
+    touched |= line->touches[i].effect & effect ? shared_units(units, line->touches[i].units) : 0;
+  return touched;
+}
 
 static inline bool is_numbered_sgpr(struct reg_units units) {
   return (unsigned)units.first - register_table[SGPR0].first_unit < 2 * (SGPR105 - SGPR0 + 1);

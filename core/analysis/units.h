@@ -73,20 +73,27 @@ struct reg_set {
   uint64_t words[SET_WORDS + 1]; /* one more, so that a run may always span two */
 };
 
+static inline bool spans_words(struct reg_units units) {
+  return units.first % 64 + units.count > 64;
+}
+
 /* `which` has a bit for each of `units`, as has the result of units_in(). */
 static inline void add_units(struct reg_set *set, struct reg_units units, uint64_t which) {
   set->words[units.first / 64] |= which << units.first % 64;
-  set->words[units.first / 64 + 1] |= which >> 1 >> (63 - units.first % 64);
+  if (spans_words(units))
+    set->words[units.first / 64 + 1] |= which >> (64 - units.first % 64);
 }
 
 static inline void remove_units(struct reg_set *set, struct reg_units units, uint64_t which) {
   set->words[units.first / 64] &= ~(which << units.first % 64);
-  set->words[units.first / 64 + 1] &= ~(which >> 1 >> (63 - units.first % 64));
+  if (spans_words(units))
+    set->words[units.first / 64 + 1] &= ~(which >> (64 - units.first % 64));
 }
 
 static inline uint64_t units_in(const struct reg_set *set, struct reg_units units) {
   const uint64_t *word = &set->words[units.first / 64];
-  return (word[0] >> units.first % 64 | word[1] << 1 << (63 - units.first % 64)) & all_units(units);
+  uint64_t beyond = spans_words(units) ? word[1] << (64 - units.first % 64) : 0;
+  return (word[0] >> units.first % 64 | beyond) & all_units(units);
 }
 
 void add_register(struct reg_set *set, unsigned reg);

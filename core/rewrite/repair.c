@@ -39,6 +39,15 @@ static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct 
   return open & ~settled;
 }
 
+/* Returns false if it was listed already. */
+static bool add_live_in(MIRBlockRef block, unsigned reg) {
+  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
+    if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) && MIRLiveInCovers(block, i, reg))
+      return false;
+  MIRAddLiveIn(block, reg);
+  return true;
+}
+
 /* Makes one dword, or half of it, live from its defs up to `end`; with NULL, to the block's end. */
 static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef end,
                           struct reg_units units) {
@@ -53,7 +62,7 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
     for (; ref && (open = prolong_past(fn, ref, units, open)); ref = MIRGetPreviousInstr(ref))
       note_live_before(fn, ref, units);
     if (open && fn->is.tracks_liveness && reg && reg != M0 && !MIRIsReserved(fn->ref, reg) &&
-        (int)MIRAddLiveIn(block, reg) + note_live_in(fn, block, units_of_register(reg))) {
+        (int)add_live_in(block, reg) + note_live_in(fn, block, units_of_register(reg))) {
       for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
         *APPEND(fn, pending) = MIRGetPredecessor(block, i);
     }
