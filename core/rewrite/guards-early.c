@@ -116,6 +116,12 @@ static bool has_foreign_carry(const struct proposal *edit, const struct operands
          !same_register(operand_in(&low, ROLE_SDST), operand_in(&high, ROLE_SRC2));
 }
 
+static bool address_carry(const struct proposal *edit, const struct change *change) {
+  return (change->is.opcode != change->was.opcode ||
+          !same_operand(operand_in(&change->is, ROLE_SRC2), operand_in(&change->was, ROLE_SRC2))) &&
+         in_either_place(edit, change, has_foreign_carry);
+}
+
 /* twoaddressinstruction, for a short v_mac or v_fmac, and gcn-dpp-combine, for the old value of a
  * move, look up the constant in a register and ignore the subregister. */
 static bool part_of_constant(const struct proposal *edit, const struct change *change) {
@@ -157,8 +163,7 @@ const char *guard_early_change(const struct proposal *edit, const struct change 
   case V_ADD_CO_U32_e64:
   case V_ADDC_U32_e64:
   case REG_SEQUENCE:
-    return GUARD("address-carry",
-                 opcode != change->was.opcode && in_either_place(edit, change, has_foreign_carry));
+    return GUARD("address-carry", address_carry(edit, change));
   default:
     if (has_trait(opcode, IS_DPP | IS_VOP2))
       return GUARD("part-of-constant", part_of_constant(edit, change));

@@ -33,6 +33,11 @@ static bool scc_across_blocks(const struct proposal *edit, const struct change *
   return true;
 }
 
+static bool leaves_its_readers(const struct proposal *edit, const struct change *def) {
+  return is_moved(def) && MIRGetInstrBlock(def->old) != MIRGetInstrBlock(def->anchor) &&
+         !is_dead_after(edit->fn, def->old, SCC);
+}
+
 /* After a conversion with a rounding mode of its own, si-mode-register restores the default only
  * for the opcodes that are marked as needing it. v_fmac_f16 and its like are not. */
 static bool rounding_mode(const struct proposal *edit, const struct change *change) {
@@ -86,9 +91,10 @@ static const char *guard_change(const struct proposal *edit, const struct change
 static const char *guard_register(const struct proposal *edit, const struct difference *gain) {
   if (status_operand(gain->op.reg))
     return GUARD("status-operand", true);
-  if (gain->is_alone && gain->op.reg == SCC)
+  if (gain->op.reg == SCC)
     return GUARD("scc-across-blocks",
-                 (gain->effect & READS) && scc_across_blocks(edit, gain->change));
+                 gain->op.def ? leaves_its_readers(edit, gain->change)
+                              : gain->is_alone && scc_across_blocks(edit, gain->change));
   return gain->is_alone && !edit->fn->is.no_virtual_registers ? guard_early_register(edit, gain)
                                                               : NULL;
 }

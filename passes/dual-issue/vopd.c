@@ -76,9 +76,9 @@ static bool choose_halves(const struct function *fn, const struct line *first,
   const struct forms *upper = first->data, *lower = second->data;
   for (const struct half *a = upper->halves; a < upper->halves + upper->count; a++) {
     for (const struct half *b = lower->halves; b < lower->halves + lower->count; b++) {
-      if (can_be_pair(a, b) &&
-          sources_fit(fn, a, b,
-                      fn->generation == GFX11 ? unsettled_ports(first, a, second, b) : 0)) {
+      if (can_be_pair(a, b) && sources_fit(fn, a, b, 0) &&
+          (fn->generation != GFX11 ||
+           sources_fit(fn, a, b, unsettled_ports(first, a, second, b)))) {
         halves[0] = *a;
         halves[1] = *b;
         return true;
@@ -94,8 +94,7 @@ static bool choose_halves(const struct function *fn, const struct line *first,
 static bool join(struct order *order, struct line *first, struct line *second,
                  const struct half halves[2]) {
   struct instr pair;
-  struct line *place =
-      results_fit(halves, halves + 1) ? meeting_place(order, first, second, false) : NULL;
+  struct line *place = meeting_place(order, first, second, false);
   return place && make_dual_issue(order->fn, halves, halves + 1, &pair) &&
          join_lines(order, begin_edit(order->fn, &vopd_rules[PAIR], first->ref), first, second,
                     place, &pair);
@@ -150,9 +149,10 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
     const struct forms *others = second->data;
     struct half halves[2];
     if (!others || (is_mixed && forms->may_be_x == others->may_be_x) ||
+        !(renames || results_fit(forms->halves, others->halves)) ||
         !choose_halves(order->fn, first, second, halves))
       continue;
-    tries += renames || results_fit(halves, halves + 1);
+    tries++;
     if (renames ? join_renamed(order, first, second, halves, 1) ||
                       join_renamed(order, first, second, halves, 0)
                 : join(order, first, second, halves))

@@ -200,14 +200,13 @@ static void count_outer_loop(const struct hoisting *hoisting, struct edit *edit,
 }
 
 /* An instruction that has its register to itself needs no spare one. A VGPR must be written in all
- * the lanes of the loop, or the others would lose what they hold. SCC would not survive a long
- * branch. */
+ * the lanes of the loop, or the others would lose what they hold. */
 static bool hoist_in_place(struct hoisting *hoisting, const struct invariant *member) {
   struct function *fn = hoisting->fn;
   MIROperand result = MIRGetOperand(member->ref, 0);
   unsigned lanes = lanes_at_start(fn, hoisting->loop->header->ref);
   if (is_compare(MIRGetOpcode(member->ref)) || has_register(&hoisting->shared, result.reg) ||
-      result.reg == SCC || is_always_live(fn, units_of(result).first) ||
+      is_always_live(fn, units_of(result).first) ||
       (!is_sgpr(fn, result) &&
        (active_lanes(fn, member->ref) != lanes ||
         !lanes_within(fn, lanes, lanes_at_end(fn, hoisting->loop->entry->ref)))))
