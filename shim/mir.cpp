@@ -25,7 +25,7 @@ LLVMValueRef MIRGetIRFunction(MIRFunctionRef F) {
 
 MIRProperties MIRGetProperties(MIRFunctionRef F) {
   const MachineFunctionProperties &P = unwrap(F)->getProperties();
-  return {P.hasIsSSA(), P.hasNoVRegs(), P.hasTracksLiveness(), P.hasFailedISel()};
+  return {P.hasIsSSA(), P.hasNoVRegs(), P.hasTracksLiveness(), P.hasFailedISel(), P.hasSelected()};
 }
 
 const char *MIRGetCPU(MIRFunctionRef F) {

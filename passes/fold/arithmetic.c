@@ -155,6 +155,23 @@ static bool may_clear_high_halves(const struct function *fn) {
   return zeroes_high_half(fn, V_ADD_F16_e64);
 }
 
+/* v_bfe_u32 v0, v1, 0, 32  ->  v0 = COPY v1
+ *
+ * The hardware takes the width modulo 32, and gives 0. GlobalISel means all of v1, when it splits a
+ * field of 64 bits. */
+static bool field_of_32_bits(struct edit *edit, struct instr *in) {
+  return same_operand(constant_in(edit->fn, in->src[1]), imm32(0)) &&
+         same_operand(constant_in(edit->fn, in->src[2]), imm32(32)) &&
+         reduce_to(edit, in, in->src[0]);
+}
+
+/* The intrinsics do mean what the hardware does. */
+static bool has_only_generic_fields(const struct function *fn) {
+  LLVMModuleRef module = LLVMGetGlobalParent(MIRGetIRFunction(fn->ref));
+  return fn->is.global_isel && !LLVMGetNamedFunction(module, "llvm.amdgcn.ubfe.i32") &&
+         !LLVMGetNamedFunction(module, "llvm.amdgcn.sbfe.i32");
+}
+
 /* A move may cost as much as the arithmetic, but folds into its users. */
 struct rule arithmetic_rules[] = {
     {"evaluate-constants", "Compute bitwise operations and shifts of constants", PARITY,
@@ -170,5 +187,8 @@ struct rule arithmetic_rules[] = {
     {"redundant-high-mask", "Drop a mask of high bits that a 16-bit operation has cleared", PARITY,
      OPCODES(BOTH_FORMS(V_AND_B32)), .wanted = may_clear_high_halves,
      .propose = redundant_high_mask},
+    {"field-of-32-bits", "Repair GlobalISel's v_bfe of a whole dword, which gives 0", REQUIRED,
+     OPCODES(V_BFE_U32_e64, V_BFE_I32_e64), .wanted = has_only_generic_fields,
+     .propose = field_of_32_bits},
     END_OF_RULES,
 };

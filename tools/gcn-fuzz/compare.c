@@ -37,6 +37,20 @@ static void isolate(const struct compiler *compiler, struct batch kernel,
   }
 }
 
+/* Where stock is the reference, the fault may be one of its fold pass. */
+static bool agrees_without_stock_fold(const struct comparison *comparison, struct batch kernel) {
+  g_autoptr(GBytes) bitcode = batch_bitcode(kernel);
+  struct llc_run run =
+      llc_compile(&comparison->stock, kernel.target, "-opt-disable=si-fold-operands", bitcode);
+  struct outcome ours = {0};
+  if (run.output)
+    device_run(&comparison->ours, kernel, &(struct expectation){.stock_object = run.output}, &ours,
+               NULL);
+  llc_run_clear(&run);
+  g_free(ours.cause);
+  return ours.kind == RIGHT;
+}
+
 static void conclude(const struct comparison *comparison, struct batch kernel,
                      const struct expectation *expected, struct outcome *ours,
                      struct outcome *stock, struct findings *findings) {
@@ -44,6 +58,11 @@ static void conclude(const struct comparison *comparison, struct batch kernel,
     device_run(&comparison->stock, kernel, expected, stock, NULL);
   isolate(&comparison->ours, kernel, expected, ours);
   isolate(&comparison->stock, kernel, expected, stock);
+  if (expected->stock_object && ours->kind == WRONG && ours->module.count == 1 &&
+      agrees_without_stock_fold(comparison, kernel)) {
+    *stock = *ours;
+    *ours = (struct outcome){.kind = RIGHT};
+  }
   enum verdict verdict = judge(ours, stock);
   findings->verdicts[verdict]++;
   if (verdict == AGREE)

@@ -18,8 +18,8 @@ static LLVMValueRef moved_field(struct generator *g, LLVMValueRef value, unsigne
     return binary_with(g, LLVMAnd, value, low_mask(width) << place);
   case 1: {
     value = binary_with(g, LLVMShl, value, bits - start - width);
-    /* The width avoids permute-of-signed-byte.ll and gisel-signed-field-of-32-bits.ll. */
-    bool is_signed = chance(g, 50) && width % 8 != 0 && !(g->global_isel && width >= 32);
+    /* The width avoids permute-of-signed-byte.ll. */
+    bool is_signed = chance(g, 50) && width % 8 != 0;
     value = binary_with(g, is_signed ? LLVMAShr : LLVMLShr, value, bits - width);
     return binary_with(g, LLVMShl, value, place);
   }
