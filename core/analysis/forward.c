@@ -10,10 +10,14 @@ const struct block *visited_predecessor(struct function *fn, const struct block 
   return is_reachable && from->index < block->index ? from : NULL;
 }
 
-static bool has_backward_edge(struct function *fn, const struct block *block) {
-  for (unsigned i = MIRGetNumPredecessors(block->ref); block->loop && i-- > 0;)
-    if (block_of(fn, MIRGetPredecessor(block->ref, i))->index >= block->index)
+/* Whether an edge leads back to the block from a later one. Those from `loop` do not count. */
+static bool has_backward_edge(struct function *fn, const struct block *block,
+                              const struct loop *loop) {
+  for (unsigned i = MIRGetNumPredecessors(block->ref); block->loop && i-- > 0;) {
+    const struct block *from = block_of(fn, MIRGetPredecessor(block->ref, i));
+    if (from->index >= block->index && !(loop && loop_contains(loop, from)))
       return true;
+  }
   return false;
 }
 
@@ -25,10 +29,12 @@ struct reg_set written_in_loop(struct function *fn, const struct loop *loop) {
 }
 
 bool written_round_loop(struct function *fn, const struct block *block, struct reg_set *written) {
-  if (!has_backward_edge(fn, block))
+  if (!has_backward_edge(fn, block, NULL))
     return false;
-  /* What the forward edges bring says nothing of a loop's other entries. */
-  if (block->loop->header != block || block->loop->is_irreducible)
+  /* What the forward edges bring says nothing of a loop's other entries. The header of a plain
+   * loop may also be an entry of an irreducible one around it. */
+  if (block->loop->header != block || block->loop->is_irreducible ||
+      has_backward_edge(fn, block, block->loop))
     memset(written, 0xff, sizeof *written);
   else
     *written = written_in_loop(fn, block->loop);
