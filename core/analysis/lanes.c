@@ -11,9 +11,11 @@ struct block_lanes {
   bool is_known, writes_exec, enables_whole_wave;
 };
 
+/* To spill an SGPR to memory, LLVM gives EXEC a constant. With no SGPR to spare, it inverts it. */
 static bool switches_all_lanes_on(MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  if (opcode == ENTER_STRICT_WWM || opcode == ENTER_STRICT_WQM || is_assembly(opcode))
+  if (is_assembly(opcode) ||
+      opcode_in(opcode, OPCODES(ENTER_STRICT_WWM, ENTER_STRICT_WQM, S_NOT_B32, S_NOT_B64)))
     return true;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0 && has_trait(opcode, IS_SALU);)
     if (is_imm(MIRGetOperand(ref, i)) && MIRGetOperand(ref, i).imm != 0)
