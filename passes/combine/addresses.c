@@ -43,11 +43,8 @@ static bool may_cost_a_wave(struct function *fn) {
 
 static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst,
                                struct index index, MIROperand base) {
-  /* On gfx11 the result must not overlap a source, and those opcodes say so. */
-  static const uint16_t opcodes[2][2] = {{V_MAD_U64_U32_e64, V_MAD_I64_I32_e64},
-                                         {V_MAD_U64_U32_gfx11_e64, V_MAD_I64_I32_gfx11_e64}};
   struct instr mad = {
-      .opcode = opcodes[has_feature(edit->fn, FEATURE_mad_intra_fwd_bug)][index.is_signed],
+      .opcode = wide_multiply_add(edit->fn, index.is_signed),
       .dst = dst,
       .sdst = unused_carry(edit->fn),
       .src = {index.value, imm_operand(INT64_C(1) << index.shift), as_source(base)}};

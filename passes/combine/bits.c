@@ -2,11 +2,12 @@
  *
  * A trace says of each bit of a result which bit of which register it is. The rules guess one
  * instruction from that, and take it if its own trace is the same. */
+#include "core/analysis/lanes.h"
 #include "passes/combine/combine.h"
 
 #include <string.h>
 
-enum { KNOWN_RESULT, BIT_FIELD, PERMUTE_BYTES, SCALED_BYTE };
+enum { KNOWN_RESULT, BIT_FIELD, PERMUTE_BYTES, SCALED_BYTE, MASKED_BYTE };
 
 struct rule bit_rules[] = {
     [KNOWN_RESULT] = {"known-result", "Make a move of what gives a constant or one of its inputs",
@@ -14,6 +15,7 @@ struct rule bit_rules[] = {
     [BIT_FIELD] = {"bit-field", "Do several shifts and masks with one instruction", EXTRA},
     [PERMUTE_BYTES] = {"permute-bytes", "Gather the bytes of two registers with v_perm_b32", EXTRA},
     [SCALED_BYTE] = {"scaled-byte", "Extract, scale and add a byte with v_dot4_u32_u8", EXTRA},
+    [MASKED_BYTE] = {"masked-byte", "Select a byte and mask it with one SDWA instruction", EXTRA},
     END_OF_RULES,
 };
 
@@ -217,6 +219,56 @@ static bool scaled_byte(struct trace *trace, MIROperand addend) {
   return compute_instead(edit, trace->root, guess) && commit(edit);
 }
 
+/* `x` shifted right by whole bytes less than `*shift`, as an instruction shortly before the root
+ * has it, or NO_OPERAND. What is left to shift goes to `*shift`. */
+static MIROperand partly_shifted(const struct trace *trace, MIROperand x, int *shift) {
+  enum { MAX_USES = 16 };
+  if (*shift % 8 == 0)
+    return x;
+  MIRUse uses[MAX_USES];
+  unsigned count = MIRGetUses(trace->fn->ref, x.reg, uses, MAX_USES);
+  for (unsigned i = 0; i < count; i++) {
+    struct operation other;
+    if (!read_operation(trace->fn, uses[i].instr, &other) || other.first != OP_LSHR ||
+        other.alu != VECTOR || !same_operand(other.arg[0], x) || !is_imm(other.arg[1]))
+      continue;
+    int rest = *shift - (int)(other.arg[1].imm & 31);
+    if (rest > 0 && rest % 8 == 0 && is_shortly_before(other.ref, trace->root->ref)) {
+      *shift = rest;
+      return same_lanes(trace->fn, other.ref, trace->root->ref) ? as_source(other.dst) : NO_OPERAND;
+    }
+  }
+  return NO_OPERAND;
+}
+
+/* v_lshrrev_b32 s, 6, x
+ * v_lshrrev_b32 t, 14, x          v_lshrrev_b32 s, 6, x
+ * v_and_b32 d, 0xfc, t      ->    v_and_b32_sdwa d, s, 0xfc src0_sel:BYTE_1
+ * LLVM's SDWA pass sees a byte only in a shift by 16 or 24. */
+static bool masked_byte(struct trace *trace, unsigned low) {
+  struct function *fn = trace->fn;
+  uint32_t mask = ~positions_of(&trace->bits, BIT_ZERO);
+  int shift = shift_at(trace, low);
+  MIROperand x = source_at(trace, low);
+  if (!has_feature(fn, FEATURE_sdwa_scalar) || !is_plain(trace->root, OP_AND) || !is_vgpr(fn, x) ||
+      mask > 0xff || shift < 8 || shift > __builtin_clz(mask) || shift == 16 || shift == 24)
+    return false;
+  for (unsigned i = 0; i < 8; i++)
+    if ((mask >> i & 1) && trace->bits.at[i] != trace->bits.at[low] + i - low)
+      return false;
+  MIROperand source = partly_shifted(trace, x, &shift);
+  if (!is_present(source))
+    return false;
+  struct edit *edit = begin(trace, MASKED_BYTE);
+  /* LLVM allows SDWA no constant, not even an inline one. */
+  struct instr and = {.opcode = V_AND_B32_sdwa,
+                      .dst = trace->root->dst,
+                      .src = {source, shared_constant(edit, trace->root->ref, RC_SReg_32, mask)}};
+  set_named_operand(&and, NAME_src0_sel, imm_operand(SDWA_BYTE_0 + shift / 8));
+  return insert_before(edit, trace->root->ref, &and) && retire(edit, trace->root->ref) &&
+         commit(edit);
+}
+
 static bool use_trace(struct trace *trace) {
   if (memchr(trace->bits.at, BIT_UNKNOWN, sizeof trace->bits.at))
     return false;
@@ -235,7 +287,7 @@ static bool use_trace(struct trace *trace) {
   /* SDWA selects a byte for free. */
   return bit_field(trace, low, high) ||
          (!has_feature(trace->fn, FEATURE_sdwa) && scaled_byte(trace, imm_operand(0))) ||
-         permute_bytes(trace, low);
+         permute_bytes(trace, low) || masked_byte(trace, low);
 }
 
 /* With SDWA, only a byte that is both shifted and added takes two instructions. */

@@ -1,5 +1,6 @@
 #include "passes/combine/combine.h"
 #include "core/analysis/budget.h"
+#include "core/analysis/lanes.h"
 #include "core/analysis/pressure.h"
 
 /* ---- Registers ---- */
@@ -76,6 +77,26 @@ bool read_origin(const struct function *fn, MIROperand op, struct operation *ori
   return def && read_operation(fn, def, origin) && same_operand(origin->dst, op);
 }
 
+bool find_nearby(struct function *fn, MIRInstrRef ref, enum operator_kind kind, MIROperand a,
+                 MIROperand b, struct operation *found) {
+  enum { MAX_USES = 16 };
+  MIROperand rarer = is_vgpr(fn, a) ? a : b;
+  MIRUse uses[MAX_USES];
+  unsigned count = is_virtual(rarer) ? MIRGetUses(fn->ref, rarer.reg, uses, MAX_USES) : 0;
+  for (unsigned i = 0; i < count; i++) {
+    MIRInstrRef other = uses[i].instr;
+    if (first_operator_of(MIRGetOpcode(other)) != kind || !read_operation(fn, other, found) ||
+        found->second || found->alu != VECTOR || !same_value(fn, found->arg[0], a) ||
+        !same_value(fn, found->arg[1], b))
+      continue;
+    if (is_shortly_before(other, ref))
+      return same_lanes(fn, other, ref);
+    if (is_shortly_before(ref, other))
+      return same_lanes(fn, ref, other);
+  }
+  return false;
+}
+
 bool holds(const struct function *fn, MIROperand op, uint32_t value) {
   int64_t number;
   return holds_number(fn, op, &number) && (uint32_t)number == value;
@@ -131,6 +152,21 @@ bool build_instr(struct edit *edit, MIRInstrRef at, struct instr *in) {
 bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *op) {
   struct instr in;
   return make_instr(edit->fn, op, &in) && build_instr(edit, at, &in);
+}
+
+bool build_shared(struct edit *edit, MIRInstrRef at, const struct operation *op) {
+  struct instr in;
+  if (!make_instr(edit->fn, op, &in) || !encode_somehow(edit->fn, &in))
+    return false;
+  add_cost(edit, at, add_costs((struct cost){0}, cost_of(edit->fn, &in), -1));
+  return insert_before(edit, at, &in);
+}
+
+unsigned wide_multiply_add(const struct function *fn, bool is_signed) {
+  /* On gfx11 the result must not overlap a source, and those opcodes say so. */
+  static const uint16_t opcodes[2][2] = {{V_MAD_U64_U32_e64, V_MAD_I64_I32_e64},
+                                         {V_MAD_U64_U32_gfx11_e64, V_MAD_I64_I32_gfx11_e64}};
+  return opcodes[has_feature(fn, FEATURE_mad_intra_fwd_bug)][is_signed];
 }
 
 MIROperand new_result(const struct function *fn, enum alu alu) {

@@ -6,7 +6,7 @@
 #include "core/rewrite/edit.h"
 
 extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
-    half_rules[];
+    half_rules[], chain_rules[];
 
 /* What the pass keeps of a function, in `fn->state`. */
 struct combine {
@@ -41,6 +41,9 @@ bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
                  struct operation *feeder);
 /* The operation that computes `op`, wherever it is and whoever else reads it. */
 bool read_origin(const struct function *fn, MIROperand op, struct operation *origin);
+/* Finds the vector operation kind(a, b) close to `ref`, on either side and in the same lanes. */
+bool find_nearby(struct function *fn, MIRInstrRef ref, enum operator_kind kind, MIROperand a,
+                 MIROperand b, struct operation *found);
 
 static inline bool is_plain(const struct operation *op, enum operator_kind kind) {
   return op->first == kind && !op->second;
@@ -64,6 +67,10 @@ bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand va
 /* A register of this class with a constant that many instructions will want. LLVM merges such moves
  * and takes them out of loops, so this one counts for nothing. */
 MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value);
+/* Inserts an operation that LLVM will merge with its like, or take out of its loop. */
+bool build_shared(struct edit *edit, MIRInstrRef at, const struct operation *op);
+/* The chip's opcode for a 64-bit product of two dwords, plus 64 bits. */
+unsigned wide_multiply_add(const struct function *fn, bool is_signed);
 /* A new register for a result of this unit. */
 MIROperand new_result(const struct function *fn, enum alu alu);
 /* A new lane mask that nothing reads. */

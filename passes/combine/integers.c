@@ -1,4 +1,5 @@
 /* 32-bit arithmetic that one instruction can do, or that the scalar unit can. */
+#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 static bool has_two_operators(struct function *fn, MIRInstrRef ref) {
@@ -48,6 +49,132 @@ static bool variable_field(struct edit *edit, struct instr *in) {
   return false;
 }
 
+/* v_mul_hi_u32 h, a, b
+ * v_mul_lo_u32 l, a, b    ->    v_mad_u64_u32 l:h, a, b, 0 */
+static bool whole_product(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  MIROperand a = as_source(in->src[0]), b = as_source(in->src[1]);
+  struct operation low;
+  if (!is_virtual(in->dst) || has_modifiers(in) ||
+      !(find_nearby(fn, in->ref, OP_MUL, a, b, &low) ||
+        find_nearby(fn, in->ref, OP_MUL, b, a, &low)) ||
+      !has_registers_to_spare(fn) || fills_its_share(fn))
+    return false;
+  bool is_low_first = precedes(fn, low.ref, in->ref);
+  MIRInstrRef first = is_low_first ? low.ref : in->ref;
+  struct instr mad = {.opcode = wide_multiply_add(fn, in->opcode == V_MUL_HI_I32_e64),
+                      .dst = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR)),
+                      .sdst = unused_carry(fn),
+                      .src = {a, b, imm_operand(0)}};
+  if (!build_instr(edit, first, &mad))
+    return false;
+  insert_copy(edit, first, low.dst, part_of(fn, mad.dst, 0, 32));
+  insert_copy(edit, first, in->dst, part_of(fn, mad.dst, 32, 32));
+  erase(edit, low.ref);
+  erase(edit, in->ref);
+  return true;
+}
+
+/* ---- Clamps ---- */
+
+static bool is_invariant(struct function *fn, MIRInstrRef at, MIROperand op) {
+  const struct loop *loop = loop_of(fn, at);
+  MIRInstrRef def = def_of(fn, op);
+  return loop && (is_imm(op) || (def && !loop_contains(loop, block_of(fn, MIRGetInstrBlock(def)))));
+}
+
+static enum operator_kind opposite_of(enum operator_kind kind) {
+  return kind == OP_MIN_I   ? OP_MAX_I
+         : kind == OP_MAX_I ? OP_MIN_I
+         : kind == OP_MIN_U ? OP_MAX_U
+                            : OP_MIN_U;
+}
+
+/* outer(inner(x, first), last), where one operator is a minimum and the other a maximum. */
+struct clamp {
+  struct operation outer;
+  MIROperand x, first, last;
+};
+
+static bool read_clamp(const struct function *fn, MIRInstrRef ref, struct clamp *clamp) {
+  struct operation *outer = &clamp->outer, inner;
+  if (!read_operation(fn, ref, outer) || outer->first < OP_MIN_I || outer->first > OP_MAX_U ||
+      outer->second || outer->alu != VECTOR)
+    return false;
+  for (unsigned n = 0; n < 2; n++) {
+    if (!read_feeder(fn, ref, outer->arg[n], &inner) || inner.alu != VECTOR ||
+        !is_plain(&inner, opposite_of(outer->first)))
+      continue;
+    unsigned m = !is_vgpr(fn, inner.arg[0]);
+    clamp->x = inner.arg[m];
+    clamp->first = inner.arg[!m];
+    clamp->last = outer->arg[!n];
+    return true;
+  }
+  return false;
+}
+
+/* Whether known bits show that the lower bound is not above the upper one. */
+static bool has_ordered_bounds(struct function *fn, const struct clamp *clamp, bool is_signed) {
+  bool ends_with_min = clamp->outer.first == OP_MIN_I || clamp->outer.first == OP_MIN_U;
+  struct known_bits low = known_bits_of(fn, ends_with_min ? clamp->first : clamp->last);
+  struct known_bits high = known_bits_of(fn, ends_with_min ? clamp->last : clamp->first);
+  if (!is_signed)
+    return ~low.zeros <= high.ones;
+  uint32_t sign = 1u << 31;
+  return (int32_t)((~low.zeros & ~sign) | (low.ones & sign)) <=
+         (int32_t)(high.ones | (~high.zeros & sign));
+}
+
+/* Whether another clamp of the block has the same bounds, or had them and is now a `median`. */
+static bool shares_bounds(const struct function *fn, const struct clamp *clamp, unsigned median) {
+  enum { MAX_USES = 32 };
+  MIRUse uses[MAX_USES];
+  unsigned count =
+      is_virtual(clamp->last) ? MIRGetUses(fn->ref, clamp->last.reg, uses, MAX_USES) : 0;
+  for (unsigned i = 0; i < count; i++) {
+    MIRInstrRef user = uses[i].instr;
+    struct clamp other;
+    if (user == clamp->outer.ref || MIRGetInstrBlock(user) != MIRGetInstrBlock(clamp->outer.ref))
+      continue;
+    if (MIRGetOpcode(user) == median ||
+        (read_clamp(fn, user, &other) && other.outer.first == clamp->outer.first &&
+         same_operand(other.first, clamp->first) && same_operand(other.last, clamp->last)))
+      return true;
+  }
+  return false;
+}
+
+/* v_max_i32 t, low, x
+ * v_min_i32 d, high, t    ->    v_med3_i32 d, x, min(low, high), high
+ * The bound that is applied last wins where the two cross. LLVM merges the new minimum with its
+ * like and takes it out of loops, so it counts for nothing. */
+static bool clamp_to_median(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  struct clamp clamp;
+  if (!read_clamp(fn, in->ref, &clamp) || fills_its_share(fn))
+    return false;
+  bool is_signed = clamp.outer.first <= OP_MAX_I;
+  struct instr median = {.opcode = is_signed ? V_MED3_I32_e64 : V_MED3_U32_e64,
+                         .dst = in->dst,
+                         .src = {clamp.x, clamp.first, clamp.last}};
+  if (!has_ordered_bounds(fn, &clamp, is_signed)) {
+    if (is_vgpr(fn, clamp.first) || is_vgpr(fn, clamp.last) ||
+        !((is_invariant(fn, in->ref, clamp.first) && is_invariant(fn, in->ref, clamp.last)) ||
+          shares_bounds(fn, &clamp, median.opcode)))
+      return false;
+    /* Before gfx10, an instruction reads one SGPR. */
+    enum alu alu = fn->generation > GFX9 ? SCALAR : VECTOR;
+    struct operation bound = {clamp.outer.first, .alu = alu, .arg = {clamp.first, clamp.last},
+                              .dst = median.src[1] = new_result(fn, alu)};
+    if (!has_registers_to_spare(fn) || !build_shared(edit, in->ref, &bound))
+      return false;
+  }
+  return build_instr(edit, in->ref, &median) && retire(edit, in->ref);
+}
+
+/* ---- Uniform values ---- */
+
 /* A select by a mask that s_cselect made of SCC is a select by SCC, at that place. */
 static MIROperand select_by_scc(struct edit *edit, const struct operation *select) {
   struct function *fn = edit->fn;
@@ -96,6 +223,12 @@ struct rule integer_rules[] = {
      OPCODES(V_AND_B32_e32, V_AND_B32_e64), .propose = variable_field},
     {"three-operands", "Fuse two integer operations into one that has three operands", EXTRA,
      .traits = IS_VALU, .prefilter = has_two_operators, .propose = three_operands},
+    {"whole-product", "Compute both halves of a product with one 64-bit multiply-add", EXTRA,
+     OPCODES(V_MUL_HI_U32_e64, V_MUL_HI_I32_e64), .propose = whole_product},
+    {"clamp-to-median", "Clamp an integer between two bounds with one v_med3", EXTRA,
+     OPCODES(V_MIN_I32_e32, V_MIN_I32_e64, V_MAX_I32_e32, V_MAX_I32_e64, V_MIN_U32_e32,
+             V_MIN_U32_e64, V_MAX_U32_e32, V_MAX_U32_e64),
+     .propose = clamp_to_median},
     {"stay-scalar", "Compute on the scalar unit what is made of SGPRs and read back into one",
      EXTRA, OPCODES(V_READFIRSTLANE_B32), .propose = stay_scalar},
     END_OF_RULES,

@@ -33,7 +33,7 @@ const struct pass combine_pass = {
     .name = "gcn-combine",
     .title = "GCN combine instructions",
     .rules = (struct rule *const[]){bit_rules, logic_rules, select_rules, half_rules, integer_rules,
-                                    address_rules, NULL},
+                                    chain_rules, address_rules, NULL},
     .run = combine,
     .optional = true,
 };

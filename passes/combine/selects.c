@@ -41,26 +41,81 @@ static bool select_sign(struct edit *edit, struct instr *in) {
   return false;
 }
 
+/* x + step + mask, or x - step - mask. */
 static bool add_mask(struct edit *edit, const struct instr *old, bool subtracts, MIROperand x,
-                     MIROperand mask) {
+                     int step, MIROperand mask) {
   struct instr add = {.opcode = subtracts ? V_SUBBREV_U32_e64 : V_ADDC_U32_e64,
                       .dst = old->dst,
                       .sdst = is_present(old->sdst) ? old->sdst : unused_carry(edit->fn),
-                      .src = {imm_operand(0), x, mask}};
+                      .src = {imm_operand(step), x, mask}};
   return insert_before(edit, old->ref, &add) && retire(edit, old->ref);
 }
 
 /* v_add_u32 t, 1, x
- * v_cndmask_b32 d, x, t, m    ->    v_addc_u32 d, 0, x, m */
+ * v_cndmask_b32 d, x, t, m    ->    v_addc_u32 d, 0, x, m
+ * v_cndmask_b32 d, t, x, m    ->    v_subbrev_u32 d, -1, x, m */
 static bool select_increment(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct operation root, add;
-  if (!read_operation(fn, in->ref, &root) || !read_feeder(fn, in->ref, root.arg[1], &add))
+  if (!read_operation(fn, in->ref, &root))
     return false;
-  for (unsigned subtracts = 0; subtracts < 2; subtracts++)
-    if (same_value(fn, beside(fn, &add, OP_ADD, subtracts ? UINT32_MAX : 1), root.arg[0]))
-      return add_mask(edit, in, subtracts, root.arg[0], root.arg[2]);
+  for (int if_clear = 0; if_clear < 2; if_clear++) {
+    MIROperand x = root.arg[if_clear];
+    if (!read_feeder(fn, in->ref, root.arg[!if_clear], &add))
+      continue;
+    for (int is_down = 0; is_down < 2; is_down++)
+      if (same_value(fn, beside(fn, &add, OP_ADD, is_down ? UINT32_MAX : 1), x))
+        return add_mask(edit, in, is_down != if_clear, x, -if_clear, root.arg[2]);
+  }
   return false;
+}
+
+/* Whether only selects in the same lanes read a compare's mask. Other readers may see the inactive
+ * lanes, in which si-wqm can run a subtraction and not the compare. With `is_inverse`, the selects
+ * come to expect the inverse mask. */
+static bool serve_selects(struct edit *edit, const struct instr *compare, bool is_inverse) {
+  enum { MAX_SELECTS = 4 };
+  struct function *fn = edit->fn;
+  MIRInstrRef readers[MAX_SELECTS];
+  unsigned count = find_readers(fn, compare->ref, compare->sdst, readers, MAX_SELECTS);
+  for (unsigned i = 0; i < count; i++) {
+    struct operation select;
+    if (count == UNKNOWN_READERS || !read_operation(fn, readers[i], &select) ||
+        select.first != OP_SELECT || !is_shortly_before(compare->ref, select.ref) ||
+        !same_lanes(fn, compare->ref, select.ref) || select.arg[0].reg == compare->sdst.reg ||
+        select.arg[1].reg == compare->sdst.reg)
+      return false;
+    struct instr swapped;
+    read_instr(fn, select.ref, &swapped);
+    swapped.src[0] = select.arg[1];
+    swapped.src[1] = select.arg[0];
+    if (is_inverse && !replace(edit, &swapped))
+      return false;
+  }
+  if (is_inverse)
+    changes_value(edit, compare->ref, compare->sdst);
+  return true;
+}
+
+/* v_cmp_ge_u32 m, x, y
+ * v_sub_u32 t, x, y                v_sub_co_u32 t, m, x, y
+ * v_cndmask_b32 d, x, t, m    ->   v_cndmask_b32 d, t, x, m
+ * Every division ends so. */
+static bool compare_by_borrow(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  bool is_reversed = in->opcode == V_CMP_LE_U32_e64 || in->opcode == V_CMP_GT_U32_e64;
+  bool is_inverse = in->opcode == V_CMP_LE_U32_e64 || in->opcode == V_CMP_GE_U32_e64;
+  MIROperand x = as_source(in->src[is_reversed]), y = as_source(in->src[!is_reversed]);
+  struct operation sub;
+  if (!is_virtual(in->sdst) || !find_nearby(fn, in->ref, OP_SUB, x, y, &sub))
+    return false;
+  struct instr both = {.opcode = V_SUB_CO_U32_e64, .dst = sub.dst, .sdst = in->sdst, .src = {x, y}};
+  if (!insert_before(edit, precedes(fn, sub.ref, in->ref) ? sub.ref : in->ref, &both) ||
+      !serve_selects(edit, in, is_inverse))
+    return false;
+  erase(edit, sub.ref);
+  erase(edit, in->ref);
+  return true;
 }
 
 /* v_cndmask_b32 t, 0, 1, m
@@ -73,7 +128,7 @@ static bool boolean_as_carry(struct edit *edit, struct instr *in) {
   for (unsigned n = root.first == OP_SUB; n < 2; n++)
     if (read_feeder(fn, in->ref, root.arg[n], &select) && select.first == OP_SELECT &&
         holds(fn, select.arg[0], 0) && holds(fn, select.arg[1], 1))
-      return add_mask(edit, in, root.first == OP_SUB, root.arg[!n], select.arg[2]);
+      return add_mask(edit, in, root.first == OP_SUB, root.arg[!n], 0, select.arg[2]);
   return false;
 }
 
@@ -205,6 +260,9 @@ struct rule select_rules[] = {
      OPCODES(V_ADD_U32_e32, V_ADD_U32_e64, V_ADD_CO_U32_e64, V_SUB_U32_e32, V_SUB_U32_e64,
              V_SUB_CO_U32_e64),
      .propose = boolean_as_carry},
+    {"compare-by-borrow", "Take the borrow of a subtraction, instead of comparing its operands",
+     EXTRA, OPCODES(V_CMP_LT_U32_e64, V_CMP_LE_U32_e64, V_CMP_GT_U32_e64, V_CMP_GE_U32_e64),
+     .propose = compare_by_borrow},
     {"compare-of-select", "Take a lane mask as it is, instead of through a VGPR", EXTRA,
      OPCODES(V_CMP_EQ_U32_e64, V_CMP_NE_U32_e64), .propose = compare_of_select},
     {"compare-distance", "Compare y - x with constants, instead of y with x plus each of them",
