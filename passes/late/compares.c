@@ -96,7 +96,8 @@ static bool compare_into_mask(struct edit *edit, struct instr *and) {
     return true;
   }
   compare.sdst = and->dst;
-  encode_as(fn, &compare, opcode_info(compare.opcode)->short_form);
+  if (!encode_as(fn, &compare, opcode_info(compare.opcode)->short_form))
+    encode_somehow(fn, &compare);
   return replace(edit, &compare);
 }
 
@@ -121,7 +122,8 @@ static bool needs_no_ops(MIRBlockRef block, MIRInstrRef ref, unsigned slots, uns
     unsigned opcode = MIRGetOpcode(ref);
     if (opcode == BUNDLE || is_assembly(opcode) ||
         has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA | IS_CALL) ||
-        (has_trait(opcode, IS_VALU) && reads_other_lanes(opcode)))
+        has_trait(opcode, IS_DPP) ||
+        (has_trait(opcode, IS_VALU) && reads_other_lanes(opcode) && !is_compare(opcode)))
       return true;
     slots -= !has_trait(opcode, IS_META | IS_TERMINATOR);
   }
@@ -133,30 +135,37 @@ static bool needs_no_ops(MIRBlockRef block, MIRInstrRef ref, unsigned slots, uns
   return false;
 }
 
+/* Makes `compare` the v_cmpx for the place behind `at`, unless that would take no-ops. */
+static bool become_cmpx(struct function *fn, struct instr *compare, bool inverts, MIRInstrRef at) {
+  unsigned budget = 16;
+  if (fn->generation == GFX9 && needs_no_ops(MIRGetInstrBlock(at), MIRGetNextInstr(at), 5, &budget))
+    return false;
+  unsigned opcode = inverts ? related_opcode(compare->opcode, TO_INVERSE_COMPARE) : compare->opcode;
+  compare->opcode = related_opcode(opcode, fn->generation == GFX9 ? TO_CMPX : TO_EXEC_ONLY_CMPX);
+  compare->sdst.dead = true;
+  if (fn->generation != GFX9)
+    compare->sdst = NO_OPERAND;
+  if (compare->opcode != NO_OPCODE)
+    encode_as(fn, compare, opcode_info(compare->opcode)->short_form);
+  return true;
+}
+
 static bool compare_into_exec(struct edit *edit, struct instr *and) {
   struct function *fn = edit->fn;
   bool inverts = and->opcode == mask_opcode(fn, MASK_AND_NOT);
-  unsigned n = inverts || and->src[0].reg == fn->exec, budget = 16;
+  unsigned n = inverts || and->src[0].reg == fn->exec;
   struct instr compare;
   if ((is_present(and->src[!n]) && and->src[!n].reg != fn->exec) ||
       !read_compare(fn, and->ref, and->src[n], &compare) ||
-      (fn->generation == GFX9 &&
-       needs_no_ops(MIRGetInstrBlock(and->ref), MIRGetNextInstr(and->ref), 5, &budget)))
+      !become_cmpx(fn, &compare, inverts, and->ref))
     return false;
   erase(edit, compare.ref);
-  unsigned opcode = inverts ? related_opcode(compare.opcode, TO_INVERSE_COMPARE) : compare.opcode;
-  compare.opcode = related_opcode(opcode, fn->generation == GFX9 ? TO_CMPX : TO_EXEC_ONLY_CMPX);
   compare.ref = and->ref;
-  compare.sdst.dead = true;
-  if (fn->generation != GFX9)
-    compare.sdst = NO_OPERAND;
-  if (compare.opcode != NO_OPCODE)
-    encode_as(fn, &compare, opcode_info(compare.opcode)->short_form);
   keeps_value(edit, EXEC);
   return replace(edit, &compare);
 }
 
-enum { COMPARE_INTO_EXEC = 2 };
+enum { COMPARE_INTO_EXEC = 2, COMPARE_BEHIND_SAVE };
 
 bool compare_without_save(struct function *fn, MIRInstrRef ref) {
   struct edit *edit = begin_edit(fn, &compare_rules[COMPARE_INTO_EXEC], ref);
@@ -164,6 +173,68 @@ bool compare_without_save(struct function *fn, MIRInstrRef ref) {
   read_instr(fn, ref, &and);
   keeps_value(edit, and.dst.reg);
   return has_fast_cmpx(fn) && compare_into_exec(edit, &and) && commit(edit);
+}
+
+/* ---- compare-behind-save ---- */
+
+/* Whether a source of `first` has the same value before `end`, once `gone` is erased. */
+static bool lasts(const struct function *fn, MIROperand op, MIRInstrRef first, MIRInstrRef end,
+                  MIRInstrRef gone) {
+  for (MIRInstrRef ref = MIRGetNextInstr(first); ref != end; ref = MIRGetNextInstr(ref))
+    if (is_barrier(MIRGetOpcode(ref)) || (ref != gone && writes(ref, op)))
+      return false;
+  return !is_reg(op) || !MIRIsReserved(fn->ref, op.reg);
+}
+
+/* Source `n` of `and` is the compare's mask. */
+static bool narrow_in_two_steps(struct function *fn, MIRInstrRef ref, const struct instr *and,
+                                unsigned n) {
+  bool is_nor = opcode_in(and->opcode, OPCODES(S_NOR_B32, S_NOR_B64));
+  bool inverts[2] = {is_nor, and->opcode != mask_opcode(fn, MASK_AND)};
+  struct instr save, compare;
+  read_instr(fn, ref, &save);
+  if (operands_overlap(and->src[0], and->src[1]) ||
+      !read_compare(fn, and->ref, and->src[n], &compare) || !same_lanes(fn, and->ref, ref) ||
+      !lasts(fn, and->src[!n], and->ref, ref, NULL))
+    return false;
+  /* The commit does not follow a register that keeps_value() names, which may be a source. */
+  for (unsigned i = 0; i < 2; i++)
+    if (!lasts(fn, compare.src[i], compare.ref, ref, and->ref) || writes(ref, compare.src[i]))
+      return false;
+  if (is_dead_after(fn, ref, fn->vcc))
+    compare.sdst = reg_operand(fn->vcc);
+  else if (fn->generation == GFX9 && !is_dead_after(fn, ref, compare.sdst.reg))
+    return false;
+  if (!become_cmpx(fn, &compare, inverts[n], ref))
+    return false;
+  struct edit *edit = begin_edit(fn, &compare_rules[COMPARE_BEHIND_SAVE], ref);
+  erase(edit, compare.ref);
+  erase(edit, and->ref);
+  keeps_value(edit, EXEC);
+  if (same_register(and->dst, and->src[!n]))
+    keeps_value(edit, and->dst.reg);
+  save.opcode = mask_opcode(fn, inverts[!n] ? MASK_NOT_AND_SAVEEXEC : MASK_AND_SAVEEXEC);
+  save.src[0] = as_source(and->src[!n]);
+  save.scc_dead = true;
+  return replace(edit, &save) && insert_after(edit, ref, &compare) && commit(edit);
+}
+
+/* v_cmp_lt_i32 vcc, v0, v1           ->  s_and_saveexec_b64 s[8:9], s[4:5]
+ * s_and_b64 s[6:7], s[4:5], vcc          v_cmpx_lt_i32 v0, v1
+ * s_and_saveexec_b64 s[8:9], s[6:7] */
+bool compare_behind_save(struct function *fn, MIRInstrRef save) {
+  if (MIRGetOpcode(save) != mask_opcode(fn, MASK_AND_SAVEEXEC) || !has_fast_cmpx(fn))
+    return false;
+  MIRInstrRef ref = reaching_def(fn, save, MIRGetOperand(save, 1));
+  unsigned opcode = ref ? MIRGetOpcode(ref) : KILL;
+  if (opcode != mask_opcode(fn, MASK_AND) && opcode != mask_opcode(fn, MASK_AND_NOT) &&
+      opcode != (fn->wave32 ? S_NOR_B32 : S_NOR_B64))
+    return false;
+  struct instr and;
+  read_instr(fn, ref, &and);
+  MIRInstrRef reader;
+  return find_readers(fn, ref, and.dst, &reader, 1) == 1 &&
+         (narrow_in_two_steps(fn, save, &and, 0) || narrow_in_two_steps(fn, save, &and, 1));
 }
 
 struct rule compare_rules[] = {
@@ -175,4 +246,6 @@ struct rule compare_rules[] = {
      OPCODES(S_AND_B32, S_AND_B64, S_ANDN2_B32, S_ANDN2_B64, S_AND_SAVEEXEC_B32,
              S_AND_SAVEEXEC_B64),
      .wanted = has_fast_cmpx, .prefilter = narrows_exec, .propose = compare_into_exec},
+    {"compare-behind-save", "One compare of an if's conjunction becomes v_cmpx, and needs no AND",
+     .group = EXTRA},
     END_OF_RULES};

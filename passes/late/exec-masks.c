@@ -205,9 +205,21 @@ static bool for_each_mask_def(struct function *fn,
   return changed;
 }
 
-/* Only the first walk changes what a saved mask holds, or the lanes of a vector instruction. */
+static bool split_conditions(struct function *fn) {
+  bool changed = false;
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      while (compare_behind_save(fn, ref))
+        changed = true;
+    }
+  }
+  return changed;
+}
+
+/* Only the first two walks change what a saved mask holds, or the lanes of a vector instruction. */
 void simplify_exec_masks(struct function *fn) {
-  if (for_each_mask_def(fn, save_whole_mask))
+  bool changed = for_each_mask_def(fn, save_whole_mask);
+  if (split_conditions(fn) || changed)
     trace_lanes(fn);
   if (for_each_mask_def(fn, drop_write))
     forget_liveness(fn);

@@ -6,12 +6,13 @@
 
 extern struct rule copy_rules[], invariant_rules[], loop_mask_rules[], loop_counter_rules[],
     mask_logic_rules[], exec_mask_rules[], known_value_rules[], compare_rules[], move_pair_rules[],
-    clause_rules[], sharing_rules[], spelling_rules[];
+    clause_rules[], mask_bound_rules[], sharing_rules[], spelling_rules[];
 
 /* These rules need a walk of their own. */
 void hoist_invariants(struct function *fn);
 void simplify_loop_masks(struct function *fn);
 void simplify_exec_masks(struct function *fn);
+void drop_repeated_maskings(struct function *fn);
 void reuse_known_values(struct function *fn);
 void share_constants(struct function *fn);
 void spell_constants(struct function *fn);
@@ -39,5 +40,7 @@ bool decides_branch(const struct function *fn, MIRInstrRef ref);
 bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare);
 /* Tries compare-into-exec on an s_and_saveexec whose result holds EXEC already. */
 bool compare_without_save(struct function *fn, MIRInstrRef ref);
+/* Tries compare-behind-save. Afterwards the lanes must be traced again. */
+bool compare_behind_save(struct function *fn, MIRInstrRef save);
 
 #endif

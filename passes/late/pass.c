@@ -44,6 +44,7 @@ static void shrink_late(struct function *fn) {
     return;
   trace_lanes(fn);
   simplify_exec_masks(fn);
+  drop_repeated_maskings(fn);
   reuse_known_values(fn);
   apply_rules(fn);
   share_constants(fn);
@@ -53,9 +54,10 @@ static void shrink_late(struct function *fn) {
 const struct pass shrink_late_pass = {
     .name = "gcn-shrink-late",
     .title = "GCN Shrink Late",
-    .rules = (struct rule *const[]){exec_mask_rules, compare_rules, mask_logic_rules,
-                                    loop_counter_rules, known_value_rules, move_pair_rules,
-                                    clause_rules, sharing_rules, spelling_rules, NULL},
+    .rules =
+        (struct rule *const[]){exec_mask_rules, mask_bound_rules, compare_rules, mask_logic_rules,
+                               loop_counter_rules, known_value_rules, move_pair_rules, clause_rules,
+                               sharing_rules, spelling_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };

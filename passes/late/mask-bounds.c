@@ -1,0 +1,229 @@
+/* Not clearing, or setting, the inactive lanes of a mask that has them so already.
+ *
+ *   s_mov_b64 s[4:5], 0                    s_mov_b64 s[4:5], 0
+ *   s_and_saveexec_b64 s[6:7], vcc         s_and_saveexec_b64 s[6:7], vcc
+ *   s_cbranch_execz join                   s_cbranch_execz join
+ *   s_and_b64 s[4:5], s[8:9], exec    ->   s_and_b64 s[4:5], s[8:9], exec
+ * join:                                  join:
+ *   s_or_b64 exec, exec, s[6:7]            s_or_b64 exec, exec, s[6:7]
+ *   s_and_b64 s[4:5], s[4:5], exec
+ *
+ * Stock masks a boolean anew at each join that it passes. */
+#include "core/analysis/cfg.h"
+#include "core/analysis/lane-sets.h"
+#include "core/analysis/memory.h"
+#include "passes/late/late.h"
+#include "passes/late/readers.h"
+
+struct rule mask_bound_rules[] = {{"drop-repeated-masking",
+                                   "Inactive lanes of a mask are not cleared or set a second time",
+                                   .group = EXTRA},
+                                  END_OF_RULES};
+
+enum { NO_LANES = -1, MAX_BOUNDS = 56 };
+
+/* Outside `lanes`, each bit of the register is `fill`. UNKNOWN_LANES says nothing. */
+struct bound {
+  unsigned reg;
+  int lanes;
+  bool fill;
+};
+
+struct bounds {
+  unsigned count;
+  struct bound list[MAX_BOUNDS]; /* the oldest first */
+};
+
+static const struct bound unbounded = {.lanes = UNKNOWN_LANES};
+
+/* ---- What an instruction makes of bounds ---- */
+
+static bool implies(const struct function *fn, struct bound a, struct bound b) {
+  return a.lanes != UNKNOWN_LANES && b.lanes != UNKNOWN_LANES && a.fill == b.fill &&
+         (a.lanes == NO_LANES || (b.lanes != NO_LANES && lanes_within(fn, a.lanes, b.lanes)));
+}
+
+static struct bound weaker(const struct function *fn, struct bound a, struct bound b) {
+  return implies(fn, a, b) ? b : implies(fn, b, a) ? a : unbounded;
+}
+
+static struct bound inverse(struct bound bound) {
+  bound.fill = !bound.fill;
+  return bound;
+}
+
+static struct bound bound_of(const struct bounds *known, unsigned reg) {
+  for (unsigned i = 0; i < known->count; i++)
+    if (known->list[i].reg == reg)
+      return known->list[i];
+  return unbounded;
+}
+
+static struct bound active_bound(struct function *fn, MIRInstrRef ref) {
+  return (struct bound){.lanes = (int)active_lanes(fn, ref)};
+}
+
+static struct bound source_bound(struct function *fn, const struct bounds *known, MIRInstrRef ref,
+                                 unsigned index) {
+  MIROperand op = MIRGetOperand(ref, index);
+  if (same_operand(op, imm_operand(0)) || same_operand(op, imm_operand(-1)))
+    return (struct bound){.lanes = NO_LANES, .fill = op.imm};
+  if (!is_reg(op) || op.undef)
+    return unbounded;
+  return op.reg == fn->exec ? active_bound(fn, ref) : bound_of(known, op.reg);
+}
+
+static struct bound conjunction(const struct function *fn, struct bound a, struct bound b) {
+  if (b.lanes != UNKNOWN_LANES && !b.fill)
+    return implies(fn, a, b) ? a : b;
+  return a.fill ? weaker(fn, a, b) : a;
+}
+
+static unsigned or_not_opcode(const struct function *fn) {
+  return fn->wave32 ? S_ORN2_B32 : S_ORN2_B64;
+}
+
+static struct bound logic_bound(struct function *fn, const struct bounds *known, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  if (opcode == mask_opcode(fn, MASK_MOVE))
+    return source_bound(fn, known, ref, 1);
+  if (opcode == mask_opcode(fn, MASK_XOR) && same_operand(MIRGetOperand(ref, 2), imm_operand(-1)))
+    return inverse(source_bound(fn, known, ref, 1));
+  bool is_or = opcode == mask_opcode(fn, MASK_OR) || opcode == or_not_opcode(fn);
+  bool inverts = opcode == mask_opcode(fn, MASK_AND_NOT) || opcode == or_not_opcode(fn);
+  if (!is_or && !inverts && opcode != mask_opcode(fn, MASK_AND))
+    return unbounded;
+  struct bound a = source_bound(fn, known, ref, 1), b = source_bound(fn, known, ref, 2);
+  b = inverts ? inverse(b) : b;
+  return is_or ? inverse(conjunction(fn, inverse(a), inverse(b))) : conjunction(fn, a, b);
+}
+
+static struct bound result_bound(struct function *fn, const struct bounds *known, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  struct bound bound = unbounded;
+  if (is_compare(opcode) && !has_trait(opcode, IS_DPP | IS_SDWA)) {
+    struct instr compare;
+    read_instr(fn, ref, &compare);
+    bound = active_bound(fn, ref);
+    bound.reg = compare.sdst.reg;
+  } else if (has_trait(opcode, IS_SALU)) {
+    bound = logic_bound(fn, known, ref);
+    bound.reg = bound.lanes == UNKNOWN_LANES ? 0 : MIRGetRegister(ref, 0);
+  }
+  return bound.reg && !MIRIsReserved(fn->ref, bound.reg) ? bound : unbounded;
+}
+
+/* Uses that `inner` lies within `outer`, even where their numbers do not show it. */
+static void widen(const struct function *fn, struct bounds *known, unsigned inner, unsigned outer) {
+  for (struct bound *bound = known->list; bound < known->list + known->count; bound++)
+    if (bound->lanes != NO_LANES && outer != UNKNOWN_LANES &&
+        lanes_within(fn, bound->lanes, inner) && !lanes_within(fn, bound->lanes, outer))
+      bound->lanes = (int)outer;
+}
+
+/* It also makes room for one more. */
+static void forget(struct bounds *known, const struct reg_set *written) {
+  unsigned kept = 0;
+  for (unsigned i = known->count == MAX_BOUNDS; i < known->count; i++)
+    if (!has_register(written, known->list[i].reg))
+      known->list[kept++] = known->list[i];
+  known->count = kept;
+}
+
+static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef ref) {
+  struct bound result = result_bound(fn, known, ref);
+  if (known->count) {
+    struct reg_set read = {{0}}, written = {{0}};
+    add_effects(ref, &read, &written);
+    forget(known, &written);
+  }
+  if (MIRGetOpcode(ref) == mask_opcode(fn, MASK_OR) && MIRGetRegister(ref, 0) == fn->exec &&
+      MIRGetRegister(ref, 1) == fn->exec) {
+    MIRInstrRef next = MIRGetNextInstr(ref);
+    unsigned before = active_lanes(fn, ref);
+    widen(fn, known, before,
+          next ? active_lanes(fn, next) : lanes_at_end(fn, MIRGetInstrBlock(ref)));
+  }
+  if (result.lanes != UNKNOWN_LANES)
+    known->list[known->count++] = result;
+}
+
+/* ---- The rule ---- */
+
+/* The index of m in `s_and d, m, exec` or `s_orn2 d, m, exec`, or 0. A branch on VCC needs its AND,
+ * which sets VCCZ. */
+static unsigned masked_index(const struct function *fn, MIRInstrRef ref) {
+  bool is_and = MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND);
+  if ((!is_and && MIRGetOpcode(ref) != or_not_opcode(fn)) || MIRGetRegister(ref, 0) == fn->vcc ||
+      MIRGetRegister(ref, 0) == fn->exec)
+    return 0;
+  unsigned index = is_and && MIRGetRegister(ref, 1) == fn->exec ? 2 : 1;
+  return MIRGetRegister(ref, 3 - index) == fn->exec ? index : 0;
+}
+
+static bool drop_repeated_masking(struct function *fn, const struct bounds *known,
+                                  MIRInstrRef ref) {
+  unsigned index = masked_index(fn, ref);
+  if (!index)
+    return false;
+  MIROperand result = MIRGetOperand(ref, 0), mask = MIRGetOperand(ref, index);
+  struct bound wanted = active_bound(fn, ref);
+  wanted.fill = MIRGetOpcode(ref) == or_not_opcode(fn);
+  if (!is_reg(mask) || !implies(fn, source_bound(fn, known, ref, index), wanted))
+    return false;
+  struct edit *edit = begin_edit(fn, mask_bound_rules, ref);
+  erase(edit, ref);
+  if (mask.reg == result.reg)
+    keeps_value(edit, mask.reg);
+  return (mask.reg == result.reg || rename_readers(edit, ref, result, mask.reg, NULL)) &&
+         commit(edit);
+}
+
+/* ---- The walk ---- */
+
+/* Round a loop, the same number may stand for other lanes. So nothing is known where a
+ * predecessor is yet to be walked. */
+static void join_predecessors(const struct function *fn, const struct bounds *ends,
+                              MIRBlockRef block, struct bounds *known) {
+  for (unsigned n = 0; n < MIRGetNumPredecessors(block); n++) {
+    MIRBlockRef from = MIRGetPredecessor(block, n);
+    struct bounds end = ends[MIRGetBlockNumber(from)];
+    widen(fn, &end, lanes_at_end(fn, from), lanes_at_start(fn, block));
+    if (!n)
+      *known = end;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < known->count; i++) {
+      struct bound bound = weaker(fn, known->list[i], bound_of(&end, known->list[i].reg));
+      if (bound.lanes != UNKNOWN_LANES)
+        known->list[kept++] = bound;
+    }
+    known->count = kept;
+  }
+}
+
+static bool has_masking(const struct function *fn) {
+  FOR_EACH_BLOCK(block, fn) {
+    FOR_EACH_INSTR(ref, block) {
+      if (masked_index(fn, ref))
+        return true;
+    }
+  }
+  return false;
+}
+
+void drop_repeated_maskings(struct function *fn) {
+  if (!has_masking(fn))
+    return;
+  struct bounds *ends = NEW(fn, struct bounds, MIRGetNumBlockIDs(fn->ref));
+  for (unsigned i = 0; i < cfg_of(fn)->count; i++) {
+    MIRBlockRef block = cfg_of(fn)->order[i]->ref;
+    struct bounds known = {0};
+    join_predecessors(fn, ends, block, &known);
+    for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
+      next = MIRGetNextInstr(ref);
+      if (!drop_repeated_masking(fn, &known, ref))
+        step_forward(fn, &known, ref);
+    }
+    ends[MIRGetBlockNumber(block)] = known;
+  }
+}
