@@ -29,6 +29,10 @@ set_target_properties(gcnpasses PROPERTIES
 option(GCN_LTO "Build the plugin with link-time optimisation, unless for Debug" ${GCN_IS_TOP_LEVEL})
 set_target_properties(gcnpasses PROPERTIES
   INTERPROCEDURAL_OPTIMIZATION ${GCN_LTO} INTERPROCEDURAL_OPTIMIZATION_DEBUG OFF)
+if(GCN_LTO)
+  # With the tables in sight, what they say of a named register or opcode is a constant.
+  target_sources(gcnpasses PRIVATE "${PROJECT_BINARY_DIR}/isa-tables.c")
+endif()
 
 option(GCN_SANITIZE "Build the plugin with ASan and UBSan" OFF)
 if(GCN_SANITIZE)

@@ -43,8 +43,14 @@ public:
   StringRef getPassName() const override { return Pass.title; }
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    // setPreservesCFG() walks the whole pass registry, so all our passes share one answer.
+    static const AnalysisUsage PreservesCFG = [] {
+      AnalysisUsage Shared;
+      Shared.setPreservesCFG();
+      return Shared;
+    }();
     if (Pass.preserves_cfg)
-      Usage.setPreservesCFG();
+      Usage = PreservesCFG;
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
 

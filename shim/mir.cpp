@@ -141,27 +141,28 @@ MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle) {
 
 // ---- Reading instructions ----
 
-template <typename Iterator> static MIRInstrRef firstReal(Iterator I, Iterator End) {
-  I = skipDebugInstructionsForward(I, End, /*SkipPseudoOp=*/false);
-  return I == End ? nullptr : wrap(&*I);
+// A block's list is a ring, in which its end stands between the last instruction and the first.
+template <int Step> static MIRInstrRef nearestReal(MachineBasicBlock::instr_iterator I) {
+  for (std::advance(I, Step); !I.isEnd(); std::advance(I, Step))
+    if (!I->isBundledWithPred() && !I->isDebugInstr())
+      return wrap(&*I);
+  return nullptr;
 }
 
 MIRInstrRef MIRGetFirstInstr(MIRBlockRef B) {
-  return firstReal(unwrap(B)->begin(), unwrap(B)->end());
+  return nearestReal<1>(unwrap(B)->instr_end());
 }
 
 MIRInstrRef MIRGetLastInstr(MIRBlockRef B) {
-  return firstReal(unwrap(B)->rbegin(), unwrap(B)->rend());
+  return nearestReal<-1>(unwrap(B)->instr_end());
 }
 
 MIRInstrRef MIRGetNextInstr(MIRInstrRef I) {
-  MachineBasicBlock::iterator Here(unwrap(I));
-  return firstReal(std::next(Here), Here->getParent()->end());
+  return nearestReal<1>(unwrap(I)->getIterator());
 }
 
 MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I) {
-  MachineBasicBlock::reverse_iterator Here(unwrap(I));
-  return firstReal(std::next(Here), Here->getParent()->rend());
+  return nearestReal<-1>(unwrap(I)->getIterator());
 }
 
 MIRInstrRef MIRGetNextDebugInstr(MIRInstrRef I) {
@@ -269,6 +270,13 @@ MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {
   if (MO.isReg())
     return {MO.isDef(), MO.isUse(), false, MO.isKill() || MO.isDead(), MO.getReg().id()};
   return {false, false, MO.isImm() && !MO.getTargetFlags(), false, MO.isImm() ? MO.getImm() : 0};
+}
+
+bool MIRIsImplicit(MIRInstrRef I, unsigned Index) {
+  return unwrap(I)->getOperand(Index).isImplicit();
+}
+bool MIRIsUndef(MIRInstrRef I, unsigned Index) {
+  return unwrap(I)->getOperand(Index).isUndef();
 }
 
 char *MIRPrintInstr(MIRInstrRef I) {

@@ -137,6 +137,9 @@ typedef struct {
   int64_t value;
 } MIRGlance;
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index);
+/* Two more flags, of an operand that is a register. */
+bool MIRIsImplicit(MIRInstrRef I, unsigned Index);
+bool MIRIsUndef(MIRInstrRef I, unsigned Index);
 char *MIRPrintInstr(MIRInstrRef I);
 
 LLVM_C_EXTERN_C_END

@@ -5,9 +5,10 @@
 
 /* The first move into a tuple names the whole tuple as a result, but writes only its own part. An
  * indexed move, which reads M0, does write what it names. */
-static bool only_starts_tuple(const struct operands *instr, MIROperand def) {
+__attribute__((noinline)) static bool only_starts_tuple(const struct operands *instr,
+                                                        unsigned tuple) {
   const struct layout *layout = layout_of(instr->opcode);
-  if (!has_trait(instr->opcode, IS_SALU | IS_VALU) || is_virtual(def) ||
+  if (!has_trait(instr->opcode, IS_SALU | IS_VALU) ||
       has_trait(instr->opcode, MAY_LOAD | MAY_STORE | IS_VARIADIC | HAS_SIDE_EFFECTS))
     return false;
   for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
@@ -15,25 +16,42 @@ static bool only_starts_tuple(const struct operands *instr, MIROperand def) {
       return false;
   for (unsigned i = 0; i < layout->slot_count && slot_at(instr->opcode, i)->is_def; i++) {
     MIROperand result = get_operand(instr, i);
-    if (is_physical(result) && result.reg != def.reg && registers_overlap(result.reg, def.reg))
+    if (is_physical(result) && result.reg != tuple && registers_overlap(result.reg, tuple))
       return true;
   }
   return false;
 }
 
+/* A return reads its address as undef. */
+static unsigned effect_of_use(unsigned opcode, bool is_undef) {
+  return !is_undef || has_trait(opcode, IS_RETURN) ? READS : 0;
+}
+
+static unsigned effect_of_def(struct operands instr, unsigned index, unsigned reg,
+                              bool is_implicit) {
+  if (is_implicit) {
+    bool is_tuple = !(reg & MIR_VIRTUAL_REGISTER) && register_table[reg].unit_count > 2;
+    return is_tuple && only_starts_tuple(&instr, reg) ? 0 : WRITES;
+  }
+  bool keeps_old = is_conditional_move(instr.opcode) || instr.opcode == V_PK_FMAC_F16_e32;
+  return index == 0 && keeps_old ? READS | WRITES : WRITES;
+}
+
 unsigned effect_of(const struct operands *instr, unsigned index, MIROperand op) {
   if (!is_reg(op))
     return 0;
-  /* A return reads its address as undef. */
-  if (!op.def)
-    return !op.undef || has_trait(instr->opcode, IS_RETURN) ? READS : 0;
-  if (op.implicit)
-    return register_table[is_virtual(op) ? 0 : op.reg].unit_count > 2 &&
-                   only_starts_tuple(instr, op)
-               ? 0
-               : WRITES;
-  bool keeps_old = is_conditional_move(instr->opcode) || instr->opcode == V_PK_FMAC_F16_e32;
-  return index == 0 && keeps_old ? READS | WRITES : WRITES;
+  return op.def ? effect_of_def(*instr, index, op.reg, op.implicit)
+                : effect_of_use(instr->opcode, op.undef);
+}
+
+struct touch touch_at(MIRInstrRef ref, unsigned index) {
+  MIRGlance op = MIRGlanceAtOperand(ref, index);
+  if (!(op.is_def || op.is_use) || (op.value & MIR_VIRTUAL_REGISTER))
+    return (struct touch){.effect = 0};
+  unsigned effect =
+      op.is_def ? effect_of_def(operands_of(ref), index, op.value, MIRIsImplicit(ref, index))
+                : effect_of_use(MIRGetOpcode(ref), MIRIsUndef(ref, index));
+  return (struct touch){units_named_by(op.value), effect, op.is_def && op.is_last};
 }
 
 /* These are reserved, so assembly that sets them seldom lists them. A callee may kill lanes. */
@@ -53,9 +71,10 @@ static uint64_t clobbered_units(MIROperand mask, struct reg_units units) {
   return clobbered;
 }
 
-__attribute__((noinline)) static struct access add_access(struct access access,
-                                                          const struct operands *instr,
-                                                          unsigned index, struct reg_units units) {
+__attribute__((noinline, flatten)) static struct access add_access(struct access access,
+                                                                   const struct operands *instr,
+                                                                   unsigned index,
+                                                                   struct reg_units units) {
   MIROperand op = get_operand(instr, index);
   uint64_t shared = shared_units(units, units_of(op));
   unsigned effect = shared ? effect_of(instr, index, op) : 0;
@@ -86,7 +105,7 @@ __attribute__((flatten)) struct access access_by(MIRInstrRef ref, struct reg_uni
   return access_in(&instr, units);
 }
 
-static void add_clobbered(struct reg_set *set, MIROperand mask) {
+__attribute__((noinline)) static void add_clobbered(struct reg_set *set, MIROperand mask) {
   const uint32_t *preserved = mask.ref;
   static const uint16_t runs[][2] = {{SGPR0, SGPR105}, {VGPR0, VGPR1023}, {AGPR0, AGPR255},
                                      {VCC_HI, VCC_HI}, {VCC_LO, VCC_LO},  {SCC, SCC}};
@@ -107,14 +126,13 @@ __attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,
                                           struct reg_set *written) {
   struct operands instr = operands_of(ref);
   for (unsigned i = 0; i < instr.count; i++) {
-    MIROperand op = MIRGetOperand(ref, i);
-    unsigned effect = is_physical(op) ? effect_of(&instr, i, op) : 0;
-    if (effect & READS)
-      add_units(read, units_of(op), all_units(units_of(op)));
-    if (effect & WRITES)
-      add_units(written, units_of(op), all_units(units_of(op)));
-    if (op.kind == MIRRegisterMask)
-      add_clobbered(written, op);
+    struct touch touch = touch_at(ref, i);
+    if (touch.effect & READS)
+      add_units(read, touch.units, all_units(touch.units));
+    if (touch.effect & WRITES)
+      add_units(written, touch.units, all_units(touch.units));
+    if (!touch.effect && MIRGetOperand(ref, i).kind == MIRRegisterMask)
+      add_clobbered(written, MIRGetOperand(ref, i));
   }
   for (unsigned i = 0; i < 3 && has_unlisted_effects(instr.opcode); i++) {
     add_register(read, unlisted_registers[i]);
@@ -128,17 +146,16 @@ __attribute__((flatten)) void step_backward_writing(struct reg_set *live, MIRIns
   struct reg_units read[instr.count + 1];
   unsigned read_count = 0;
   for (unsigned i = 0; i < instr.count; i++) {
-    MIROperand op = MIRGetOperand(ref, i);
-    unsigned effect = is_physical(op) ? effect_of(&instr, i, op) : 0;
-    if ((effect & WRITES) && written)
-      add_units(written, units_of(op), all_units(units_of(op)));
-    if (effect & READS) {
-      read[read_count++] = units_of(op);
-    } else if (effect) {
-      remove_units(live, units_of(op), all_units(units_of(op)));
-    } else if (op.kind == MIRRegisterMask) {
+    struct touch touch = touch_at(ref, i);
+    if ((touch.effect & WRITES) && written)
+      add_units(written, touch.units, all_units(touch.units));
+    if (touch.effect & READS) {
+      read[read_count++] = touch.units;
+    } else if (touch.effect) {
+      remove_units(live, touch.units, all_units(touch.units));
+    } else if (MIRGetOperand(ref, i).kind == MIRRegisterMask) {
       struct reg_set clobbered = {{0}};
-      add_clobbered(&clobbered, op);
+      add_clobbered(&clobbered, MIRGetOperand(ref, i));
       remove_registers(live, &clobbered);
       if (written)
         add_registers(written, &clobbered);

@@ -40,6 +40,16 @@ enum { READS = 1, WRITES = 2 };
  * happen is a read too. */
 unsigned effect_of(const struct operands *instr, unsigned index, MIROperand op);
 
+struct touch {
+  struct reg_units units;
+  uint8_t effect; /* READS and WRITES */
+  bool is_dead;
+};
+
+/* The same for a physical register, without the cost of a whole MIROperand. Any other operand has
+ * no effect. */
+struct touch touch_at(MIRInstrRef ref, unsigned index);
+
 /* A bit for each of the units that were asked about. */
 struct access {
   uint64_t read, written;

@@ -3,13 +3,11 @@
 #include "core/analysis/cfg.h"
 #include "core/analysis/memory.h"
 
-static void read_touches(struct line *line) {
-  struct operands instr = operands_of(line->ref);
-  line->opcode = instr.opcode;
+__attribute__((flatten)) static void read_touches(struct line *line) {
+  line->opcode = MIRGetOpcode(line->ref);
   line->touch_count = line->reads = line->writes = 0;
-  for (unsigned i = 0; i < instr.count; i++) {
-    MIROperand op = MIRGetOperand(line->ref, i);
-    struct touch touch = {units_of(op), effect_of(&instr, i, op), op.dead};
+  for (unsigned i = 0, count = MIRGetNumOperands(line->ref); i < count; i++) {
+    struct touch touch = touch_at(line->ref, i);
     if (!touch.effect || !touch.units.count)
       continue;
     line->touches[line->touch_count++] = touch;

@@ -14,12 +14,6 @@ enum counter { VMEM, LDS, SMEM, SALU_SGPR, VALU_SGPR, VALU_VCC, COUNTERS, NO_COU
 
 enum { MAX_FEEDS = 4 };
 
-struct touch {
-  struct reg_units units;
-  uint8_t effect; /* READS and WRITES */
-  bool is_dead;
-};
-
 /* One instruction. */
 struct line {
   struct line *previous, *next; /* in its block, which starts and ends with an empty barrier */
@@ -84,9 +78,9 @@ static inline struct line *first_line(const struct order *order, MIRBlockRef blo
 
 /* A bit for each dword, modulo 64. */
 static inline uint64_t hash_of(struct reg_units units) {
-  uint64_t bits = units.count > 60 ? UINT64_MAX : (UINT64_C(2) << (units.count - 1) / 2) - 1;
-  unsigned first = (units.first + 128 * 64 - register_table[VGPR0].first_unit) / 2 % 64;
-  return bits << first | bits >> 1 >> (63 - first);
+  uint64_t bits = (UINT64_C(2) << (units.count - 1u) / 2 % 64) - 1;
+  unsigned first = ((unsigned)units.first - register_table[VGPR0].first_unit) / 2;
+  return bits << first % 64 | bits >> -first % 64;
 }
 
 /* Which of `units` the line has this effect on. */

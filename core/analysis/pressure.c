@@ -28,16 +28,17 @@ static unsigned number_blocks(struct function *fn, struct ends *ends) {
 
 static void note_operands(struct function *fn, MIRInstrRef ref, unsigned number,
                           const struct ends *ends, struct life *lives) {
+  const struct block *own = block_of(fn, MIRGetInstrBlock(ref));
   for (unsigned i = 0, count = MIRGetNumOperands(ref); i < count; i++) {
-    MIRGlance op = MIRGlanceAtOperand(ref, i);
-    if (!(op.is_def || op.is_use) || !(op.value & MIR_VIRTUAL_REGISTER))
+    unsigned reg = MIRGetRegister(ref, i);
+    if (!(reg & MIR_VIRTUAL_REGISTER))
       continue;
-    struct life *life = &lives[(unsigned)op.value & ~MIR_VIRTUAL_REGISTER];
-    bool is_phi = op.is_use && MIRGetOpcode(ref) == PHI;
-    MIRBlockRef place = is_phi ? (MIRBlockRef)MIRGetOperand(ref, i + 1).ref : MIRGetInstrBlock(ref);
-    const struct block *block = block_of(fn, place);
-    unsigned last = is_phi ? ends[MIRGetBlockNumber(place)].block : number;
-    if (op.is_def)
+    struct life *life = &lives[reg & ~MIR_VIRTUAL_REGISTER];
+    bool is_def = MIRGlanceAtOperand(ref, i).is_def, is_phi = !is_def && MIRGetOpcode(ref) == PHI;
+    const struct block *block =
+        is_phi ? block_of(fn, (MIRBlockRef)MIRGetOperand(ref, i + 1).ref) : own;
+    unsigned last = is_phi ? ends[MIRGetBlockNumber(block->ref)].block : number;
+    if (is_def)
       *life = (struct life){block, number, life->last};
     for (const struct loop *loop = block->loop;
          loop && life->block && life->block != block && !loop_contains(loop, life->block);

@@ -14,7 +14,7 @@ static inline struct reg_units units_of_register(unsigned reg) {
 }
 
 _Static_assert(SRC_EXECZ < SRC_SCC && SRC_SCC < SRC_VCCZ && SRC_VCCZ < SGPR_NULL64 &&
-                   SGPR_NULL < SGPR_NULL64,
+                   SGPR_NULL < SRC_EXECZ,
                "the shortcuts below rely on this order");
 
 /* A quick first test of a register's number, which errs towards yes. */
@@ -27,21 +27,25 @@ static inline bool may_cover(unsigned reg, struct reg_units units) {
          reg - SRC_EXECZ <= SRC_VCCZ - SRC_EXECZ;
 }
 
-/* What an operand names. $src_scc, $src_vccz and $src_execz stand for the registers that they
- * report on. The null register, like anything that is no register, has no units. */
-static inline struct reg_units units_of(MIROperand op) {
-  if (is_virtual(op)) {
-    struct subreg_info part = subreg_table[op.subreg];
-    return (struct reg_units){op.reg, part.offset / 16, op.subreg ? part.bits / 16 : 64};
-  }
-  if (is_reg(op) && op.reg > SGPR_NULL64)
-    return units_of_register(op.reg);
-  if (!is_reg(op) || op.reg == SGPR_NULL || op.reg == SGPR_NULL64)
+/* $src_scc, $src_vccz and $src_execz stand for the registers that they report on. The null
+ * register has no units. */
+static inline struct reg_units units_named_by(unsigned reg) {
+  if (reg > SGPR_NULL64 || reg < SGPR_NULL)
+    return units_of_register(reg);
+  if (reg == SGPR_NULL || reg == SGPR_NULL64)
     return units_of_register(0);
-  return units_of_register(op.reg == SRC_SCC     ? SCC
-                           : op.reg == SRC_VCCZ  ? VCC
-                           : op.reg == SRC_EXECZ ? EXEC
-                                                 : op.reg);
+  return units_of_register(reg == SRC_SCC     ? SCC
+                           : reg == SRC_VCCZ  ? VCC
+                           : reg == SRC_EXECZ ? EXEC
+                                              : reg);
+}
+
+/* What an operand names. Anything but a register has no units. */
+static inline struct reg_units units_of(MIROperand op) {
+  if (!is_virtual(op))
+    return units_named_by(is_reg(op) ? op.reg : 0);
+  struct subreg_info part = subreg_table[op.subreg];
+  return (struct reg_units){op.reg, part.offset / 16, op.subreg ? part.bits / 16 : 64};
 }
 
 static inline struct reg_units one_unit(struct reg_units units, unsigned n) {

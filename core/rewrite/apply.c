@@ -42,7 +42,8 @@ static void write_operands(const struct function *fn, const struct change *chang
   for (unsigned i = 0; i < is->count; i++) {
     if (keeps_shape && same_with_flags(was->list[i], is->list[i]))
       continue;
-    narrow_class(fn, is->opcode, i, is->list[i]);
+    if (is_virtual(is->list[i]))
+      narrow_class(fn, is->opcode, i, is->list[i]);
     if (keeps_shape)
       MIRSetOperand(change->made, i, is->list[i]);
   }

@@ -47,16 +47,18 @@ static struct operands operands_at(const struct step *step) {
                         : step->change->is;
 }
 
-static void add_step(struct stretch *stretch, MIRInstrRef place, const struct change *change,
-                     bool is_old, bool is_new) {
+__attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrRef place,
+                                              const struct change *change, bool is_old,
+                                              bool is_new) {
   struct step *step = stretch->end++;
   *step = (struct step){place, change, is_old, is_new, .dwords = 0};
   struct operands instr = operands_at(step);
   if (is_barrier(instr.opcode))
     step->dwords = UINT64_MAX;
-  for (unsigned i = 0; i < instr.count; i++)
-    if (is_reg(get_operand(&instr, i)))
-      step->dwords |= dword_bits(units_of(get_operand(&instr, i)));
+  for (unsigned i = 0; i < instr.count; i++) {
+    MIROperand op = get_operand(&instr, i);
+    step->dwords |= is_reg(op) ? dword_bits(units_of(op)) : 0;
+  }
 }
 
 static void add_arrivals(struct stretch *stretch, MIRInstrRef place, bool is_after) {

@@ -29,9 +29,11 @@ static void add_differences(struct proposal *edit, struct change *change, bool i
   const struct operands *own = is_gained ? &change->is : &change->was;
   const struct operands *other = is_gained ? &change->was : &change->is;
   for (unsigned i = 0; i < own->count; i++) {
+    if (!is_reg(own->list[i]))
+      continue;
     MIROperand op = own->list[i];
     /* check_transfers() sees to these two, which nearly every vector instruction reads. */
-    if (!is_reg(op) || (op.implicit && !op.def && (op.reg == EXEC || op.reg == MODE)) ||
+    if ((op.implicit && !op.def && (op.reg == EXEC || op.reg == MODE)) ||
         (!is_moved(change) && has_operand(other, op)) || !units_of(op).count)
       continue;
     unsigned effect = effect_of(own, i, op);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { RECENT = 128 };
+
 struct driver {
   const struct pass *pass;
   struct rule *rules[MAX_RULES]; /* those that are enabled */
@@ -23,6 +25,9 @@ struct driver {
     bool is_used;
   } *by_opcode;
   unsigned opcode_mask;
+  /* What those two have said lately. A function has few different opcodes. */
+  uint16_t recent_opcodes[RECENT]; /* plus 1 */
+  uint64_t recent_rules[RECENT];
 
   MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
   bool current_erased;
@@ -121,7 +126,7 @@ static unsigned hash(unsigned opcode) {
   return opcode * 0x9e3779b1 >> 16;
 }
 
-static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
+__attribute__((noinline)) static uint64_t find_rules(const struct driver *driver, unsigned opcode) {
   uint64_t wanted = 0, traits = layout_of(opcode)->traits;
   const struct listed_opcode *table = driver->by_opcode;
   for (unsigned i = hash(opcode); table[i &= driver->opcode_mask].is_used; i++)
@@ -131,6 +136,15 @@ static uint64_t rules_for(const struct driver *driver, unsigned opcode) {
     if (traits & driver->by_traits[i].traits)
       wanted |= driver->by_traits[i].rules;
   return wanted;
+}
+
+static uint64_t rules_for(struct driver *driver, unsigned opcode) {
+  unsigned i = opcode % RECENT;
+  if (driver->recent_opcodes[i] != opcode + 1) {
+    driver->recent_opcodes[i] = opcode + 1;
+    driver->recent_rules[i] = find_rules(driver, opcode);
+  }
+  return driver->recent_rules[i];
 }
 
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
