@@ -22,9 +22,9 @@ __attribute__((noinline)) static bool only_starts_tuple(const struct operands *i
   return false;
 }
 
-/* A return reads its address as undef. */
+/* A return reads its address as undef. A bundle's header has the flag of only the first read. */
 static unsigned effect_of_use(unsigned opcode, bool is_undef) {
-  return !is_undef || has_trait(opcode, IS_RETURN) ? READS : 0;
+  return !is_undef || has_trait(opcode, IS_RETURN) || opcode == BUNDLE ? READS : 0;
 }
 
 static unsigned effect_of_def(struct operands instr, unsigned index, unsigned reg,
