@@ -117,10 +117,6 @@ static bool literal_fits(const struct function *fn, const struct instr *in, cons
                          MIROperand op) {
   if (!(slot->takes & TAKES_LITERAL) || has_trait(in->opcode, IS_DPP))
     return false;
-  /* This is split into two moves, each with a constant of its own. */
-  if (in->opcode == AV_MOV_B64_IMM_PSEUDO)
-    return is_imm(op) && is_inline_value(fn, op.imm, TYPE_I32) &&
-           is_inline_value(fn, (int64_t)((uint64_t)op.imm >> 32), TYPE_I32);
   unsigned bytes =
       is_imm(op) ? literal_bytes(fn, op.imm, slot->type) : address_bytes(fn, op, slot->type);
   if (has_trait(in->opcode, IS_VOP3))
@@ -150,6 +146,11 @@ bool constant_fits(const struct function *fn, const struct instr *in, unsigned i
       (has_trait(in->opcode, INDEXES_REGISTERS) &&
        class_table[MIRGetOperandClass(fn->ref, in->opcode, index)].banks == BANK_SGPR))
     return false;
+  /* This is split into two moves, each with an inline constant of its own. The high half of an
+   * inline f64 need not be one. */
+  if (in->opcode == AV_MOV_B64_IMM_PSEUDO)
+    return is_imm(op) && is_inline_value(fn, op.imm, TYPE_I32) &&
+           is_inline_value(fn, (int64_t)((uint64_t)op.imm >> 32), TYPE_I32);
   bool is_free = (slot->takes & TAKES_INLINE) && is_inline(fn, op, slot->type);
   if (!(is_free ? inline_fits(fn, in, slot) : literal_fits(fn, in, slot, op)))
     return false;
