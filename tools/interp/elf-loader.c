@@ -287,6 +287,10 @@ static bool relocate(const struct loader *loader, const Elf64_Shdr *list, uint64
     uint8_t *slot = image_at(loader->object, value, sizeof value);
     if (!slot)
       return malformed(loader);
+    /* Most slots stay empty, and are not the program's to read. */
+    struct section used = {value, sizeof value, g_str_hash(".got"), true};
+    if (memcmp(slot, &entry.symbol.address, sizeof value) != 0)
+      g_array_append_val(loader->object->sections, used);
     memcpy(slot, &entry.symbol.address, sizeof value);
   }
   value += list->sh_type == SHT_RELA ? relocation->r_addend : addend_in_place(bytes, size);
@@ -320,8 +324,6 @@ static bool apply_relocations(struct loader *loader) {
     size_t start = aligned_end(image, 8);
     loader->offset_table = CONSTANTS_ADDRESS + start;
     extend(image, start + 8 * (loader->symbol_table->sh_size / sizeof(Elf64_Sym) + 1));
-    struct section table = {loader->offset_table, image->len - start, g_str_hash(".got"), true};
-    g_array_append_val(loader->object->sections, table);
   }
   for (size_t i = 0; i < loader->header.e_shnum; i++) {
     const Elf64_Shdr *list = &loader->sections[i];
