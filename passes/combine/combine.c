@@ -37,6 +37,11 @@ bool fills_its_share(struct function *fn) {
   return 4 * with_pressure(fn)->pressure > 3 * vgprs_at_full_occupancy(fn);
 }
 
+bool fills_half_with_gaps(struct function *fn) {
+  return has_feature(fn, FEATURE_gfx90a_insts) &&
+         2 * with_pressure(fn)->pressure >= vgprs_at_full_occupancy(fn);
+}
+
 /* ---- Matching ---- */
 
 bool is_shortly_before(MIRInstrRef first, MIRInstrRef second) {

@@ -24,6 +24,8 @@ bool spills_heavily(struct function *fn);
 bool is_close_to_losing_a_wave(struct function *fn);
 /* Whether the function needs most of the VGPRs that a wave has at full occupancy, or more. */
 bool fills_its_share(struct function *fn);
+/* Whether it needs half of them on a chip with aligned tuples, whose gaps the estimate misses. */
+bool fills_half_with_gaps(struct function *fn);
 
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);

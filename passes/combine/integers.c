@@ -167,7 +167,8 @@ static bool clamp_to_median(struct edit *edit, struct instr *in) {
     enum alu alu = fn->generation > GFX9 ? SCALAR : VECTOR;
     struct operation bound = {clamp.outer.first, .alu = alu, .arg = {clamp.first, clamp.last},
                               .dst = median.src[1] = new_result(fn, alu)};
-    if (!has_registers_to_spare(fn) || !build_shared(edit, in->ref, &bound))
+    if (!has_registers_to_spare(fn) || fills_half_with_gaps(fn) ||
+        !build_shared(edit, in->ref, &bound))
       return false;
   }
   return build_instr(edit, in->ref, &median) && retire(edit, in->ref);
