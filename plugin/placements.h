@@ -6,6 +6,7 @@
 
 /* What -gcn-passes chooses among. */
 enum alternative {
+  NO_ALTERNATIVE = 0,
   FOLD = 1,
   SHRINK = 2,
   FRAME_INDEX = 4,

@@ -59,7 +59,7 @@ static inline uint64_t shared_units(struct reg_units units, struct reg_units oth
   end = end < units.count ? end : units.count;
   if (first >= end || units.virtual_reg != other.virtual_reg)
     return 0;
-  return UINT64_MAX >> (64 - (end - first)) << first;
+  return UINT64_MAX >> (64 - (end - first)) << (first & 63);
 }
 
 static inline uint64_t all_units(struct reg_units units) {
@@ -77,27 +77,26 @@ struct reg_set {
   uint64_t words[SET_WORDS + 1]; /* one more, so that a run may always span two */
 };
 
-static inline bool spans_words(struct reg_units units) {
-  return units.first % 64 + units.count > 64;
-}
-
 /* `which` has a bit for each of `units`, as has the result of units_in(). */
 static inline void add_units(struct reg_set *set, struct reg_units units, uint64_t which) {
-  set->words[units.first / 64] |= which << units.first % 64;
-  if (spans_words(units))
-    set->words[units.first / 64 + 1] |= which >> (64 - units.first % 64);
+  unsigned shift = units.first & 63U;
+  set->words[units.first / 64] |= which << shift;
+  if (shift + units.count > 64)
+    set->words[units.first / 64 + 1] |= which >> (-shift & 63);
 }
 
 static inline void remove_units(struct reg_set *set, struct reg_units units, uint64_t which) {
-  set->words[units.first / 64] &= ~(which << units.first % 64);
-  if (spans_words(units))
-    set->words[units.first / 64 + 1] &= ~(which >> (64 - units.first % 64));
+  unsigned shift = units.first & 63U;
+  set->words[units.first / 64] &= ~(which << shift);
+  if (shift + units.count > 64)
+    set->words[units.first / 64 + 1] &= ~(which >> (-shift & 63));
 }
 
 static inline uint64_t units_in(const struct reg_set *set, struct reg_units units) {
   const uint64_t *word = &set->words[units.first / 64];
-  uint64_t beyond = spans_words(units) ? word[1] << (64 - units.first % 64) : 0;
-  return (word[0] >> units.first % 64 | beyond) & all_units(units);
+  unsigned shift = units.first & 63U;
+  uint64_t beyond = shift + units.count > 64 ? word[1] << (-shift & 63) : 0;
+  return (word[0] >> shift | beyond) & all_units(units);
 }
 
 void add_register(struct reg_set *set, unsigned reg);

@@ -294,8 +294,10 @@ static bool new_value_arrives(struct proposal *edit, struct stretches stretches,
   for (unsigned i = 0; i < stretches.count; i++)
     if (stretches.list[i].needs_new_value)
       pending[count++] = stretches.list[i].block;
-  uint64_t *visited = count ? scratch(edit, (total / 64 + 1) * sizeof *visited) : NULL;
-  for (unsigned i = 0; visited && i <= total / 64; i++)
+  if (!count)
+    return true;
+  uint64_t *visited = scratch(edit, (total / 64 + 1) * sizeof *visited);
+  for (unsigned i = 0; i <= total / 64; i++)
     visited[i] = 0;
   while (count) {
     MIRBlockRef block = pending[--count];

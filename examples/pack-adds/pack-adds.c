@@ -36,8 +36,11 @@ static bool packAdds(GCNFunctionRef F, GCNInstrRef First, void *Data) {
   GCNInstrRef Second = GCNGetNextInstr(First);
   for (unsigned Distance = 0; Second && Distance < Reach; Distance++) {
     GCNDraftRef Packed = NULL;
-    if (isPlainAdd(F, Second) &&
-        ((Packed = pack(F, First, Second)) || (Packed = pack(F, Second, First)))) {
+    if (isPlainAdd(F, Second)) {
+      Packed = pack(F, First, Second);
+      Packed = Packed ? Packed : pack(F, Second, First);
+    }
+    if (Packed) {
       GCNReplace(F, First, Packed);
       GCNErase(F, Second);
       return true;

@@ -27,7 +27,7 @@ unsigned MIRGetSuperRegister(MIRFunctionRef F, unsigned Reg, unsigned SubReg, in
 }
 
 int main(void) {
-  struct function fn = {0};
+  struct function fn = {.generation = GFX9};
   const struct function_info *info = function_info(&fn);
   printf("ieee %d, no signed zeros %d, denormals %d %d\n", info->ieee_mode, info->no_signed_zeros,
          info->f32_denormal_results, info->f64_f16_denormal_results);

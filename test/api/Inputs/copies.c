@@ -27,7 +27,7 @@ static GCNOperandRef inPlace(GCNFunctionRef F, GCNInstrRef I, int32_t *Literal) 
 
 /* s_add_i32 s4, s4, 1000  ->  s_addk_i32 s4, 1000, and likewise s_mulk_i32 */
 static bool accumulate(GCNFunctionRef F, GCNInstrRef I, void *Name) {
-  int32_t Literal;
+  int32_t Literal = 0;
   GCNOperandRef Dst = inPlace(F, I, &Literal);
   if (!Dst || Literal != (int16_t)Literal)
     return false;
@@ -41,7 +41,7 @@ static bool accumulate(GCNFunctionRef F, GCNInstrRef I, void *Name) {
 /* s_or_b32 s4, s4, 0x1000  ->  s_bitset1_b32 s4, 12 */
 static bool bitset(GCNFunctionRef F, GCNInstrRef I, void *Data) {
   (void)Data;
-  int32_t Literal;
+  int32_t Literal = 0;
   GCNOperandRef Dst = inPlace(F, I, &Literal);
   if (!Dst)
     return false;
@@ -73,7 +73,7 @@ static bool halfMaskToPack(GCNFunctionRef F, GCNInstrRef I, void *Data) {
 /* s_and_b32 s4, s5, 0xffffff00  ->  s_andn2_b32 s4, s5, 0xff, where the inverse is inline */
 static bool invertedLogic(GCNFunctionRef F, GCNInstrRef I, void *Data) {
   (void)Data;
-  int32_t Literal;
+  int32_t Literal = 0;
   GCNOperandRef Dst = inPlace(F, I, &Literal);
   if (!Dst || !GCNIsInlineConstant(F, ~Literal))
     return false;
@@ -118,9 +118,12 @@ static GCNDraftRef wideMove(GCNFunctionRef F, GCNInstrRef Low, GCNInstrRef High)
 static bool pairMoves(GCNFunctionRef F, GCNRuleRef Rule, GCNInstrRef First) {
   GCNInstrRef Second = First;
   GCNDraftRef D = NULL;
-  for (int Distance = 0; !D && Distance < 16 && (Second = GCNGetNextInstr(Second)); Distance++)
-    if (moved(F, Second) && !(D = wideMove(F, First, Second)))
-      D = wideMove(F, Second, First);
+  for (int Distance = 0; !D && Distance < 16 && (Second = GCNGetNextInstr(Second)); Distance++) {
+    if (!moved(F, Second))
+      continue;
+    D = wideMove(F, First, Second);
+    D = D ? D : wideMove(F, Second, First);
+  }
   for (int Sinks = 0; D && Sinks < 2; Sinks++) {
     GCNBeginEdit(F, Rule, First);
     GCNErase(F, Sinks ? First : Second);
