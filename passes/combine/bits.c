@@ -176,14 +176,13 @@ static bool permute_bytes(struct trace *trace, unsigned low) {
     unsigned byte = trace->bits.at[i] == BIT_ZERO ? ZEROS : ONES;
     if (!is_constant_bit(trace, i)) {
       bool is_first = !same_operand(source_at(trace, i), second);
-
       first = is_first ? source_at(trace, i) : first;
       byte = trace->bits.at[i] % 32 / 8 + (is_first ? OF_FIRST : 0);
     }
     selector |= byte << start;
   }
   struct operation guess = {OP_PERMUTE, .arg = {first, second, imm32(selector)}};
-  if (!explains(trace, guess))
+  if (!explains(trace, guess) || !has_registers_to_spare(trace->fn))
     return false;
   struct edit *edit = begin(trace, PERMUTE_BYTES);
   return compute_instead(edit, trace->root, guess) && commit(edit);
