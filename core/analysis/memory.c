@@ -18,7 +18,6 @@ enum { LEAST_ITEMS = 512 };
 #endif
 
 void *pass_memory(struct function *fn, size_t count, size_t size) {
-  enum { PIECE = 2048 }; /* beyond this, glibc's memset repeats one instruction for each byte */
   size_t bytes = count * size, items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
   if (!fn->allocations || fn->allocations->left < items) {
     size_t room = items > LEAST_ITEMS ? items : LEAST_ITEMS;
@@ -29,10 +28,7 @@ void *pass_memory(struct function *fn, size_t count, size_t size) {
     fn->allocations = allocation;
   }
   fn->allocations->left -= items;
-  char *memory = (char *)(fn->allocations->items + fn->allocations->left);
-  for (size_t done = 0; done < bytes; done += PIECE)
-    memset(memory + done, 0, bytes - done < PIECE ? bytes - done : PIECE);
-  return memory;
+  return memset(fn->allocations->items + fn->allocations->left, 0, bytes);
 }
 
 void *with_room(struct function *fn, void *list, size_t count, size_t size) {

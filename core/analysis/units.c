@@ -26,7 +26,7 @@ bool has_register(const struct reg_set *set, unsigned reg) {
 bool add_registers(struct reg_set *set, const struct reg_set *other) {
   uint64_t added = 0;
 #pragma GCC unroll 8
-  for (unsigned i = 0; i <= SET_WORDS; i++) {
+  for (unsigned i = 0; i < SET_WORDS; i++) {
     added |= other->words[i] & ~set->words[i];
     set->words[i] |= other->words[i];
   }
@@ -35,6 +35,6 @@ bool add_registers(struct reg_set *set, const struct reg_set *other) {
 
 void remove_registers(struct reg_set *set, const struct reg_set *other) {
 #pragma GCC unroll 8
-  for (unsigned i = 0; i <= SET_WORDS; i++)
+  for (unsigned i = 0; i < SET_WORDS; i++)
     set->words[i] &= ~other->words[i];
 }

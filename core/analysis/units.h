@@ -74,7 +74,7 @@ unsigned register_at(unsigned unit);
 enum { SET_WORDS = (UNIT_COUNT + 63) / 64 };
 
 struct reg_set {
-  uint64_t words[SET_WORDS + 1]; /* one more, so that a run may always span two */
+  uint64_t words[SET_WORDS];
 };
 
 /* `which` has a bit for each of `units`, as has the result of units_in(). */

@@ -60,8 +60,7 @@ static bool whole_product(struct edit *edit, struct instr *in) {
         find_nearby(fn, in->ref, OP_MUL, b, a, &low)) ||
       !has_registers_to_spare(fn) || fills_its_share(fn))
     return false;
-  bool is_low_first = precedes(fn, low.ref, in->ref);
-  MIRInstrRef first = is_low_first ? low.ref : in->ref;
+  MIRInstrRef first = precedes(fn, low.ref, in->ref) ? low.ref : in->ref;
   struct instr mad = {.opcode = wide_multiply_add(fn, in->opcode == V_MUL_HI_I32_e64),
                       .dst = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR)),
                       .sdst = unused_carry(fn),

@@ -173,6 +173,8 @@ void pair_for_vopd(struct order *order, MIRBlockRef block) {
   }
   for (unsigned round = x_count == count ? 2 : 0; round < 4 && x_count && count > 1; round++) {
     bool renames = round % 2;
+    if (!is_enabled(order->fn, &vopd_rules[renames]))
+      continue;
     for (struct line *line = first_line(order, block), *previous; line->next;) {
       previous = line->previous;
       line =

@@ -93,7 +93,7 @@ static unsigned others_within(struct function *fn, const struct long_mask *mask,
 }
 
 void unhint_long_masks(struct function *fn) {
-  if (MIRGetNumBlockIDs(fn->ref) == 1)
+  if (!is_enabled(fn, shrink_long_mask_rules) || MIRGetNumBlockIDs(fn->ref) == 1)
     return;
   unsigned count = MIRGetNumVirtualRegisters(fn->ref);
   struct long_mask *table = NULL;
