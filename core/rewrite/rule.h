@@ -46,6 +46,12 @@ struct rule {
   atomic_ulong fired; /* counted by the driver */
 };
 
+/* Marks a term of a condition that only saves compile time: the code comes out the same without it.
+ */
+static inline bool shortcut(bool term) {
+  return term;
+}
+
 #define END_OF_RULES {.name = NULL}
 enum { MAX_RULES = 64 }; /* that the driver offers instructions to, in one pass */
 
