@@ -17,8 +17,8 @@ enum { LEAST_ITEMS = 0 };
 enum { LEAST_ITEMS = 512 };
 #endif
 
-void *pass_memory(struct function *fn, size_t count, size_t size) {
-  size_t bytes = count * size, items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
+void *raw_memory(struct function *fn, size_t bytes) {
+  size_t items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
   if (!fn->allocations || fn->allocations->left < items) {
     size_t room = items > LEAST_ITEMS ? items : LEAST_ITEMS;
     struct allocation *allocation = malloc(sizeof *allocation + room * sizeof(max_align_t));
@@ -28,7 +28,11 @@ void *pass_memory(struct function *fn, size_t count, size_t size) {
     fn->allocations = allocation;
   }
   fn->allocations->left -= items;
-  return memset(fn->allocations->items + fn->allocations->left, 0, bytes);
+  return fn->allocations->items + fn->allocations->left;
+}
+
+void *pass_memory(struct function *fn, size_t count, size_t size) {
+  return memset(raw_memory(fn, count * size), 0, count * size);
 }
 
 void *with_room(struct function *fn, void *list, size_t count, size_t size) {

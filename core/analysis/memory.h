@@ -7,6 +7,8 @@
 /* Zeroed memory for `count` items, which lasts until the running pass leaves the function. */
 void *pass_memory(struct function *fn, size_t count, size_t size);
 #define NEW(fn, type, count) ((type *)pass_memory(fn, count, sizeof(type)))
+/* The same, not zeroed, for what is filled at once. */
+void *raw_memory(struct function *fn, size_t bytes);
 
 /* Makes room for item `count` of a list that grows one item at a time, from NULL. */
 void *with_room(struct function *fn, void *list, size_t count, size_t size);
