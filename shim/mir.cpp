@@ -5,7 +5,6 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineCycleAnalysis.h>
-#include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/Target/TargetMachine.h>
@@ -88,13 +87,6 @@ unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks) {
     for (MachineBasicBlock *MBB : depth_first(unwrap(F)))
       Blocks[Count++] = wrap(MBB);
   return Count;
-}
-
-void MIRGetDominators(MIRFunctionRef F, MIRBlockRef *Dominators) {
-  MachineDominatorTree Tree(*unwrap(F));
-  for (MachineBasicBlock &MBB : *unwrap(F))
-    if (const auto *Node = Tree.getNode(&MBB); Node && Node->getIDom())
-      Dominators[MBB.getNumber()] = wrap(Node->getIDom()->getBlock());
 }
 
 unsigned MIRGetNumLiveIns(MIRBlockRef B) {
@@ -272,6 +264,14 @@ MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index) {
   return {false, false, MO.isImm() && !MO.getTargetFlags(), false, MO.isImm() ? MO.getImm() : 0};
 }
 
+const uint32_t *MIRGetRegisterMask(MIRInstrRef I, unsigned Index) {
+  const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  return MO.isRegMask() ? MO.getRegMask() : nullptr;
+}
+
+bool MIRIsDef(MIRInstrRef I, unsigned Index) {
+  return unwrap(I)->getOperand(Index).isDef();
+}
 bool MIRIsImplicit(MIRInstrRef I, unsigned Index) {
   return unwrap(I)->getOperand(Index).isImplicit();
 }

@@ -44,8 +44,6 @@ unsigned MIRGetNumPredecessors(MIRBlockRef B);
 MIRBlockRef MIRGetPredecessor(MIRBlockRef B, unsigned Index);
 /* Stores the reachable blocks in depth-first preorder, and returns their number. */
 unsigned MIRGetBlocksDepthFirst(MIRFunctionRef F, MIRBlockRef *Blocks);
-/* Stores the immediate dominator of each reachable block but the entry, by block number. */
-void MIRGetDominators(MIRFunctionRef F, MIRBlockRef *Dominators);
 unsigned MIRGetNumLiveIns(MIRBlockRef B);
 unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
 /* Whether that register is listed without a mask of the parts that are live. */
@@ -137,7 +135,10 @@ typedef struct {
   int64_t value;
 } MIRGlance;
 MIRGlance MIRGlanceAtOperand(MIRInstrRef I, unsigned Index);
-/* Two more flags, of an operand that is a register. */
+/* The mask of a call, or NULL if the operand is none. */
+const uint32_t *MIRGetRegisterMask(MIRInstrRef I, unsigned Index);
+/* Three flags of an operand that is a register. */
+bool MIRIsDef(MIRInstrRef I, unsigned Index);
 bool MIRIsImplicit(MIRInstrRef I, unsigned Index);
 bool MIRIsUndef(MIRInstrRef I, unsigned Index);
 char *MIRPrintInstr(MIRInstrRef I);

@@ -72,18 +72,20 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
 }
 
 void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
-                 unsigned Kept) {
+                 uint64_t Kept) {
   MachineInstr &MI = *unwrap(I);
   MachineFunction &MF = *MI.getMF();
   SmallVector<MachineOperand, 16> New;
-  for (unsigned Index = Kept; Index < Count; ++Index)
+  unsigned First = popcount(Kept);
+  for (unsigned Index = First; Index < Count; ++Index)
     New.push_back(toLLVM(Operands[Index]));
-  while (MI.getNumOperands() > Kept)
-    MI.removeOperand(MI.getNumOperands() - 1);
+  for (unsigned Index = MI.getNumOperands(); Index-- > 0;)
+    if (Index >= 64 || !(Kept >> Index & 1))
+      MI.removeOperand(Index);
   MI.setDesc(MF.getSubtarget().getInstrInfo()->get(Opcode));
   for (const MachineOperand &MO : New)
     MI.addOperand(MF, MO);
-  for (unsigned Index = 0; Index < Count; ++Index)
+  for (unsigned Index = First; Index < Count; ++Index)
     if (Operands[Index].tied && Operands[Index].implicit && !Operands[Index].def)
       MI.tieOperands(0, Index);
 }

@@ -42,22 +42,49 @@ static void order_blocks(struct function *fn, struct cfg *cfg) {
     cfg->order[i]->index = i;
 }
 
-/* ---- Dominators and loops, as LLVM finds them ---- */
+/* ---- Dominators. Meanwhile, `tree_first` marks the blocks that one search has passed. ---- */
 
-static void find_dominators(struct function *fn, const struct cfg *cfg) {
-  MIRBlockRef *dominators = NEW(fn, MIRBlockRef, MIRGetNumBlockIDs(fn->ref));
-  MIRGetDominators(fn->ref, dominators);
+/* The lowest block above all the predecessors that have a dominator so far. */
+static struct block *meet_predecessors(const struct cfg *cfg, struct block *block, unsigned mark) {
+  struct block *meet = NULL;
+  for (unsigned i = MIRGetNumPredecessors(block->ref); i-- > 0;) {
+    struct block *from = at(cfg, MIRGetPredecessor(block->ref, i));
+    if (!from->dominator && from != cfg->order[0])
+      continue;
+    meet = meet ? meet : from;
+    while (from != meet && from->tree_first != mark) {
+      struct block **lower = from->index > meet->index ? &from : &meet;
+      (*lower)->tree_first = mark;
+      *lower = (*lower)->dominator;
+    }
+  }
+  return meet;
+}
+
+/* One sweep is enough unless a loop has a second entry, and the next shows that. */
+static void find_dominators(const struct cfg *cfg, bool has_cycle) {
+  unsigned mark = 0;
+  for (bool again = true; again;) {
+    again = false;
+    for (unsigned i = 1; i < cfg->count; i++) {
+      struct block *meet = meet_predecessors(cfg, cfg->order[i], ++mark);
+      again |= has_cycle && meet != cfg->order[i]->dominator;
+      cfg->order[i]->dominator = meet;
+    }
+  }
   /* A subtree's place is first relative to its parent's, behind the siblings counted so far. */
   for (unsigned i = cfg->count; i-- > 1;) {
     struct block *block = cfg->order[i];
-    block->dominator = at(cfg, dominators[MIRGetBlockNumber(block->ref)]);
     block->tree_first = 1 + block->dominator->tree_size;
     block->dominator->tree_size += ++block->tree_size;
   }
+  cfg->order[0]->tree_first = 0;
   cfg->order[0]->tree_size++;
   for (unsigned i = 1; i < cfg->count; i++)
     cfg->order[i]->tree_first += cfg->order[i]->dominator->tree_first;
 }
+
+/* ---- Loops, as LLVM finds them ---- */
 
 /* `loops` has a place for each block, which the loop that it heads takes. */
 static struct loop *loop_for(const struct cfg *cfg, struct loop *loops, MIRCycleRef cycle) {
@@ -132,9 +159,10 @@ const struct cfg *cfg_of(struct function *fn) {
   struct cfg *cfg = fn->cfg = NEW(fn, struct cfg, 1);
   cfg->blocks = NEW(fn, struct block, MIRGetNumBlockIDs(fn->ref));
   order_blocks(fn, cfg);
+  bool has_cycle = has_backward_edge(cfg);
   if (cfg->count)
-    find_dominators(fn, cfg);
-  if (has_backward_edge(cfg))
+    find_dominators(cfg, has_cycle);
+  if (has_cycle)
     find_loops(fn, cfg);
   return cfg;
 }

@@ -5,17 +5,16 @@
 
 /* The first move into a tuple names the whole tuple as a result, but writes only its own part. An
  * indexed move, which reads M0, does write what it names. */
-__attribute__((noinline)) static bool only_starts_tuple(const struct operands *instr,
-                                                        unsigned tuple) {
-  const struct layout *layout = layout_of(instr->opcode);
-  if (!has_trait(instr->opcode, IS_SALU | IS_VALU) ||
-      has_trait(instr->opcode, MAY_LOAD | MAY_STORE | IS_VARIADIC | HAS_SIDE_EFFECTS))
+__attribute__((noinline)) static bool only_starts_tuple(struct operands instr, unsigned tuple) {
+  const struct layout *layout = layout_of(instr.opcode);
+  if (!has_trait(instr.opcode, IS_SALU | IS_VALU) ||
+      has_trait(instr.opcode, MAY_LOAD | MAY_STORE | IS_VARIADIC | HAS_SIDE_EFFECTS))
     return false;
   for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
     if (*reg == M0)
       return false;
-  for (unsigned i = 0; i < layout->slot_count && slot_at(instr->opcode, i)->is_def; i++) {
-    MIROperand result = get_operand(instr, i);
+  for (unsigned i = 0; i < layout->slot_count && slot_at(instr.opcode, i)->is_def; i++) {
+    MIROperand result = get_operand(&instr, i);
     if (is_physical(result) && result.reg != tuple && registers_overlap(result.reg, tuple))
       return true;
   }
@@ -31,10 +30,11 @@ static unsigned effect_of_def(struct operands instr, unsigned index, unsigned re
                               bool is_implicit) {
   if (is_implicit) {
     bool is_tuple = !(reg & MIR_VIRTUAL_REGISTER) && register_table[reg].unit_count > 2;
-    return is_tuple && only_starts_tuple(&instr, reg) ? 0 : WRITES;
+    return is_tuple && only_starts_tuple(instr, reg) ? 0 : WRITES;
   }
-  bool keeps_old = is_conditional_move(instr.opcode) || instr.opcode == V_PK_FMAC_F16_e32;
-  return index == 0 && keeps_old ? READS | WRITES : WRITES;
+  bool keeps_old =
+      index == 0 && (is_conditional_move(instr.opcode) || instr.opcode == V_PK_FMAC_F16_e32);
+  return keeps_old ? READS | WRITES : WRITES;
 }
 
 unsigned effect_of(const struct operands *instr, unsigned index, MIROperand op) {
@@ -44,14 +44,23 @@ unsigned effect_of(const struct operands *instr, unsigned index, MIROperand op) 
                 : effect_of_use(instr->opcode, op.undef);
 }
 
+/* The same for an operand in the function, which names `reg`. */
+static unsigned effect_at(MIRInstrRef ref, unsigned index, unsigned reg) {
+  return MIRIsDef(ref, index)
+             ? effect_of_def(operands_of(ref), index, reg, MIRIsImplicit(ref, index))
+             : effect_of_use(MIRGetOpcode(ref), MIRIsUndef(ref, index));
+}
+
+static bool is_physical_number(unsigned reg) {
+  return reg - 1 < MIR_VIRTUAL_REGISTER - 1;
+}
+
 struct touch touch_at(MIRInstrRef ref, unsigned index) {
-  MIRGlance op = MIRGlanceAtOperand(ref, index);
-  if (!(op.is_def || op.is_use) || (op.value & MIR_VIRTUAL_REGISTER))
+  unsigned reg = MIRGetRegister(ref, index);
+  if (!is_physical_number(reg))
     return (struct touch){.effect = 0};
-  unsigned effect =
-      op.is_def ? effect_of_def(operands_of(ref), index, op.value, MIRIsImplicit(ref, index))
-                : effect_of_use(MIRGetOpcode(ref), MIRIsUndef(ref, index));
-  return (struct touch){units_named_by(op.value), effect, op.is_def && op.is_last};
+  return (struct touch){units_named_by(reg), effect_at(ref, index, reg),
+                        MIRIsDef(ref, index) && MIRGlanceAtOperand(ref, index).is_last};
 }
 
 /* These are reserved, so assembly that sets them seldom lists them. A callee may kill lanes. */
@@ -62,51 +71,8 @@ static bool has_unlisted_effects(unsigned opcode) {
 }
 
 /* A call's mask has a bit set for each register that survives it. */
-static uint64_t clobbered_units(MIROperand mask, struct reg_units units) {
-  uint64_t clobbered = 0;
-  for (unsigned n = 0; n < units.count && !units.virtual_reg; n++) {
-    unsigned reg = register_at(units.first + n);
-    clobbered |= (uint64_t)(reg && !(((const uint32_t *)mask.ref)[reg / 32] >> reg % 32 & 1)) << n;
-  }
-  return clobbered;
-}
-
-__attribute__((noinline, flatten)) static struct access add_access(struct access access,
-                                                                   const struct operands *instr,
-                                                                   unsigned index,
-                                                                   struct reg_units units) {
-  MIROperand op = get_operand(instr, index);
-  uint64_t shared = shared_units(units, units_of(op));
-  unsigned effect = shared ? effect_of(instr, index, op) : 0;
-  return (struct access){access.read | (effect & READS ? shared : 0),
-                         access.written | (effect & WRITES ? shared : 0)};
-}
-
-__attribute__((flatten)) struct access access_in(const struct operands *instr,
-                                                 struct reg_units units) {
-  struct access access = {0, 0};
-  for (unsigned i = 0; i < instr->count; i++) {
-    unsigned reg = register_in(instr, i);
-    if (reg && may_cover(reg, units))
-      access = add_access(access, instr, i, units);
-    else if (!reg && !units.virtual_reg && get_operand(instr, i).kind == MIRRegisterMask)
-      access.written |= clobbered_units(get_operand(instr, i), units);
-  }
-  if (!has_unlisted_effects(instr->opcode))
-    return access;
-  uint64_t unlisted = 0;
-  for (unsigned i = 0; i < 3; i++)
-    unlisted |= shared_units(units, units_of_register(unlisted_registers[i]));
-  return (struct access){access.read | unlisted, access.written | unlisted};
-}
-
-__attribute__((flatten)) struct access access_by(MIRInstrRef ref, struct reg_units units) {
-  struct operands instr = operands_of(ref);
-  return access_in(&instr, units);
-}
-
-__attribute__((noinline)) static void add_clobbered(struct reg_set *set, MIROperand mask) {
-  const uint32_t *preserved = mask.ref;
+__attribute__((noinline)) static void add_clobbered(struct reg_set *set,
+                                                    const uint32_t *preserved) {
   static const uint16_t runs[][2] = {{SGPR0, SGPR105}, {VGPR0, VGPR1023}, {AGPR0, AGPR255},
                                      {VCC_HI, VCC_HI}, {VCC_LO, VCC_LO},  {SCC, SCC}};
   for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
@@ -122,49 +88,104 @@ __attribute__((noinline)) static void add_clobbered(struct reg_set *set, MIROper
   }
 }
 
+__attribute__((noinline)) static uint64_t clobbered_units(const uint32_t *preserved,
+                                                          struct reg_units units) {
+  uint64_t clobbered = 0;
+  for (unsigned n = 0; n < units.count && !units.virtual_reg; n++) {
+    unsigned reg = register_at(units.first + n);
+    clobbered |= (uint64_t)(reg && !(preserved[reg / 32] >> reg % 32 & 1)) << n;
+  }
+  return clobbered;
+}
+
+static void add_access(struct access *access, uint64_t shared, unsigned effect) {
+  access->read |= effect & READS ? shared : 0;
+  access->written |= effect & WRITES ? shared : 0;
+}
+
+static struct access with_unlisted(struct access access, unsigned opcode, struct reg_units units) {
+  for (unsigned i = 0; i < 3 && has_unlisted_effects(opcode); i++)
+    add_access(&access, shared_units(units, units_of_register(unlisted_registers[i])),
+               READS | WRITES);
+  return access;
+}
+
+__attribute__((flatten)) struct access access_in(const struct operands *instr,
+                                                 struct reg_units units) {
+  if (!instr->list)
+    return instr->ref ? access_by(instr->ref, units) : (struct access){0, 0};
+  struct access access = {0, 0};
+  for (unsigned i = 0; i < instr->count; i++) {
+    const MIROperand *op = &instr->list[i];
+    if (op->kind == MIRRegister && may_cover(op->reg, units))
+      add_access(&access, shared_units(units, units_of(*op)), effect_of(instr, i, *op));
+    else if (op->kind == MIRRegisterMask)
+      access.written |= clobbered_units(op->ref, units);
+  }
+  return with_unlisted(access, instr->opcode, units);
+}
+
+__attribute__((flatten, noinline)) struct access access_by(MIRInstrRef ref,
+                                                           struct reg_units units) {
+  struct access access = {0, 0};
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if (reg && may_cover(reg, units)) {
+      MIROperand op = {MIRRegister, .reg = reg, .subreg = MIRGetSubRegisterIndex(ref, i)};
+      add_access(&access, shared_units(units, units_of(op)), effect_at(ref, i, reg));
+    } else if (MIRGetRegisterMask(ref, i)) {
+      access.written |= clobbered_units(MIRGetRegisterMask(ref, i), units);
+    }
+  }
+  return with_unlisted(access, MIRGetOpcode(ref), units);
+}
+
 __attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,
                                           struct reg_set *written) {
-  struct operands instr = operands_of(ref);
-  for (unsigned i = 0; i < instr.count; i++) {
-    struct touch touch = touch_at(ref, i);
-    if (touch.effect & READS)
-      add_units(read, touch.units, all_units(touch.units));
-    if (touch.effect & WRITES)
-      add_units(written, touch.units, all_units(touch.units));
-    if (!touch.effect && MIRGetOperand(ref, i).kind == MIRRegisterMask)
-      add_clobbered(written, MIRGetOperand(ref, i));
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    unsigned effect = is_physical_number(reg) ? effect_at(ref, i, reg) : 0;
+    if (effect & READS)
+      add_named(read, reg);
+    if (effect & WRITES)
+      add_named(written, reg);
+    if (MIRGetRegisterMask(ref, i))
+      add_clobbered(written, MIRGetRegisterMask(ref, i));
   }
-  for (unsigned i = 0; i < 3 && has_unlisted_effects(instr.opcode); i++) {
+  for (unsigned i = 0; i < 3 && has_unlisted_effects(MIRGetOpcode(ref)); i++) {
     add_register(read, unlisted_registers[i]);
     add_register(written, unlisted_registers[i]);
   }
 }
 
+__attribute__((noinline)) static void
+step_past_mask(struct reg_set *live, const uint32_t *preserved, struct reg_set *written) {
+  struct reg_set clobbered = {{0}};
+  add_clobbered(&clobbered, preserved);
+  remove_registers(live, &clobbered);
+  if (written)
+    add_registers(written, &clobbered);
+}
+
 __attribute__((flatten)) void step_backward_writing(struct reg_set *live, MIRInstrRef ref,
                                                     struct reg_set *written) {
-  struct operands instr = operands_of(ref);
-  struct reg_units read[instr.count + 1];
-  unsigned read_count = 0;
-  for (unsigned i = 0; i < instr.count; i++) {
-    struct touch touch = touch_at(ref, i);
-    if ((touch.effect & WRITES) && written)
-      add_units(written, touch.units, all_units(touch.units));
-    if (touch.effect & READS) {
-      read[read_count++] = touch.units;
-    } else if (touch.effect) {
-      remove_units(live, touch.units, all_units(touch.units));
-    } else if (MIRGetOperand(ref, i).kind == MIRRegisterMask) {
-      struct reg_set clobbered = {{0}};
-      add_clobbered(&clobbered, MIRGetOperand(ref, i));
-      remove_registers(live, &clobbered);
-      if (written)
-        add_registers(written, &clobbered);
-    }
+  unsigned count = MIRGetNumOperands(ref), read[count + 1], *last_read = read;
+  for (unsigned i = 0; i < count; i++) {
+    unsigned reg = MIRGetRegister(ref, i);
+    unsigned effect = is_physical_number(reg) ? effect_at(ref, i, reg) : 0;
+    if ((effect & WRITES) && written)
+      add_named(written, reg);
+    if (effect & READS)
+      *last_read++ = reg;
+    else if (effect)
+      remove_named(live, reg);
+    else if (MIRGetRegisterMask(ref, i))
+      step_past_mask(live, MIRGetRegisterMask(ref, i), written);
   }
-  for (unsigned i = 0; i < 3 && written && has_unlisted_effects(instr.opcode); i++)
+  for (unsigned i = 0; i < 3 && written && has_unlisted_effects(MIRGetOpcode(ref)); i++)
     add_register(written, unlisted_registers[i]);
-  while (read_count--)
-    add_units(live, read[read_count], all_units(read[read_count]));
+  while (last_read != read)
+    add_named(live, *--last_read);
 }
 
 /* ---- Beyond registers ---- */
@@ -221,20 +242,12 @@ bool reads_other_lanes(unsigned opcode) {
 
 /* ---- The whole function ---- */
 
-static bool may_change_mode(MIRInstrRef ref, unsigned opcode) {
-  return opcode == BUNDLE
-             ? writes(ref, reg_operand(MODE))
-             : has_unlisted_effects(opcode) || layout_of(opcode)->implicit_defs[0] == MODE ||
-                   opcode == S_SETREG_B32 || opcode == S_SETREG_IMM32_B32;
-}
-
-static bool hides_effects(MIRInstrRef ref, unsigned opcode) {
-  return opcode == INLINEASM_BR || opcode == S_SET_GPR_IDX_ON ||
-         (opcode != BUNDLE && MIRIsBundled(ref));
-}
-
-static bool has_own_rounding(unsigned opcode) {
+static void survey_instr(struct survey *survey, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
   switch (opcode) {
+  case BUNDLE:
+    survey->changes_mode |= writes(ref, reg_operand(MODE));
+    return;
   case FPTRUNC_ROUND_F16_F32_PSEUDO:
   case FPTRUNC_ROUND_F16_F32_PSEUDO_fake16_e32:
   case FPTRUNC_ROUND_F16_F32_PSEUDO_t16_e64:
@@ -242,10 +255,25 @@ static bool has_own_rounding(unsigned opcode) {
   case V_INTERP_P1LL_F16:
   case V_INTERP_P1LV_F16:
   case V_INTERP_P2_F16:
-    return true;
+    survey->changes_rounding = true;
+    break;
+  case S_SETREG_B32:
+  case S_SETREG_IMM32_B32:
+    survey->changes_mode = true;
+    break;
+  case INLINEASM_BR:
+  case S_SET_GPR_IDX_ON:
+    survey->hides_effects = true;
+    break;
   default:
-    return false;
+    break;
   }
+  if (has_unlisted_effects(opcode) || layout_of(opcode)->implicit_defs[0] == MODE)
+    survey->changes_mode = true;
+  if (fixes_order(opcode))
+    survey->fixes_order = true;
+  if (MIRIsBundled(ref))
+    survey->hides_effects = true;
 }
 
 const struct survey *survey_of(struct function *fn) {
@@ -254,13 +282,10 @@ const struct survey *survey_of(struct function *fn) {
   struct survey *survey = fn->survey = NEW(fn, struct survey, 1);
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
-      unsigned opcode = MIRGetOpcode(ref);
       survey->instr_count++;
-      survey->changes_mode |= may_change_mode(ref, opcode);
-      survey->changes_rounding |= has_own_rounding(opcode);
-      survey->fixes_order |= fixes_order(opcode);
-      survey->hides_effects |= hides_effects(ref, opcode);
-      survey->has_debug_values |= MIRGetNextDebugInstr(ref) != NULL;
+      survey_instr(survey, ref);
+      if (MIRGetNextDebugInstr(ref))
+        survey->has_debug_values = true;
     }
   }
   return survey;

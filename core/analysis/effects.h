@@ -25,13 +25,6 @@ static inline MIROperand get_operand(const struct operands *instr, unsigned inde
   return instr->list ? instr->list[index] : MIRGetOperand(instr->ref, index);
 }
 
-/* The register in an operand, or 0. */
-static inline unsigned register_in(const struct operands *instr, unsigned index) {
-  if (!instr->list)
-    return MIRGetRegister(instr->ref, index);
-  return is_reg(instr->list[index]) ? instr->list[index].reg : 0;
-}
-
 /* ---- Registers ---- */
 
 enum { READS = 1, WRITES = 2 };

@@ -13,31 +13,16 @@ static inline struct reg_units units_of_register(unsigned reg) {
   return (struct reg_units){0, register_table[reg].first_unit, register_table[reg].unit_count};
 }
 
-_Static_assert(SRC_EXECZ < SRC_SCC && SRC_SCC < SRC_VCCZ && SRC_VCCZ < SGPR_NULL64 &&
-                   SGPR_NULL < SRC_EXECZ,
-               "the shortcuts below rely on this order");
+static inline struct reg_units units_named_by(unsigned reg) {
+  return (struct reg_units){0, named_units[reg].first, named_units[reg].count};
+}
 
-/* A quick first test of a register's number, which errs towards yes. */
+/* Whether naming `reg` touches any of `units`. For a virtual one, whichever part it names. */
 static inline bool may_cover(unsigned reg, struct reg_units units) {
   if (units.virtual_reg || (reg & MIR_VIRTUAL_REGISTER))
     return reg == units.virtual_reg;
-  struct register_info info = register_table[reg];
-  return (info.first_unit < units.first + units.count &&
-          units.first < info.first_unit + info.unit_count) ||
-         reg - SRC_EXECZ <= SRC_VCCZ - SRC_EXECZ;
-}
-
-/* $src_scc, $src_vccz and $src_execz stand for the registers that they report on. The null
- * register has no units. */
-static inline struct reg_units units_named_by(unsigned reg) {
-  if (reg > SGPR_NULL64 || reg < SGPR_NULL)
-    return units_of_register(reg);
-  if (reg == SGPR_NULL || reg == SGPR_NULL64)
-    return units_of_register(0);
-  return units_of_register(reg == SRC_SCC     ? SCC
-                           : reg == SRC_VCCZ  ? VCC
-                           : reg == SRC_EXECZ ? EXEC
-                                              : reg);
+  const struct named_units *named = &named_units[reg];
+  return named->first < units.first + units.count && units.first < named->first + named->count;
 }
 
 /* What an operand names. Anything but a register has no units. */
@@ -97,6 +82,21 @@ static inline uint64_t units_in(const struct reg_set *set, struct reg_units unit
   unsigned shift = units.first & 63U;
   uint64_t beyond = shift + units.count > 64 ? word[1] << (-shift & 63) : 0;
   return (word[0] >> shift | beyond) & all_units(units);
+}
+
+/* What an operand names by physical register `reg`. */
+static inline void add_named(struct reg_set *set, unsigned reg) {
+  const struct named_units *named = &named_units[reg];
+  set->words[named->word] |= named->bits;
+  if (named->overflow)
+    set->words[named->word + 1] |= (UINT64_C(1) << named->overflow) - 1;
+}
+
+static inline void remove_named(struct reg_set *set, unsigned reg) {
+  const struct named_units *named = &named_units[reg];
+  set->words[named->word] &= ~named->bits;
+  if (named->overflow)
+    set->words[named->word + 1] &= UINT64_MAX << named->overflow;
 }
 
 void add_register(struct reg_set *set, unsigned reg);

@@ -1,6 +1,8 @@
 /* From the plain copy to the operands of Machine IR. */
 #include "core/isa/instr.h"
 
+#include <string.h>
+
 /* Explicit operand `index`, with the flags that its slot demands. */
 static MIROperand explicit_operand(const struct instr *in, unsigned index) {
   MIROperand op = operand_at(in, index);
@@ -27,6 +29,13 @@ static struct declared declared_by(unsigned opcode) {
   for (const uint16_t *reg = layout_of(opcode)->implicit_uses; *reg; reg++)
     list.operands[list.count++] = (MIROperand){.kind = MIRRegister, .reg = *reg, .implicit = true};
   return list;
+}
+
+static bool declare_the_same(unsigned first, unsigned second) {
+  const struct layout *a = layout_of(first), *b = layout_of(second);
+  return !has_trait(first, IS_VARIADIC) &&
+         !memcmp(a->implicit_defs, b->implicit_defs, sizeof a->implicit_defs) &&
+         !memcmp(a->implicit_uses, b->implicit_uses, sizeof a->implicit_uses);
 }
 
 static MIROperand *claim(struct declared *list, MIROperand op) {
@@ -70,8 +79,8 @@ unsigned list_operands(const struct function *fn, const struct instr *in, unsign
   unsigned explicit_count = layout_of(in->opcode)->slot_count, count = explicit_count;
   for (unsigned i = 0; i < explicit_count; i++)
     operands[i] = explicit_operand(in, i);
-  if (old_count && old_opcode == in->opcode) {
-    for (unsigned i = explicit_count; i < old_count; i++) {
+  if (old_count && (old_opcode == in->opcode || declare_the_same(old_opcode, in->opcode))) {
+    for (unsigned i = layout_of(old_opcode)->slot_count; i < old_count; i++) {
       operands[count] = old[i];
       if (is_reg(old[i]))
         apply_flags(fn, in, &operands[count]);

@@ -17,23 +17,38 @@ static bool same_with_flags(MIROperand a, MIROperand b) {
          a.renamable == b.renamable;
 }
 
-/* How many operands at the start can stay as they are under the new opcode. */
-static unsigned count_kept(const struct operands *was, const struct operands *is) {
-  unsigned kept = 0, slots = layout_of(is->opcode)->slot_count;
-  if (!was->count || has_trait(was->opcode, CLOBBERS_EARLY | IS_VARIADIC) ||
-      has_trait(is->opcode, CLOBBERS_EARLY))
-    return 0;
-  for (; kept < was->count && kept < is->count; kept++) {
-    MIROperand old = was->list[kept], new = is->list[kept];
-    if (!same_with_flags(old, new) || old.def != new.def || old.implicit != new.implicit ||
-        old.early_clobber != new.early_clobber || old.tied || new.tied ||
-        (kept < slots && slot_at(is->opcode, kept)->tied_to >= 0))
-      break;
-  }
-  return kept;
+/* Whether MIRSetOperand() can make `old` into operand `index` of an instruction of another shape.
+ */
+static bool can_become(MIROperand old, const struct operands *is, unsigned index) {
+  MIROperand new = is->list[index];
+  if (!is_reg(old) || !is_reg(new))
+    return is_imm(old) && is_imm(new);
+  bool is_tied =
+      old.tied || new.tied ||
+      (index < layout_of(is->opcode)->slot_count && slot_at(is->opcode, index)->tied_to >= 0);
+  return old.def == new.def && old.implicit == new.implicit && (old.def || !is_tied) &&
+         !old.early_clobber && !new.early_clobber;
 }
 
-/* Writes only the operands that differ, unless the instruction has another shape. */
+/* A short form is its long form less a few operands, and LLVM drops one far quicker than it adds
+ * one. */
+static void reshape(const struct change *change) {
+  const struct operands *was = &change->was, *is = &change->is;
+  bool may_keep = was->count <= 64 && !has_trait(was->opcode, IS_VARIADIC) &&
+                  !has_trait(is->opcode, CLOBBERS_EARLY);
+  uint64_t kept = 0;
+  for (unsigned from = 0, to = 0; may_keep && from < was->count && to < is->count; from++) {
+    if (!can_become(was->list[from], is, to))
+      continue;
+    if (!same_with_flags(was->list[from], is->list[to]))
+      MIRSetOperand(change->made, from, is->list[to]);
+    kept |= UINT64_C(1) << from;
+    to++;
+  }
+  MIRSetInstr(change->made, is->opcode, is->list, is->count, kept);
+}
+
+/* Writes only the operands that differ. */
 static void write_operands(const struct function *fn, const struct change *change) {
   const struct operands *was = &change->was, *is = &change->is;
   bool keeps_shape = change->old && was->opcode == is->opcode && was->count == is->count;
@@ -48,7 +63,7 @@ static void write_operands(const struct function *fn, const struct change *chang
       MIRSetOperand(change->made, i, is->list[i]);
   }
   if (!keeps_shape)
-    MIRSetInstr(change->made, is->opcode, is->list, is->count, count_kept(was, is));
+    reshape(change);
   if (change->has_frame_access)
     MIRAddFrameAccess(change->made, change->frame_object);
 }

@@ -51,6 +51,27 @@ static void write_physical_registers(struct output out) {
   fputs("};\n", out.tables);
 }
 
+static BackendRegister meaning_of(BackendRegister info) {
+  static const char *const reports[][2] = {
+      {"SRC_SCC", "SCC"}, {"SRC_VCCZ", "VCC"}, {"SRC_EXECZ", "EXEC"}};
+  for (size_t i = 0; i < COUNT_OF(reports); i++)
+    if (strcmp(info.name, reports[i][0]) == 0)
+      return BackendGetRegister(register_named(reports[i][1]));
+  bool is_null = strcmp(info.name, "SGPR_NULL") == 0 || strcmp(info.name, "SGPR_NULL64") == 0;
+  return is_null ? (BackendRegister){0} : info;
+}
+
+static void write_named_units(struct output out) {
+  fputs("const struct named_units named_units[] = {\n{0,0,0,0,0},\n", out.tables);
+  for (unsigned reg = 1; reg < BackendGetNumRegisters(); reg++) {
+    BackendRegister info = meaning_of(BackendGetRegister(reg));
+    unsigned first = info.first_unit, count = info.unit_count, end = first % 64 + count;
+    fprintf(out.tables, "{%u,%u,%u,%u,%#llx},\n", first, count, first / 64, end > 64 ? end - 64 : 0,
+            count ? ~0ULL >> (64 - count) << first % 64 : 0);
+  }
+  fputs("};\n", out.tables);
+}
+
 static int find_class(const char *name) {
   for (unsigned id = 0; id < BackendGetNumClasses(); id++)
     if (strcmp(BackendGetClass(id).name, name) == 0)
@@ -119,6 +140,7 @@ static void write_subregisters(struct output out) {
 
 void write_registers(struct output out) {
   write_physical_registers(out);
+  write_named_units(out);
   write_classes(out);
   write_subregisters(out);
 }

@@ -192,6 +192,15 @@ struct register_info {
   uint8_t bank; /* enum bank; all special registers count as SGPRs */
 };
 
+/* The units that an operand reads or writes by naming a register. $src_scc, $src_vccz and
+ * $src_execz stand for the registers that they report on, and the null register has none. */
+struct named_units {
+  uint16_t first, count;
+  uint8_t word;     /* first / 64 */
+  uint8_t overflow; /* how many of them lie in the next word */
+  uint64_t bits;    /* those in that word */
+};
+
 struct class_info {
   uint16_t bits;
   uint8_t banks;
@@ -220,6 +229,7 @@ extern const struct slot layout_slots[];
 extern const struct relation_entry relation_table[]; /* sorted by relation, then from */
 extern const struct dual_entry dual_table[];
 extern const struct register_info register_table[];
+extern const struct named_units named_units[];
 extern const struct class_info class_table[];
 extern const struct subreg_info subreg_table[];
 
