@@ -33,10 +33,6 @@ static inline struct reg_units units_of(MIROperand op) {
   return (struct reg_units){op.reg, part.offset / 16, op.subreg ? part.bits / 16 : 64};
 }
 
-static inline struct reg_units one_unit(struct reg_units units, unsigned n) {
-  return (struct reg_units){units.virtual_reg, units.first + n, 1};
-}
-
 /* A bit for each of `units` that `other` covers. */
 static inline uint64_t shared_units(struct reg_units units, struct reg_units other) {
   int offset = other.first - units.first;

@@ -68,7 +68,7 @@ static bool minds_barriers(const struct proposal *edit, const struct transfer *t
   if (is_moved(from) || !edit->fn->is.ssa)
     return !is_unchanged(from);
   return !is_unchanged(from) && !has_trait(from->was.opcode, IS_MOVE | IS_VARIADIC) &&
-         survey_of(edit->fn)->fixes_order;
+         shortcut(survey_of(edit->fn)->fixes_order);
 }
 
 /* On gfx12 a load that is marked as the last use lets the cache drop its data unwritten, so another

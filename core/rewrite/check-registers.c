@@ -1,7 +1,7 @@
 /* Whether every reader of a physical register gets the value that it should.
  *
  * The stretch of a block that the edit spans becomes a list of steps, each in the old code, the new
- * code or both. For each register unit that the edit treats differently, one walk over the steps
+ * code or both. For each dword or half that the edit treats differently, one walk over the steps
  * follows which instruction wrote it last in the old code, and which in the new. */
 #include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
@@ -28,6 +28,7 @@ struct stretch {
   struct proposal *edit;
   MIRBlockRef block;
   struct step *steps, *end;
+  uint64_t split_dwords; /* as `dwords`, for those of which a step names one half */
   struct reg_units unit;
   bool leaves_new_value; /* the edit's own write of the unit reaches the end */
   bool needs_new_value;  /* the edit's write in another block must reach the start */
@@ -56,8 +57,10 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
   if (is_barrier(instr.opcode))
     step->dwords = UINT64_MAX;
   for (unsigned i = 0; i < instr.count; i++) {
-    MIROperand op = get_operand(&instr, i);
-    step->dwords |= is_reg(op) ? dword_bits(units_of(op)) : 0;
+    struct reg_units units = units_of(get_operand(&instr, i));
+    uint64_t dwords = units.count ? dword_bits(units) : 0;
+    step->dwords |= dwords;
+    stretch->split_dwords |= units.count == 1 ? dwords : 0;
   }
 }
 
@@ -384,13 +387,15 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
                                    struct reg_set *followed, MIROperand op) {
   struct reg_units units = units_of(op);
   unsigned count = is_virtual(op) ? (bits_of(edit->fn, op) + 15) / 16 : units.count;
-  /* Without true16, the halves of a dword go together. */
-  unsigned stride = has_feature(edit->fn, FEATURE_true16) && !is_sgpr(edit->fn, op) ? 1 : 2;
-  for (unsigned n = 0; n < count; n += stride) {
-    struct reg_units unit = one_unit(units, n);
-    if (!unit.virtual_reg && units_in(followed, unit))
+  /* The halves of a dword go together unless something names one of them. */
+  unsigned width = count > 1 ? 2 : 1;
+  for (unsigned i = 0; i < stretches.count; i++)
+    width = stretches.list[i].split_dwords & dword_bits(units) ? 1 : width;
+  for (unsigned n = 0; n < count; n += width) {
+    struct reg_units unit = {units.virtual_reg, units.first + n, width};
+    if (shortcut(!unit.virtual_reg && units_in(followed, unit) == all_units(unit)))
       continue;
-    add_units(followed, unit, !unit.virtual_reg);
+    add_units(followed, unit, unit.virtual_reg ? 0 : all_units(unit));
     for (unsigned i = 0; i < stretches.count; i++) {
       const char *refusal = follow_unit(&stretches.list[i], unit);
       if (refusal)
@@ -398,10 +403,11 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
       if (stretches.count == 1 && stretches.list->needs_new_value)
         return stale;
     }
-    if (stretches.count > 1 && !new_value_arrives(edit, stretches, unit))
+    if (shortcut(stretches.count == 1))
+      continue;
+    if (!new_value_arrives(edit, stretches, unit))
       return stale;
-    if (stretches.count > 1 && is_vector(edit->fn, unit) && gains_value(edit, unit, NULL) &&
-        !lanes_arrive(edit, unit))
+    if (is_vector(edit->fn, unit) && gains_value(edit, unit, NULL) && !lanes_arrive(edit, unit))
       return "other lanes may be active at the new place";
   }
   return NULL;

@@ -274,7 +274,7 @@ static void lower_block(struct function *fn, struct frame *frame, MIRBlockRef bl
 }
 
 static void lower_frame_indices(struct function *fn) {
-  if (!MIRGetFrame(fn->ref).has_objects)
+  if (shortcut(!MIRGetFrame(fn->ref).has_objects))
     return;
   struct frame frame = {0};
   FOR_EACH_BLOCK(block, fn) {

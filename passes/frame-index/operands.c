@@ -72,7 +72,7 @@ static MIROperand from_holder(const struct target *target, enum bank bank) {
   struct site *site = target->site;
   struct holder holder = nearest_holder(site, target->address, bank);
   MIROperand value = reg_operand(holder.reg), dst = target->in->dst;
-  if (!holder.reg || distance_from(holder, target->address) != 0 ||
+  if (shortcut(!holder.reg) || distance_from(holder, target->address) != 0 ||
       (dst.early_clobber && operands_overlap(dst, value)) || !accepts(target, value) ||
       !reuse(site, holder))
     return NO_OPERAND;
@@ -101,7 +101,7 @@ static bool names_register(const struct instr *in, MIROperand reg) {
 static MIROperand in_frame_register(const struct target *target) {
   struct site *site = target->site;
   MIROperand reg = reg_operand(target->is_last ? frame_register_for(site, target->address) : 0);
-  if (!reg.reg || names_register(target->in, reg) || !accepts(target, reg))
+  if (shortcut(!reg.reg) || names_register(target->in, reg) || !accepts(target, reg))
     return NO_OPERAND;
   borrow_frame_register(site, target->address);
   return built_in(target, reg.reg);

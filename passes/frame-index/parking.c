@@ -97,7 +97,7 @@ static struct rule park_rules[] = {
 
 static void park_frame_indices(struct function *fn) {
   MIRFrame frame = MIRGetFrame(fn->ref);
-  if (!frame.has_objects)
+  if (shortcut(!frame.has_objects))
     return;
   unsigned *ranks = rank_objects(fn, frame.object_count);
   FOR_EACH_BLOCK(block, fn) {
@@ -160,9 +160,11 @@ static bool read_symbol(MIRInstrRef ref, unsigned n, char name[MAX_NAME]) {
     return false;
   size_t length, skip = strlen(prefix);
   const char *text = MIRGetSymbolName(op, &length);
-  if (length < skip || memcmp(text, prefix, skip) != 0)
+  char whole[sizeof prefix + MAX_NAME - 1];
+  snprintf(whole, sizeof whole, "%.*s", (int)length, text);
+  if (strncmp(whole, prefix, skip) != 0)
     return false;
-  snprintf(name, MAX_NAME, "%.*s", (int)(length - skip), text + skip);
+  memcpy(name, whole + skip, strlen(whole + skip) + 1);
   return true;
 }
 
