@@ -16,6 +16,7 @@ TOKEN = re.compile(
 )
 # A statement that gives up. `return true` gives up where a function looks for an obstacle.
 GIVES_UP = re.compile(r'(continue|break|return( (false|true|NULL|0|NO_\w+|".*"))?) ;')
+SHORTCUTS = -1  # The number of every term that is marked as only saving compile time.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Term:
     end: int
     text: str
     dropped_value: bool
+    is_shortcut: bool
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.text}"
@@ -86,14 +88,16 @@ def find_terms(path: str, source: str, actions: set[str]) -> list[Term]:
             if actions.isdisjoint(token[0] for token in term):
                 start, end = term[0].start(), term[-1].end()
                 line, text = source.count("\n", 0, start) + 1, " ".join(source[start:end].split())
-                found.append(Term(path, line, start, end, text, dropped_value))
+                is_shortcut = term[0][0] == "shortcut" and find_end(term, 2, ")") == len(term) - 1
+                found.append(Term(path, line, start, end, text, dropped_value, is_shortcut))
     return found
 
 
 def with_switches(source: str, numbers: dict[Term, int]) -> str:
     """`numbers` holds this source's terms. The result needs weaken.h."""
     for index, term in sorted(enumerate(numbers), key=lambda pair: -pair[1].start):
-        switch = f"weakened(weakenings + {index}, {numbers[term]}, {int(term.dropped_value)}, "
+        number = SHORTCUTS if term.is_shortcut else numbers[term]
+        switch = f"weakened(weakenings + {index}, {number}, {int(term.dropped_value)}, "
         before, text, after = (
             source[: term.start],
             source[term.start : term.end],

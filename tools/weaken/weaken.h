@@ -1,6 +1,7 @@
 /* Included in the copy of a source file whose terms can be weakened at run time.
  *
  *   GCN_WEAKEN=N        term N always has the value that drops it from its condition
+ *   GCN_WEAKEN=-1       so have all shortcuts at once
  *   GCN_WEAKEN_LOG=PATH each term that has the other value adds its number to that file */
 #include <stdbool.h>
 #include <stdio.h>
