@@ -47,6 +47,16 @@ def profile(command: list[str]) -> Profile:
         return parse(output.read_text(errors="replace"))
 
 
+def instructions(command: list[str]) -> int:
+    """The total alone, which cachegrind counts in less than half the time."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "cachegrind.out")
+        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--vex-guest-chase=no"]
+        files = [f"--cachegrind-out-file={output}", f"--log-file={folder}/log"]
+        subprocess.run([*valgrind, *files, *command], check=True)
+        return int(output.read_bytes().split()[-1])
+
+
 def peak_memory(command: list[str]) -> int:
     """The largest resident set of a plain run, in KiB."""
     with subprocess.Popen(command) as process:
