@@ -1,4 +1,5 @@
 #include "core/analysis/budget.h"
+#include "core/analysis/dwords.h"
 #include "core/analysis/effects.h"
 #include "core/analysis/memory.h"
 
@@ -133,29 +134,27 @@ static bool may_add_vgprs(const struct function *fn) {
 }
 
 static unsigned count_named(const struct reg_set *named, unsigned first, unsigned count) {
+  while (count >= 32 &&
+         !units_in(named, (struct reg_units){0, units_of_register(first + count - 32).first, 64}))
+    count -= 32;
   while (count && !has_register(named, first + count - 1))
     count--;
   return count;
 }
 
-static void add_first(const struct function *fn, struct reg_set *set, unsigned first,
-                      unsigned count) {
+static void add_first(struct reg_set *set, unsigned first, unsigned count) {
   while (count--)
-    if (!MIRIsReserved(fn->ref, first + count))
-      add_register(set, first + count);
+    add_named(set, first + count);
 }
 
 static struct reg_set find_affordable(struct function *fn) {
-  enum { LONG_FUNCTION = 8192 };
   struct reg_set named = {{0}}, written = {{0}}, clobbered = {{0}}, affordable = {{0}};
-  unsigned length = 0;
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
       if (has_trait(MIRGetOpcode(ref), IS_CALL))
         add_effects(ref, &named, &clobbered);
       else if (!has_trait(MIRGetOpcode(ref), IS_META))
         add_effects(ref, &named, &written);
-      length++;
     }
   }
   add_registers(&named, &written);
@@ -163,13 +162,10 @@ static struct reg_set find_affordable(struct function *fn) {
                                  count_named(&named, VGPR0, MAX_VGPRS),
                                  count_named(&named, AGPR0, MAX_VGPRS)};
   unsigned waves = waves_by_vgprs(fn, used), sgprs = sgpr_budget(fn, used.sgprs, waves);
-  add_first(fn, &affordable, SGPR0, max(used.sgprs, sgprs));
-  add_first(fn, &affordable, AGPR0, used.agprs);
+  add_first(&affordable, SGPR0, max(used.sgprs, sgprs));
+  add_first(&affordable, AGPR0, used.agprs);
   if (may_add_vgprs(fn))
-    add_first(fn, &affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
-  /* A branch may be out of reach, and a long branch needs two SGPRs. */
-  if (length > LONG_FUNCTION)
-    remove_register(&affordable, MIRGetSuperRegister(fn->ref, SGPR0 + 28, SUB0, RC_SGPR_64));
+    add_first(&affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
   if (has_callers(fn)) {
     struct reg_set unwritten = affordable;
     remove_registers(&unwritten, &written);
@@ -182,19 +178,32 @@ static struct reg_set find_affordable(struct function *fn) {
   return affordable;
 }
 
-const struct reg_set *affordable_registers(struct function *fn) {
-  if (!fn->affordable) {
-    fn->affordable = NEW(fn, struct reg_set, 1);
-    *fn->affordable = find_affordable(fn);
-  }
-  return fn->affordable;
+/* Whether a numbered SGPR or a VGPR is affordable whatever the function's code is. */
+static bool is_in_every_budget(const struct function *fn, struct reg_units units) {
+  unsigned last = register_at(units.first + units.count - 1);
+  if (last >= SGPR0 && last <= SGPR105)
+    return fn->generation >= GFX10 && !has_callers(fn);
+  return last - VGPR0 < vgprs_at_full_occupancy(fn) && !has_feature(fn, FEATURE_gfx90a_insts) &&
+         !has_callers(fn) && may_add_vgprs(fn) && !has_dynamic_vgprs(fn);
+}
+
+/* A branch may be out of reach, and a long branch needs two SGPRs. */
+static bool is_for_long_branches(struct function *fn, unsigned reg) {
+  enum { LONG_FUNCTION = 8192 };
+  return (sgprs_of(reg) >> 28 & 3) && survey_of(fn)->instr_count > LONG_FUNCTION;
 }
 
 bool is_affordable(struct function *fn, unsigned reg) {
-  if (MIRIsReserved(fn->ref, reg))
+  if (MIRIsReserved(fn->ref, reg) || is_for_long_branches(fn, reg))
     return false;
   if (registers_overlap(reg, VCC) && (fn->generation >= GFX10 || MIRIsRegisterUsed(fn->ref, VCC)))
     return true;
-  return units_in(affordable_registers(fn), units_of_register(reg)) ==
-         all_units(units_of_register(reg));
+  struct reg_units units = units_of_register(reg);
+  if (!fn->affordable) {
+    if (is_in_every_budget(fn, units))
+      return true;
+    fn->affordable = NEW(fn, struct reg_set, 1);
+    *fn->affordable = find_affordable(fn);
+  }
+  return units_in(fn->affordable, units) == all_units(units);
 }

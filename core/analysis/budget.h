@@ -9,8 +9,6 @@
  * trap handler, which that figure leaves out. LLVM reserves whatever amdgpu-num-sgpr,
  * amdgpu-num-vgpr and amdgpu-waves-per-eu forbid, and no reserved register is affordable. */
 bool is_affordable(struct function *fn, unsigned reg);
-/* All such SGPRs and VGPRs. */
-const struct reg_set *affordable_registers(struct function *fn);
 
 /* The most VGPRs with which a SIMD holds all the waves that it can. */
 unsigned vgprs_at_full_occupancy(const struct function *fn);

@@ -3,6 +3,22 @@
 
 #include <string.h>
 
+__attribute__((noinline)) static void add_clobbers(MIRInstrRef call, struct dword_set *set) {
+  struct reg_set read = {{0}}, written = {{0}};
+  add_effects(call, &read, &written);
+  struct dword_set clobbered = dwords_in(&written);
+  add_all(set, &clobbered);
+  set->sgprs |= VCC_BITS;
+}
+
+__attribute__((flatten)) void add_results(MIRInstrRef ref, struct dword_set *set) {
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
+    if (MIRGetRegister(ref, i) && MIRIsDef(ref, i))
+      add_dwords(set, MIRGetRegister(ref, i));
+  if (has_trait(MIRGetOpcode(ref), IS_CALL))
+    add_clobbers(ref, set);
+}
+
 const struct block *visited_predecessor(struct function *fn, const struct block *block,
                                         unsigned index) {
   const struct block *from = block_of(fn, MIRGetPredecessor(block->ref, index));

@@ -3,22 +3,25 @@
 #define GCN_ANALYSIS_FORWARD_H
 
 #include "core/analysis/cfg.h"
+#include "core/analysis/dwords.h"
 #include "core/analysis/effects.h"
 
 /* A quick first test, which errs towards yes: whether `ref` writes a register of the set, or with
  * `reads_too` names one at all. That a vector instruction runs under EXEC does not count. */
 static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool reads_too) {
-  unsigned opcode = MIRGetOpcode(ref);
+  unsigned opcode = MIRGetOpcode(ref),
+           ignored = has_trait(opcode, IS_SALU) || opcode == COPY ? 0 : EXEC;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
-    MIRGlance op = MIRGlanceAtOperand(ref, i);
-    bool counts = op.is_def ||
-                  (reads_too && op.is_use && op.value != MODE &&
-                   (op.value != EXEC || has_trait(opcode, IS_SALU) || (opcode == COPY && i == 1)));
-    if (counts && units_in(set, units_of_register(op.value)))
+    unsigned reg = MIRGetRegister(ref, i);
+    if (reg && (MIRIsDef(ref, i) || (reads_too && reg != ignored)) &&
+        ((set->words[named_units[reg].word] & named_units[reg].bits) || named_units[reg].overflow))
       return true;
   }
   return is_assembly(opcode) || has_trait(opcode, IS_CALL);
 }
+
+/* Adds the SGPRs and VGPRs that `ref` names as results or clobbers. */
+void add_results(MIRInstrRef ref, struct dword_set *set);
 
 /* Predecessor `index` of the block, if the walk has been there; else NULL. */
 const struct block *visited_predecessor(struct function *fn, const struct block *block,

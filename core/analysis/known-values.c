@@ -91,6 +91,8 @@ bool read_move(const struct function *fn, MIRInstrRef ref, struct move *move) {
 
 /* ---- What is known at one point ---- */
 
+enum { MAX_KNOWN_VALUES = 24 };
+
 bool holds_at(struct function *fn, const struct known_value *known, MIRInstrRef ref) {
   return !is_vector(known->reg) || lanes_within(fn, active_lanes(fn, ref), known->lanes);
 }
@@ -164,7 +166,7 @@ static void walk_block(struct function *fn, MIRBlockRef block, struct known_valu
   for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next, known->position++) {
     next = MIRGetNextInstr(ref);
     struct move move;
-    bool is_move = read_move(fn, ref, &move);
+    bool is_move = may_be_move(MIRGetOpcode(ref)) && read_move(fn, ref, &move);
     for (unsigned n = 0; is_move && n < move.count; n++)
       move.values[n] = resolved(fn, known, ref, move.values[n]);
     if (known->count && !visit(fn, ref, is_move ? &move : NULL, known))
@@ -180,24 +182,29 @@ static void walk_block(struct function *fn, MIRBlockRef block, struct known_valu
   }
 }
 
+static void copy_known(struct known_values *to, const struct known_values *from) {
+  to->count = from->count;
+  memcpy(to->list, from->list, from->count * sizeof *from->list);
+}
+
 void walk_known_values(struct function *fn, visitor *visit) {
   const struct cfg *cfg = cfg_of(fn);
-  unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
-  struct known_values *at_end = NEW(fn, struct known_values, count);
-  for (unsigned b = 0; b < count; b++) {
+  struct known_value list[MAX_KNOWN_VALUES];
+  struct known_values known = {.list = list}, *at_end = NEW(fn, struct known_values, cfg->count);
+  for (unsigned b = 0; b < cfg->count; b++) {
     const struct block *block = cfg->order[b];
-    struct known_values *known = &at_end[b];
     for (unsigned i = 0, seen = 0; i < MIRGetNumPredecessors(block->ref); i++) {
       const struct block *from = visited_predecessor(fn, block, i);
       if (from && seen++)
-        merge(fn, known, &at_end[from->index]);
+        merge(fn, &known, &at_end[from->index]);
       else if (from)
-        *known = at_end[from->index];
+        copy_known(&known, &at_end[from->index]);
     }
     struct reg_set written;
-    if (known->count && written_round_loop(fn, block, &written))
-      forget(known, &written);
-    known->position = b ? at_end[b - 1].position : 0;
-    walk_block(fn, block->ref, known, visit);
+    if (known.count && written_round_loop(fn, block, &written))
+      forget(&known, &written);
+    walk_block(fn, block->ref, &known, visit);
+    at_end[b].list = raw_memory(fn, known.count * sizeof *list);
+    copy_known(&at_end[b], &known);
   }
 }

@@ -23,11 +23,9 @@ struct known_value {
   MIROperand value;  /* a constant, or another 32-bit register that is unchanged since */
 };
 
-enum { MAX_KNOWN_VALUES = 24 };
-
 struct known_values {
   unsigned position, count;
-  struct known_value list[MAX_KNOWN_VALUES]; /* the oldest first */
+  struct known_value *list; /* the oldest first */
 };
 
 /* Whether the register has its value in all the lanes that are active at `ref`. */
@@ -38,7 +36,7 @@ MIROperand resolved(struct function *fn, const struct known_values *known, MIRIn
 
 /* Calls `visit`, in reverse postorder, at each instruction before which anything is known. `move`
  * is NULL unless it is one. The visitor may change what that instruction and later ones read. It
- * may erase the instruction, and then returns false. */
+ * may erase the instruction, and then returns false. The function must not hide effects. */
 void walk_known_values(struct function *fn,
                        bool (*visit)(struct function *fn, MIRInstrRef ref, const struct move *move,
                                      const struct known_values *known));

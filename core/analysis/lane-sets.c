@@ -6,7 +6,7 @@
 enum {
   MAX_SAVED = 16,
   MAX_NESTING = 64,
-  MAX_TRACES = 8, /* rules that keep changing EXEC get no answers after these */
+  MAX_RETRACES = 8, /* rules that keep changing EXEC get no answers after these */
   MAX_GUESSES = 4,
   SPACING = 32 /* the most instructions between two notes, in a block that writes EXEC */
 };
@@ -23,6 +23,7 @@ struct block_masks {
   struct masks at_start, at_end;
   struct mask_def *defs;
   bool writes_exec;
+  enum guess guess;
   unsigned entering; /* for a header whose loop writes EXEC: the lanes that the guess speaks of */
 };
 
@@ -32,7 +33,6 @@ struct lane_sets {
   unsigned trace_count;
   bool is_current;
   struct block_masks *blocks; /* by LLVM's number */
-  enum guess *guesses;        /* likewise */
 };
 
 /* ---- Sets of lanes ---- */
@@ -203,7 +203,8 @@ static bool returns_all_lanes(MIRInstrRef ref) {
 }
 
 /* Returns what `ref` defines, if that is known. */
-static struct mask_def *step_over(struct function *fn, struct masks *masks, MIRInstrRef ref) {
+__attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
+                                                            struct masks *masks, MIRInstrRef ref) {
   struct mask_def def = read_mask_def(fn, masks, ref);
   struct reg_set read = {{0}}, written = {{0}};
   add_effects(ref, &read, &written);
@@ -253,13 +254,14 @@ static struct masks masks_at_start(struct function *fn, const struct block *bloc
     else if (from)
       masks = masks_of(fn, from->ref)->at_end;
   }
+  masks_of(fn, block->ref)->entering = UNKNOWN_LANES;
   struct reg_set written;
   bool has_loop = written_round_loop(fn, block, &written);
   if (has_loop)
     forget_masks(&masks, &written);
   if (masks.exec && !(has_loop && has_register(&written, fn->exec)))
     return masks;
-  enum guess *guess = &fn->lane_sets->guesses[MIRGetBlockNumber(block->ref)];
+  enum guess *guess = &masks_of(fn, block->ref)->guess;
   if (!has_loop || block->loop->header != block || block->loop->is_irreducible)
     *guess = ANY_LANES;
   else if (*guess == SAME_LANES && block->loop->exits_divergently)
@@ -272,7 +274,7 @@ static struct masks masks_at_start(struct function *fn, const struct block *bloc
 
 /* Returns whether the backward edges bear out the guess. If not, the next one is weaker. */
 static bool check_guess(struct function *fn, const struct block *header) {
-  enum guess *guess = &fn->lane_sets->guesses[MIRGetBlockNumber(header->ref)], old = *guess;
+  enum guess *guess = &masks_of(fn, header->ref)->guess, old = *guess;
   unsigned entering = masks_of(fn, header->ref)->entering;
   for (unsigned i = entering ? MIRGetNumPredecessors(header->ref) : 0; i-- > 0;) {
     if (visited_predecessor(fn, header, i))
@@ -286,7 +288,8 @@ static bool check_guess(struct function *fn, const struct block *header) {
   return *guess == old;
 }
 
-static void trace_block(struct function *fn, MIRBlockRef block, struct masks masks) {
+__attribute__((flatten)) static void trace_block(struct function *fn, MIRBlockRef block,
+                                                 struct masks masks) {
   struct block_masks *summary = masks_of(fn, block);
   struct mask_def **tail = &summary->defs;
   struct reg_set watched = {{0}};
@@ -294,6 +297,8 @@ static void trace_block(struct function *fn, MIRBlockRef block, struct masks mas
   for (unsigned i = 0; i < masks.count; i++)
     add_register(&watched, masks.saved[i]->dst);
   summary->at_start = masks;
+  summary->writes_exec = false;
+  *tail = NULL;
   unsigned distance = 0;
   FOR_EACH_INSTR(ref, block) {
     unsigned before = masks.exec;
@@ -323,14 +328,12 @@ static void note_lost_masks(struct function *fn, MIRBlockRef from, MIRBlockRef t
 }
 
 /* Returns whether all guesses hold. */
-static bool trace_blocks(struct function *fn, unsigned count, bool may_guess) {
+static bool trace_blocks(struct function *fn, unsigned count, unsigned round) {
   struct block *const *order = cfg_of(fn)->order;
-  struct lane_sets *sets = fn->lane_sets;
-  sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
-  sets->first_set = 2 * (sets->pair_count + 1);
+  fn->lane_sets->first_set = 2 * (fn->lane_sets->pair_count + 1);
   for (unsigned i = 0; i < count; i++) {
-    if (!may_guess)
-      sets->guesses[MIRGetBlockNumber(order[i]->ref)] = ANY_LANES;
+    if (round == 1 || round == MAX_GUESSES)
+      masks_of(fn, order[i]->ref)->guess = round == 1 ? SAME_LANES : ANY_LANES;
     trace_block(fn, order[i]->ref, masks_at_start(fn, order[i]));
   }
   bool holds = true;
@@ -339,15 +342,10 @@ static bool trace_blocks(struct function *fn, unsigned count, bool may_guess) {
   return holds;
 }
 
-void trace_lanes(struct function *fn) {
-  struct lane_sets *sets = fn->lane_sets =
-      fn->lane_sets ? fn->lane_sets : NEW(fn, struct lane_sets, 1);
-  if (!sets->guesses)
-    sets->guesses = NEW(fn, enum guess, MIRGetNumBlockIDs(fn->ref));
-  sets->is_current = true;
+static void trace_lanes(struct function *fn) {
   const struct cfg *cfg = cfg_of(fn);
   unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
-  for (unsigned round = 1; !trace_blocks(fn, count, round < MAX_GUESSES);)
+  for (unsigned round = 1; !trace_blocks(fn, count, round);)
     round++;
   for (unsigned i = 0; i < count; i++)
     for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
@@ -356,22 +354,29 @@ void trace_lanes(struct function *fn) {
 
 /* ---- Questions ---- */
 
-unsigned lanes_at_start(const struct function *fn, MIRBlockRef block) {
-  return masks_of(fn, block)->at_start.exec;
+static const struct block_masks *traced(struct function *fn, MIRBlockRef block) {
+  static const struct block_masks unknown;
+  if (!fn->lane_sets) {
+    fn->lane_sets = NEW(fn, struct lane_sets, 1);
+    fn->lane_sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
+  }
+  if (!fn->lane_sets->is_current && fn->lane_sets->trace_count++ <= MAX_RETRACES) {
+    trace_lanes(fn);
+    fn->lane_sets->is_current = true;
+  }
+  return fn->lane_sets->is_current ? masks_of(fn, block) : &unknown;
 }
 
-unsigned lanes_at_end(const struct function *fn, MIRBlockRef block) {
-  return masks_of(fn, block)->at_end.exec;
+unsigned lanes_at_start(struct function *fn, MIRBlockRef block) {
+  return traced(fn, block)->at_start.exec;
 }
 
-struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block) {
-  return masks_of(fn, block)->defs;
+unsigned lanes_at_end(struct function *fn, MIRBlockRef block) {
+  return traced(fn, block)->at_end.exec;
 }
 
-void trace_lanes_afresh(struct function *fn) {
-  if (fn->lane_sets)
-    fn->lane_sets->guesses = NULL;
-  trace_lanes(fn);
+struct mask_def *first_mask_def(struct function *fn, MIRBlockRef block) {
+  return traced(fn, block)->defs;
 }
 
 void forget_lane_sets(struct function *fn) {
@@ -379,12 +384,14 @@ void forget_lane_sets(struct function *fn) {
     fn->lane_sets->is_current = false;
 }
 
+void restart_lane_sets(struct function *fn) {
+  forget_lane_sets(fn);
+  if (fn->lane_sets)
+    fn->lane_sets->trace_count = 0;
+}
+
 unsigned active_lanes(struct function *fn, MIRInstrRef ref) {
-  if (!fn->lane_sets || (!fn->lane_sets->is_current && fn->lane_sets->trace_count++ < MAX_TRACES))
-    trace_lanes(fn);
-  if (!fn->lane_sets->is_current)
-    return UNKNOWN_LANES;
-  const struct block_masks *summary = masks_of(fn, MIRGetInstrBlock(ref));
+  const struct block_masks *summary = traced(fn, MIRGetInstrBlock(ref));
   while (summary->writes_exec && (ref = MIRGetPreviousInstr(ref))) {
     const struct note *note = find_note(fn, ref);
     if (note && note->lanes >= fn->lane_sets->first_set)

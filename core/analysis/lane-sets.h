@@ -46,13 +46,12 @@ struct mask_def {
   bool must_be_exact;
 };
 
-/* Looks at the function again. The mask_defs then describe it as it is at this moment. */
-void trace_lanes(struct function *fn);
-/* The same, but it tries again what it could not show of a loop before. */
-void trace_lanes_afresh(struct function *fn);
-unsigned lanes_at_start(const struct function *fn, MIRBlockRef block);
-unsigned lanes_at_end(const struct function *fn, MIRBlockRef block);
-struct mask_def *first_mask_def(const struct function *fn, MIRBlockRef block);
+/* The function is traced at the first question, and the mask_defs describe it as it is then. */
+unsigned lanes_at_start(struct function *fn, MIRBlockRef block);
+unsigned lanes_at_end(struct function *fn, MIRBlockRef block);
+struct mask_def *first_mask_def(struct function *fn, MIRBlockRef block);
+/* Has the next question trace it afresh. */
+void restart_lane_sets(struct function *fn);
 
 /* For the commit, when an edit has changed what EXEC holds. */
 void forget_lane_sets(struct function *fn);

@@ -1,4 +1,5 @@
 #include "core/analysis/stretches.h"
+#include "core/analysis/forward.h"
 #include "core/analysis/memory.h"
 
 static const struct loop *outermost_loop(const struct block *block) {
@@ -33,7 +34,7 @@ struct stretches list_positions(struct function *fn) {
     }
     code.starts[b + 1] = code.count;
   }
-  struct position *next = code.positions = NEW(fn, struct position, code.count);
+  struct position *next = code.positions = raw_memory(fn, code.count * sizeof *next);
   for (unsigned b = 0; b < cfg->count; b++) {
     FOR_EACH_INSTR(ref, cfg->order[b]->ref) {
       *next++ = (struct position){ref, cfg->order[b]};
@@ -51,25 +52,20 @@ unsigned end_of_stretch(const struct stretches *code, unsigned start, unsigned r
 
 /* ---- The tree, whose leaves are the nodes from `count` on ---- */
 
-static struct dword_set written_by(MIRInstrRef ref) {
-  struct operands instr = operands_of(ref);
-  if (!has_trait(instr.opcode, IS_CALL))
-    return footprint_of(&instr).writes;
-  struct reg_set read = {{0}}, written = {{0}};
-  add_effects(ref, &read, &written);
-  return dwords_in(&written);
-}
-
 static struct dword_set *tree_of(struct stretches *code) {
   if (code->written)
     return code->written;
-  struct dword_set *tree = code->written = NEW(code->fn, struct dword_set, 2 * (size_t)code->count);
-  for (unsigned node = 2 * code->count; --node;) {
-    if (node >= code->count && code->positions[node - code->count].ref)
-      tree[node] = written_by(code->positions[node - code->count].ref);
-    add_all(&tree[node / 2], &tree[node]);
+  struct dword_set *tree = raw_memory(code->fn, 2 * (size_t)code->count * sizeof *tree);
+  for (unsigned i = 0; i < code->count; i++) {
+    tree[code->count + i] = (struct dword_set){0};
+    if (code->positions[i].ref)
+      add_results(code->positions[i].ref, &tree[code->count + i]);
   }
-  return tree;
+  for (size_t node = code->count; --node;) {
+    tree[node] = tree[2 * node];
+    add_all(&tree[node], &tree[2 * node + 1]);
+  }
+  return code->written = tree;
 }
 
 void add_written(struct stretches *code, unsigned first, unsigned end, struct dword_set *set) {

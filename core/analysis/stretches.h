@@ -7,7 +7,7 @@
 #define GCN_ANALYSIS_STRETCHES_H
 
 #include "core/analysis/cfg.h"
-#include "core/analysis/wait-model.h"
+#include "core/analysis/dwords.h"
 
 struct position {
   MIRInstrRef ref; /* whoever erases the instruction sets this to NULL */

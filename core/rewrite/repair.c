@@ -5,6 +5,8 @@
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
 
+#include <string.h>
+
 /* ---- Physical registers ---- */
 
 /* A quick first test: most instructions on the way have nothing to do with the register. */
@@ -20,8 +22,6 @@ static bool may_name(MIRInstrRef ref, struct reg_units units) {
  * in part. */
 static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct reg_units units,
                              uint64_t open) {
-  if (!may_name(ref, units))
-    return open;
   struct access access = access_by(ref, units);
   uint64_t settled = access.written & ~access.read;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
@@ -39,13 +39,83 @@ static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct 
   return open & ~settled;
 }
 
-/* Returns false if it was listed already. */
-static bool add_live_in(MIRBlockRef block, unsigned reg) {
+/* Walks up from `ref`. Returns whether that leaves the block with a unit that is not known live. */
+__attribute__((flatten)) static bool prolong_from(struct function *fn, MIRInstrRef ref,
+                                                  struct reg_units units) {
+  for (uint64_t open = all_units(units); ref; ref = MIRGetPreviousInstr(ref)) {
+    if (may_name(ref, units) && !(open = prolong_past(fn, ref, units, open)))
+      return false;
+    note_live_before(fn, ref, units);
+  }
+  return true;
+}
+
+static bool is_listed(MIRBlockRef block, unsigned reg) {
+  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
+    if (MIRGetLiveIn(block, i) == reg)
+      return true;
+  return false;
+}
+
+static bool is_listed_in_tuple(MIRBlockRef block, unsigned reg) {
   for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
     if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) && MIRLiveInCovers(block, i, reg))
-      return false;
+      return true;
+  return false;
+}
+
+/* Returns false if both LLVM and the analysis knew it. */
+static bool add_live_in(struct function *fn, MIRBlockRef block, unsigned reg) {
+  bool is_news = note_live_in(fn, block, units_of_register(reg));
+  if (is_listed(block, reg) || is_listed_in_tuple(block, reg))
+    return is_news;
   MIRAddLiveIn(block, reg);
   return true;
+}
+
+/* Makes a register live all through a block that does not write it, if that is news. Where both its
+ * halves were dead, no instruction names it, and so there is no flag to look for. Most blocks on
+ * the way of a new value are like that. */
+__attribute__((flatten)) static bool pass_through(struct function *fn, MIRBlockRef block,
+                                                  unsigned reg) {
+  struct reg_units units = units_of_register(reg);
+  if (!fn->liveness || units_in(written_in(fn, block), units))
+    return false;
+  bool low_was_dead = note_live_in(fn, block, (struct reg_units){0, units.first, 1});
+  bool high_was_dead = note_live_in(fn, block, (struct reg_units){0, units.first + 1, 1});
+  if (!low_was_dead && !high_was_dead)
+    return false;
+  if (low_was_dead != high_was_dead)
+    prolong_from(fn, MIRGetLastInstr(block), units);
+  FOR_EACH_INSTR(ref, block) {
+    note_live_before(fn, ref, units);
+  }
+  if (!is_listed(block, reg))
+    MIRAddLiveIn(block, reg);
+  return true;
+}
+
+/* Makes a register that has come to be live into `block` live on all the ways there. */
+static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_units units) {
+  struct function *fn = edit->fn;
+  unsigned reg = register_at(units.first), total = MIRGetNumBlockIDs(fn->ref), count = 0;
+  size_t bytes = (total / 64 + 1) * sizeof(uint64_t);
+  uint64_t *visited = memset(scratch(edit, bytes), 0, bytes);
+  MIRBlockRef *pending = scratch(edit, total * sizeof *pending);
+  for (;; block = pending[--count]) {
+    for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;) {
+      MIRBlockRef from = MIRGetPredecessor(block, i);
+      unsigned number = MIRGetBlockNumber(from);
+      if (visited[number / 64] >> number % 64 & 1)
+        continue;
+      visited[number / 64] |= UINT64_C(1) << number % 64;
+      if ((units.count == 2 && pass_through(fn, from, reg)) ||
+          (prolong_from(fn, MIRGetLastInstr(from), units) && add_live_in(fn, from, reg)))
+        pending[count++] = from;
+    }
+    if (!count)
+      return;
+  }
 }
 
 /* Makes one dword, or half of it, live from its defs up to `end`; with NULL, to the block's end. */
@@ -53,22 +123,11 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
                           struct reg_units units) {
   struct function *fn = edit->fn;
   unsigned reg = register_at(units.first);
-  LIST(MIRBlockRef) pending = {0};
-  for (;; block = pending.items[--pending.count], end = NULL) {
-    uint64_t open = all_units(units);
-    MIRInstrRef ref = end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block);
-    if (end)
-      note_live_before(fn, end, units);
-    for (; ref && (open = prolong_past(fn, ref, units, open)); ref = MIRGetPreviousInstr(ref))
-      note_live_before(fn, ref, units);
-    if (open && fn->is.tracks_liveness && reg && reg != M0 && !MIRIsReserved(fn->ref, reg) &&
-        (int)add_live_in(block, reg) + note_live_in(fn, block, units_of_register(reg))) {
-      for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
-        *APPEND(fn, pending) = MIRGetPredecessor(block, i);
-    }
-    if (!pending.count)
-      return;
-  }
+  if (end)
+    note_live_before(fn, end, units);
+  if (prolong_from(fn, end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block), units) &&
+      fn->is.tracks_liveness && reg != M0 && add_live_in(fn, block, reg))
+    prolong_above(edit, block, units);
 }
 
 /* `which` has a bit for each unit that is live before `end`. */

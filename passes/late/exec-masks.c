@@ -189,8 +189,8 @@ static bool drop_dead_save(struct function *fn, struct mask_def *save) {
   return commit(edit);
 }
 
-/* Offers each mask_def to `rewrite`, which returns whether its instruction is gone. Returns whether
- * any is. */
+/* Offers each mask_def to `rewrite`, which returns whether it no longer describes its instruction.
+ * Returns whether that happened to any. */
 static bool for_each_mask_def(struct function *fn,
                               bool (*rewrite)(struct function *fn, struct mask_def *def)) {
   bool changed = false;
@@ -205,22 +205,18 @@ static bool for_each_mask_def(struct function *fn,
   return changed;
 }
 
-static bool split_conditions(struct function *fn) {
+static bool split_conditions(struct function *fn, struct mask_def *save) {
   bool changed = false;
-  FOR_EACH_BLOCK(block, fn) {
-    FOR_EACH_INSTR(ref, block) {
-      while (compare_behind_save(fn, ref))
-        changed = true;
-    }
-  }
+  while (compare_behind_save(fn, save->ref))
+    changed = true;
   return changed;
 }
 
 /* Only the first two walks change what a saved mask holds, or the lanes of a vector instruction. */
 void simplify_exec_masks(struct function *fn) {
   bool changed = for_each_mask_def(fn, save_whole_mask);
-  if (split_conditions(fn) || changed)
-    trace_lanes(fn);
+  if (for_each_mask_def(fn, split_conditions) || changed)
+    restart_lane_sets(fn);
   if (for_each_mask_def(fn, drop_write))
     forget_liveness(fn);
   for_each_mask_def(fn, narrow_saved_mask);

@@ -104,7 +104,8 @@ static void constant_from_register(struct function *fn, MIRInstrRef ref, MIROper
     struct instr in;
     read_instr(fn, ref, &in);
     struct edit *edit = begin_edit(fn, &known_value_rules[CONSTANT_FROM_REGISTER], ref);
-    if (read_from_register(fn, &in, entry->reg) && replace(edit, &in) && commit(edit))
+    read_from_register(fn, &in, entry->reg);
+    if (replace(edit, &in) && commit(edit))
       return;
   }
 }

@@ -113,15 +113,26 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
           narrow_by(fn, &latch, leaving, NULL));
 }
 
+static bool has_and_not(const struct function *fn, MIRBlockRef block) {
+  FOR_EACH_INSTR(ref, block) {
+    if (shortcut(MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND_NOT)))
+      return true;
+  }
+  return false;
+}
+
 /* The lanes behind a loop are known only once it has this form, so outer loops take more rounds. */
 void simplify_loop_masks(struct function *fn) {
   enum { MAX_ROUNDS = 4 };
   bool frees_outer = true;
+  restart_lane_sets(fn);
   for (unsigned round = 0; frees_outer && round < MAX_ROUNDS; round++) {
     bool changed = frees_outer = false;
     for (unsigned i = 0; i < cfg_of(fn)->count; i++) {
       const struct block *block = cfg_of(fn)->order[i];
-      const struct mask_def *last = block->loop ? first_mask_def(fn, block->ref) : NULL;
+      if (!block->loop || shortcut(!has_and_not(fn, block->ref)))
+        continue;
+      const struct mask_def *last = first_mask_def(fn, block->ref);
       while (last && last->next)
         last = last->next;
       if (last && whole_mask_at_loop(fn, block->loop, last)) {
@@ -131,7 +142,7 @@ void simplify_loop_masks(struct function *fn) {
     }
     if (changed) {
       forget_liveness(fn);
-      trace_lanes_afresh(fn);
+      restart_lane_sets(fn);
     }
   }
 }

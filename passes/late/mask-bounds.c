@@ -9,7 +9,7 @@
  *   s_and_b64 s[4:5], s[4:5], exec
  *
  * Stock masks a boolean anew at each join that it passes. */
-#include "core/analysis/cfg.h"
+#include "core/analysis/forward.h"
 #include "core/analysis/lane-sets.h"
 #include "core/analysis/memory.h"
 #include "passes/late/late.h"
@@ -121,22 +121,21 @@ static void widen(const struct function *fn, struct bounds *known, unsigned inne
       bound->lanes = (int)outer;
 }
 
-/* It also makes room for one more. */
-static void forget(struct bounds *known, const struct reg_set *written) {
+/* Drops the masks that `ref` writes. It also makes room for one more. */
+static void forget(struct bounds *known, MIRInstrRef ref) {
+  struct dword_set written = {0};
+  add_results(ref, &written);
   unsigned kept = 0;
   for (unsigned i = known->count == MAX_BOUNDS; i < known->count; i++)
-    if (!has_register(written, known->list[i].reg))
+    if (!(written.sgprs & sgprs_of(known->list[i].reg)))
       known->list[kept++] = known->list[i];
   known->count = kept;
 }
 
 static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef ref) {
   struct bound result = result_bound(fn, known, ref);
-  if (known->count) {
-    struct reg_set read = {{0}}, written = {{0}};
-    add_effects(ref, &read, &written);
-    forget(known, &written);
-  }
+  if (shortcut(known->count))
+    forget(known, ref);
   if (MIRGetOpcode(ref) == mask_opcode(fn, MASK_OR) && MIRGetRegister(ref, 0) == fn->exec &&
       MIRGetRegister(ref, 1) == fn->exec) {
     MIRInstrRef next = MIRGetNextInstr(ref);
@@ -183,8 +182,8 @@ static bool drop_repeated_masking(struct function *fn, const struct bounds *know
 
 /* Round a loop, the same number may stand for other lanes. So nothing is known where a
  * predecessor is yet to be walked. */
-static void join_predecessors(const struct function *fn, const struct bounds *ends,
-                              MIRBlockRef block, struct bounds *known) {
+static void join_predecessors(struct function *fn, const struct bounds *ends, MIRBlockRef block,
+                              struct bounds *known) {
   for (unsigned n = 0; n < MIRGetNumPredecessors(block); n++) {
     MIRBlockRef from = MIRGetPredecessor(block, n);
     struct bounds end = ends[MIRGetBlockNumber(from)];
@@ -204,7 +203,7 @@ static void join_predecessors(const struct function *fn, const struct bounds *en
 static bool has_masking(const struct function *fn) {
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
-      if (masked_index(fn, ref))
+      if (shortcut(masked_index(fn, ref)))
         return true;
     }
   }
@@ -212,7 +211,7 @@ static bool has_masking(const struct function *fn) {
 }
 
 void drop_repeated_maskings(struct function *fn) {
-  if (!has_masking(fn))
+  if (shortcut(!has_masking(fn)))
     return;
   struct bounds *ends = NEW(fn, struct bounds, MIRGetNumBlockIDs(fn->ref));
   for (unsigned i = 0; i < cfg_of(fn)->count; i++) {

@@ -42,10 +42,17 @@ static MIROperand joined(const struct function *fn, MIROperand low, MIROperand h
   return reg ? reg_operand(reg) : NO_OPERAND;
 }
 
+static bool is_loading(struct function *fn, MIRInstrRef at, MIROperand op) {
+  struct reg_set loading = {{0}};
+  if (shortcut(is_reg(op)))
+    add_slow_to_write(fn, at, &loading);
+  return has_register(&loading, op.reg);
+}
+
 /* Source `n` of v_pk_mov_b32 names a pair, and picks a half. It must not come to wait for the other
  * half, nor keep that alive. */
-static bool pick_half(struct function *fn, struct instr *in, unsigned n, const struct move moves[2],
-                      const struct reg_set *loading) {
+static bool pick_half(struct function *fn, struct instr *in, unsigned n,
+                      const struct move moves[2]) {
   MIROperand value = moves[n].values[0];
   bool is_high = is_reg(value) && number_of(value.reg) % 2;
   MIROperand other = reg_operand(is_high ? value.reg - 1 : value.reg + 1);
@@ -57,7 +64,7 @@ static bool pick_half(struct function *fn, struct instr *in, unsigned n, const s
     return is_inline_integer(value.imm);
   return same_register(other, moves[!n].values[0]) ||
          (!is_dead_before(fn, in->ref, other.reg) && !is_always_live(fn, units_of(other).first) &&
-          !has_register(loading, other.reg));
+          !is_loading(fn, in->ref, other));
 }
 
 /* A packed instruction cannot issue while an MFMA runs. */
@@ -69,12 +76,12 @@ static bool follows_mfma(MIRInstrRef ref) {
 }
 
 /* Whether the second move can come up to the first, without an earlier wait. */
-static bool can_rise(MIRInstrRef first, MIRInstrRef second, const struct move *move,
-                     const struct reg_set *loading) {
+static bool can_rise(struct function *fn, MIRInstrRef first, MIRInstrRef second,
+                     const struct move *move) {
   for (MIRInstrRef ref = MIRGetNextInstr(first); ref != second; ref = MIRGetNextInstr(ref))
     if (reads_or_writes(ref, reg_operand(move->reg)) || writes(ref, move->values[0]))
       return false;
-  return !has_register(loading, move->values[0].reg);
+  return !is_loading(fn, first, move->values[0]);
 }
 
 static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
@@ -88,23 +95,19 @@ static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   MIROperand source = joined(fn, moves[0].values[0], moves[1].values[0]);
   if (is_packed ? follows_mfma(first) : !is_present(source))
     return false;
-  struct reg_set loading = {{0}};
-  add_slow_to_write(fn, first, &loading);
-  bool rises =
-      MIRGetNextInstr(first) == second || can_rise(first, second, &moves[!is_high], &loading);
+  bool rises = MIRGetNextInstr(first) == second || can_rise(fn, first, second, &moves[!is_high]);
   in->ref = rises ? first : second;
   become(in, is_vgpr(fn, in->dst) ? V_MOV_B64_e32 : S_MOV_B64, source, NO_OPERAND);
   in->dst = joined(fn, reg_operand(moves[0].reg), reg_operand(moves[1].reg));
   if (is_packed) {
     in->opcode = V_PK_MOV_B32;
-    add_slow_to_write(fn, in->ref, &loading);
     MIRInstrRef next =
         MIRGetNextInstr(in->ref) == second ? MIRGetNextInstr(second) : MIRGetNextInstr(in->ref);
     /* From gfx942 on, a VALU instruction that reads the result at once needs a no-op. */
     if (next && has_feature(fn, FEATURE_gfx940_insts) && has_trait(MIRGetOpcode(next), IS_VALU) &&
         reads(next, in->dst))
       return false;
-    if (!pick_half(fn, in, 0, moves, &loading) || !pick_half(fn, in, 1, moves, &loading))
+    if (!pick_half(fn, in, 0, moves) || !pick_half(fn, in, 1, moves))
       return false;
   }
   erase(edit, rises ? second : first);

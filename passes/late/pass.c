@@ -3,8 +3,6 @@
  *
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -mcpu=gfx1100 \
  *       -run-pass=gcn-shrink-late kernel.mir -o - */
-#include "core/analysis/cfg.h"
-#include "core/analysis/lane-sets.h"
 #include "passes/late/late.h"
 #include "passes/passes.h"
 
@@ -13,20 +11,10 @@ static bool open_allocated(struct function *fn) {
   return fn->is.no_virtual_registers && fn->is.tracks_liveness && !survey_of(fn)->hides_effects;
 }
 
-static bool has_loop(struct function *fn) {
-  for (unsigned i = 0; i < cfg_of(fn)->count; i++)
-    if (cfg_of(fn)->order[i]->loop)
-      return true;
-  return false;
-}
-
 static void hoist_and_rename(struct function *fn) {
   if (!open_allocated(fn))
     return;
   apply_rules(fn);
-  if (!has_loop(fn))
-    return;
-  trace_lanes(fn);
   simplify_loop_masks(fn);
   hoist_invariants(fn);
 }
@@ -42,7 +30,6 @@ const struct pass hoist_and_rename_pass = {
 static void shrink_late(struct function *fn) {
   if (!open_allocated(fn))
     return;
-  trace_lanes(fn);
   simplify_exec_masks(fn);
   drop_repeated_maskings(fn);
   reuse_known_values(fn);

@@ -9,7 +9,7 @@ static bool is_literal_at(const struct function *fn, unsigned opcode, unsigned i
          !((slot->takes & TAKES_INLINE) && is_inline_value(fn, imm, slot->type));
 }
 
-MIROperand find_literal(const struct function *fn, MIRInstrRef ref) {
+__attribute__((flatten)) MIROperand find_literal(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   MIROperand literal = NO_OPERAND;
   if (!has_trait(opcode, IS_SALU | IS_VALU) || has_trait(opcode, IS_VARIADIC | HAS_SIDE_EFFECTS))
@@ -25,20 +25,19 @@ MIROperand find_literal(const struct function *fn, MIRInstrRef ref) {
   return literal;
 }
 
-bool read_from_register(const struct function *fn, struct instr *in, unsigned reg) {
+void read_from_register(const struct function *fn, struct instr *in, unsigned reg) {
   /* v_fmamk_f32 v0, v1, K, v0  ->  v_fmac_f32 v0, s4, v1 */
   if (in->opcode == V_FMAMK_F32 || in->opcode == V_MADMK_F32) {
     in->opcode = in->opcode == V_FMAMK_F32 ? V_FMAC_F32_e32 : V_MAC_F32_e32;
     in->src[1] = in->src[0];
     in->src[0] = reg_operand(reg);
-    return encodes(fn, in);
+    return;
   }
   for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;) {
     MIROperand op = operand_at(in, i);
     if (is_imm(op) && is_literal_at(fn, in->opcode, i, op.imm))
       set_operand_at(in, i, reg_operand(reg));
   }
-  return encodes(fn, in);
 }
 
 /* ---- Registers ---- */

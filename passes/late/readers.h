@@ -7,8 +7,8 @@
 
 /* The literal of an ALU instruction, if it reads that at no more than 32 bits; else NO_OPERAND. */
 MIROperand find_literal(const struct function *fn, MIRInstrRef ref);
-/* Makes `in` read a 32-bit register instead of that literal. Returns whether it then encodes. */
-bool read_from_register(const struct function *fn, struct instr *in, unsigned reg);
+/* Makes `in` read a 32-bit register instead of that literal. It may then not encode. */
+void read_from_register(const struct function *fn, struct instr *in, unsigned reg);
 
 /* Whether it is an ALU instruction that reads all its sources before it writes. */
 static inline bool is_one_operation(unsigned opcode) {

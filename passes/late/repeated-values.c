@@ -6,34 +6,20 @@
 
 /* ---- Listing ---- */
 
-static int compare(int64_t a, int64_t b) {
-  return (a > b) - (a < b);
-}
-
-static int compare_values(const struct use *a, const struct use *b) {
-  return a->bank != b->bank             ? compare(a->bank, b->bank)
-         : a->value.reg != b->value.reg ? compare(a->value.reg, b->value.reg)
-                                        : compare(a->value.imm, b->value.imm);
-}
-
-static int compare_uses(const void *left, const void *right) {
-  const struct use *a = left, *b = right;
-  return compare_values(a, b) ? compare_values(a, b) : compare(a->position, b->position);
-}
-
 static int compare_repeats(const void *left, const void *right) {
-  const struct repeated_value *a = left, *b = right;
-  int order = compare(b->uses->bank, a->uses->bank);
-  order = order ? order : compare(b->end - b->uses, a->end - a->uses);
-  return order ? order : compare(a->uses->position, b->uses->position);
+  const struct repeated_value *a = *(struct repeated_value *const *)left;
+  const struct repeated_value *b = *(struct repeated_value *const *)right;
+  return (int)(a->first->bank != b->first->bank ? b->first->bank - a->first->bank
+               : a->count != b->count           ? b->count - a->count
+                                                : a->first->position - b->first->position);
 }
 
 /* The value for which an instruction could use a register of this bank, or NO_OPERAND. */
 static MIROperand wanted_value(const struct function *fn, MIRInstrRef ref, enum bank bank) {
   unsigned opcode = MIRGetOpcode(ref);
   struct move move;
-  if (has_trait(opcode, bank == BANK_VGPR ? IS_VALU : IS_SALU) && read_move(fn, ref, &move) &&
-      move.count == 1) {
+  if (has_trait(opcode, bank == BANK_VGPR ? IS_VALU : IS_SALU) && shortcut(may_be_move(opcode)) &&
+      read_move(fn, ref, &move) && move.count == 1) {
     MIROperand value = move.values[0];
     /* LLVM folds a branch on a mask that its own block sets to 0 or -1, which saves more. */
     bool is_wanted = bank == BANK_VGPR ? !is_vgpr(fn, value)
@@ -49,29 +35,38 @@ static MIROperand wanted_value(const struct function *fn, MIRInstrRef ref, enum 
   return second.is_immediate ? imm32(second.value) : NO_OPERAND;
 }
 
-unsigned find_repeated_values(struct stretches *code, struct repeated_value **values) {
-  struct use *uses = NULL;
-  unsigned use_count = 0, count = 0;
+/* Appends a copy of `use` to its value, in a hash table, and returns that. */
+static struct repeated_value *add_use(struct function *fn, struct repeated_value **table,
+                                      unsigned size, struct use use) {
+  struct repeated_value **link = &table[((uint32_t)use.value.imm + use.value.reg) % size];
+  while (*link &&
+         ((*link)->first->bank != use.bank || !same_operand((*link)->first->value, use.value)))
+    link = &(*link)->same_hash;
+  struct repeated_value *value = *link = *link ? *link : NEW(fn, struct repeated_value, 1);
+  struct use *copy = raw_memory(fn, sizeof use);
+  *copy = use;
+  *(value->count++ ? &value->last->next : &value->first) = copy;
+  value->last = copy;
+  return value;
+}
+
+unsigned find_repeated_values(struct stretches *code, struct repeated_value ***values) {
+  struct function *fn = code->fn;
+  unsigned size = code->count / 8 | 1, count = 0;
+  struct repeated_value **table = NEW(fn, struct repeated_value *, size);
+  *values = raw_memory(fn, (code->count + 1) * sizeof(struct repeated_value *));
   for (unsigned position = 0; position < code->count; position++) {
     for (enum bank bank = BANK_SGPR; bank <= BANK_VGPR; bank++) {
-      MIROperand value = wanted_value(code->fn, code->positions[position].ref, bank);
-      if (!is_present(value))
+      MIROperand wanted = wanted_value(fn, code->positions[position].ref, bank);
+      if (!is_present(wanted))
         continue;
-      uses = with_room(code->fn, uses, use_count, sizeof *uses);
-      uses[use_count++] = (struct use){value, bank, .position = position};
+      struct repeated_value *value =
+          add_use(fn, table, size, (struct use){wanted, bank, .position = position});
+      (*values)[count] = value;
+      count += value->count == 2;
     }
   }
-  if (use_count < 2)
-    return 0;
-  qsort(uses, use_count, sizeof *uses, compare_uses);
-  *values = NEW(code->fn, struct repeated_value, use_count / 2);
-  for (struct use *first = uses, *end = uses; first < uses + use_count; first = end) {
-    while (end < uses + use_count && !compare_values(first, end))
-      end++;
-    if (end - first > 1)
-      (*values)[count++] = (struct repeated_value){first, end};
-  }
-  qsort(*values, count, sizeof **values, compare_repeats);
+  qsort(*values, count, sizeof(struct repeated_value *), compare_repeats);
   return count;
 }
 
@@ -80,15 +75,14 @@ unsigned find_repeated_values(struct stretches *code, struct repeated_value **va
 /* v_cndmask_b32_e64 v0, 0, K, vcc  ->  v_cndmask_b32_e32 v0, 0, v4, vcc */
 static bool take_operand(const struct function *fn, const struct use *use, unsigned holder,
                          struct instr *in) {
-  if (use->bank == BANK_SGPR)
-    return same_operand(find_literal(fn, in->ref), use->value) &&
-           read_from_register(fn, in, holder);
-  /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
-  if (MIRIsReserved(fn->ref, in->dst.reg))
-    return false;
+  if (use->bank == BANK_SGPR) {
+    read_from_register(fn, in, holder);
+    return same_operand(find_literal(fn, in->ref), use->value);
+  }
   in->opcode = V_CNDMASK_B32_e32; /* a move has no mask, and will not encode as that */
   in->src[1] = reg_operand(holder);
-  return encodes(fn, in);
+  /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
+  return !MIRIsReserved(fn->ref, in->dst.reg);
 }
 
 bool read_holder(struct edit *edit, MIRInstrRef ref, const struct use *use, unsigned holder) {
@@ -117,6 +111,6 @@ void weigh_use(struct stretches *code, struct rule *rule, struct use *use) {
     use->last++;
   if (last)
     use->saving = cost;
-  else if (take_operand(fn, use, stand_in, &in))
+  else if (take_operand(fn, use, stand_in, &in) && encodes(fn, &in))
     use->saving = add_costs(cost, cost_of(fn, &in), -1);
 }

@@ -9,6 +9,7 @@ struct use {
   MIROperand value; /* a constant; for a VGPR, also an SGPR */
   enum bank bank;   /* of the register that would hold it */
   unsigned position;
+  struct use *next; /* of the same value */
 
   /* These are set by weigh_use(). */
   bool is_temporary;  /* a move whose readers can all read the holder; or else it has an operand */
@@ -18,11 +19,13 @@ struct use {
 
 /* The uses of one value, in the order of their positions. */
 struct repeated_value {
-  struct use *uses, *end;
+  struct use *first, *last;
+  unsigned count;
+  struct repeated_value *same_hash;
 };
 
 /* Stores those with two uses or more: VGPRs first, and then by falling number of uses. */
-unsigned find_repeated_values(struct stretches *code, struct repeated_value **values);
+unsigned find_repeated_values(struct stretches *code, struct repeated_value ***values);
 
 void weigh_use(struct stretches *code, struct rule *rule, struct use *use);
 

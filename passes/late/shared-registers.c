@@ -12,9 +12,9 @@
  * The first commit of a group writes the register and serves one use. Each further use is a small
  * commit of its own. */
 #include "core/analysis/budget.h"
-#include "core/analysis/free-registers.h"
 #include "core/analysis/known-values.h"
 #include "core/analysis/lanes.h"
+#include "core/analysis/waits.h"
 #include "passes/late/late.h"
 #include "passes/late/repeated-values.h"
 
@@ -34,8 +34,8 @@ enum {
 
 struct sharing {
   struct stretches code;
-  struct dword_set unaffordable;
-  struct use **members[2]; /* room for two groups */
+  struct dword_set unaffordable; /* as far as that has been asked */
+  struct use **members[2];       /* room for two groups */
 };
 
 /* Uses of one value, and the stretch over which one register would serve them. */
@@ -92,9 +92,27 @@ static unsigned point_above(const struct stretches *code, const struct group *gr
 
 /* ---- Forming a group ---- */
 
-static bool is_full(const struct dword_set *busy, enum bank bank) {
-  return bank == BANK_SGPR ? !~busy->sgprs
-                           : !~(busy->vgprs[0] & busy->vgprs[1] & busy->vgprs[2] & busy->vgprs[3]);
+static struct dword_set with_registers(struct dword_set busy, const struct reg_set *set) {
+  struct dword_set more = dwords_in(set);
+  add_all(&busy, &more);
+  return busy;
+}
+
+/* The lowest affordable register of the bank that is not busy, or 0. */
+static unsigned first_spare(struct sharing *sharing, struct dword_set busy, enum bank bank) {
+  add_all(&busy, &sharing->unaffordable);
+  uint64_t sgprs[4] = {busy.sgprs, busy.sgprs >> 64 | UINT64_MAX << (SGPR_COUNT - 64), UINT64_MAX,
+                       UINT64_MAX};
+  const uint64_t *words = bank == BANK_SGPR ? sgprs : busy.vgprs;
+  for (unsigned i = 0; i < 4; i++) {
+    for (uint64_t spare = ~words[i]; spare; spare &= spare - 1) {
+      unsigned reg = (bank == BANK_SGPR ? SGPR0 : VGPR0) + 64 * i + __builtin_ctzll(spare);
+      if (is_affordable(sharing->code.fn, reg))
+        return reg;
+      add_dwords(&sharing->unaffordable, reg);
+    }
+  }
+  return 0;
 }
 
 /* A VGPR must be written in all the lanes that read it, so its move stays where it is. */
@@ -115,12 +133,11 @@ static bool try_adding(struct sharing *sharing, struct group *group, struct use 
   add_written(code, group->end, end, &written);
   add_all(&busy, &written);
   if (!group->count || start != group->start) {
-    struct reg_set here = {{0}};
-    add_busy_between(code->fn, code->positions[start].ref, code->positions[start].ref, &here);
-    struct dword_set live = dwords_in(&here);
-    add_all(&busy, &live);
+    struct reg_set here = live_after(code->fn, code->positions[start].ref);
+    add_effects(code->positions[start].ref, &here, &here);
+    busy = with_registers(busy, &here);
   }
-  if (is_full(&busy, use->bank) ||
+  if (!first_spare(sharing, busy, use->bank) ||
       (is_reg(use->value) && (written.sgprs & sgprs_of(use->value.reg))))
     return false;
   group->start = start;
@@ -149,18 +166,16 @@ static struct instr move_for(const struct function *fn, const struct use *use, u
 }
 
 /* Gathers the uses from `first` on that one register can serve, and returns the bytes saved. */
-static int form_group(struct sharing *sharing, struct use *first, const struct use *end,
-                      bool keeps_move, struct group *group) {
+static int form_group(struct sharing *sharing, struct use *first, bool keeps_move,
+                      struct group *group) {
   struct function *fn = sharing->code.fn;
-  *group =
-      (struct group){sharing->members[keeps_move], .start = first->position, .end = first->position,
-                     .keeps_move = keeps_move, .busy = sharing->unaffordable};
+  *group = (struct group){sharing->members[keeps_move], .start = first->position,
+                          .end = first->position, .keeps_move = keeps_move};
   if (!try_adding(sharing, group, first))
     return 0;
-  for (struct use *use = first + 1;
-       use < end && use - group->members[group->count - 1] <= MAX_MISSES; use++)
-    if (use->saving.bytes > 0)
-      try_adding(sharing, group, use);
+  unsigned misses = 0;
+  for (struct use *use = first->next; use && misses < MAX_MISSES; use = use->next)
+    misses = use->saving.bytes > 0 && try_adding(sharing, group, use) ? 0 : misses + 1;
   if (keeps_move)
     return group->saving.bytes;
   struct instr move = move_for(fn, first, first->bank == BANK_VGPR ? VGPR0 : SGPR0);
@@ -176,16 +191,16 @@ static int form_group(struct sharing *sharing, struct use *first, const struct u
 
 /* ---- Serving it ---- */
 
-static unsigned choose_register(const struct stretches *code, const struct group *group) {
+static unsigned choose_register(struct sharing *sharing, const struct group *group) {
+  const struct stretches *code = &sharing->code;
   struct function *fn = code->fn;
   MIRInstrRef at = code->positions[group->start].ref;
-  struct register_request request = {.bank = group->members[0]->bank};
-  struct reg_set busy = {{0}};
-  add_dword_set(&busy, &group->busy);
-  add_slow_to_write(fn, at, &busy);
-  struct reg_set costly = busy;
+  enum bank bank = group->members[0]->bank;
+  struct reg_set costly = {{0}};
+  add_slow_to_write(fn, at, &costly);
+  struct dword_set busy = with_registers(group->busy, &costly);
   add_guarded_sgprs(fn, at, &costly);
-  unsigned reg = find_free_register(fn, &costly, request);
+  unsigned reg = first_spare(sharing, with_registers(busy, &costly), bank);
   if (reg || !waits_for_pairs(fn))
     return reg;
   /* The s_wait_alu goes before the first reader on each path, which must not be in a loop. */
@@ -193,7 +208,7 @@ static unsigned choose_register(const struct stretches *code, const struct group
       code->positions[group->members[0]->position].block == code->positions[group->start].block;
   if (group->is_read_in_loop && !is_read_at_once && !optimizes_for_size(fn))
     return 0;
-  return find_free_register(fn, &busy, request);
+  return first_spare(sharing, busy, bank);
 }
 
 static void add_move(struct edit *edit, const struct stretches *code, const struct group *group,
@@ -210,8 +225,9 @@ static void add_move(struct edit *edit, const struct stretches *code, const stru
 }
 
 /* The move, and the waits that the first read by the VALU brings, are paid for by all the uses. */
-static bool serve_group(struct stretches *code, const struct group *group) {
-  unsigned reg = choose_register(code, group);
+static bool serve_group(struct sharing *sharing, const struct group *group) {
+  struct stretches *code = &sharing->code;
+  unsigned reg = choose_register(sharing, group);
   struct cost to_come = add_costs((struct cost){0}, group->saving, -1);
   bool is_paid = false;
   for (unsigned i = 0; i < group->count && reg; i++) {
@@ -238,19 +254,21 @@ static bool serve_group(struct stretches *code, const struct group *group) {
   return reg;
 }
 
-static void share_value(struct sharing *sharing, struct repeated_value value) {
+static void share_value(struct sharing *sharing, const struct repeated_value *value) {
   enum { FEW = 8 };
-  for (struct use *use = value.uses; use < value.end; use++)
+  for (unsigned n = 0; n < 2; n++)
+    sharing->members[n] = raw_memory(sharing->code.fn, value->count * sizeof(struct use *));
+  for (struct use *use = value->first; use; use = use->next)
     weigh_use(&sharing->code, rule_for(use), use);
-  for (struct use *first = value.uses; first + 1 < value.end; first++) {
+  for (struct use *first = value->first; first->next; first = first->next) {
     if (first->saving.bytes <= 0)
       continue;
     struct group group, in_place = {0};
     bool tries_both = first->is_temporary && first->bank == BANK_SGPR;
-    int bytes = form_group(sharing, first, value.end, first->is_temporary && !tries_both, &group);
-    int bytes_in_place = tries_both ? form_group(sharing, first, value.end, true, &in_place) : 0;
+    int bytes = form_group(sharing, first, first->is_temporary && !tries_both, &group);
+    int bytes_in_place = tries_both ? form_group(sharing, first, true, &in_place) : 0;
     const struct group *best = bytes_in_place && bytes_in_place >= bytes ? &in_place : &group;
-    bool is_served = (bytes > 0 || bytes_in_place > 0) && serve_group(&sharing->code, best);
+    bool is_served = (bytes > 0 || bytes_in_place > 0) && serve_group(sharing, best);
     /* To try a long group again from each of its uses would take quadratic time. */
     if (!is_served && in_place.count > best->count)
       best = &in_place;
@@ -260,36 +278,22 @@ static void share_value(struct sharing *sharing, struct repeated_value value) {
 }
 
 /* Selects alone would need one more VALU instruction, and two literals do not pay for a move. */
-static bool is_promising(const struct stretches *code, struct repeated_value value) {
-  bool is_enough = value.uses->bank == BANK_SGPR && value.end - value.uses > 2;
-  for (const struct use *use = value.uses; use < value.end && !is_enough; use++) {
+static bool is_promising(const struct stretches *code, const struct repeated_value *value) {
+  bool is_enough = value->first->bank == BANK_SGPR && value->count > 2;
+  for (const struct use *use = value->first; use && !is_enough; use = use->next) {
     MIRInstrRef ref = code->positions[use->position].ref;
     is_enough = ref && may_be_move(MIRGetOpcode(ref));
   }
-  return is_enabled(code->fn, rule_for(value.uses)) && (is_enough || optimizes_for_size(code->fn));
-}
-
-static struct dword_set unaffordable_dwords(struct function *fn) {
-  struct dword_set set = dwords_in(affordable_registers(fn));
-  set.sgprs = ~set.sgprs;
-  for (unsigned i = 0; i < 4; i++)
-    set.vgprs[i] = ~set.vgprs[i];
-  return set;
+  return shortcut(is_enabled(code->fn, rule_for(value->first))) &&
+         shortcut(is_enough || optimizes_for_size(code->fn));
 }
 
 void share_constants(struct function *fn) {
   struct sharing sharing = {.code = list_positions(fn)};
-  struct repeated_value *values;
+  struct repeated_value **values;
   unsigned count = find_repeated_values(&sharing.code, &values);
-  for (unsigned i = 0; i < count; i++) {
-    if (!is_promising(&sharing.code, values[i]))
-      continue;
-    if (!sharing.members[0]) {
-      for (unsigned n = 0; n < 2; n++)
-        sharing.members[n] = NEW(fn, struct use *, sharing.code.count);
-      sharing.unaffordable = unaffordable_dwords(fn);
-      forget_liveness(fn); /* which still counts the moves that other rules have erased */
-    }
-    share_value(&sharing, values[i]);
-  }
+  forget_liveness(fn); /* which still counts the moves that other rules have erased */
+  for (unsigned i = 0; i < count; i++)
+    if (shortcut(is_promising(&sharing.code, values[i])))
+      share_value(&sharing, values[i]);
 }
