@@ -18,10 +18,11 @@ void release_pass_memory(struct function *fn);
 /* What the analyses remember of one instruction. It is zeroed when that is erased or moved. */
 struct note {
   MIRInstrRef ref;
-  struct reg_set *live_before;   /* see liveness.c */
-  const struct wait_note *waits; /* see waits.c */
-  unsigned lanes;                /* see lanes.h */
-  unsigned position;             /* see cfg.c */
+  struct reg_set *live_before;        /* see liveness.c */
+  const struct wait_state *under_way; /* see waits.c for these two */
+  const struct future *future;
+  unsigned lanes;    /* see lanes.h */
+  unsigned position; /* see cfg.c */
 };
 
 /* The result is good until the next call of note_of_instr(). find_note() adds none, and may give

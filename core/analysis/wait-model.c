@@ -27,12 +27,13 @@ static bool has_vgprs(const struct dword_set *set) {
   return set->vgprs[0] | set->vgprs[1] | set->vgprs[2] | set->vgprs[3];
 }
 
-struct footprint footprint_of(const struct operands *instr) {
+__attribute__((flatten)) struct footprint footprint_of(const struct operands *instr) {
   struct footprint in = {.opcode = instr->opcode};
+  const MIROperand *list = instr->list;
   for (unsigned i = 0; i < instr->count; i++) {
-    MIROperand op = get_operand(instr, i);
-    if (is_physical(op))
-      add_dwords(op.def ? &in.writes : &in.reads, op.reg);
+    unsigned reg = !list ? MIRGetRegister(instr->ref, i) : is_reg(list[i]) ? list[i].reg : 0;
+    if (reg && reg != EXEC && reg != MODE && !(reg & MIR_VIRTUAL_REGISTER))
+      add_dwords((list ? list[i].def : MIRIsDef(instr->ref, i)) ? &in.writes : &in.reads, reg);
   }
   return in;
 }
@@ -160,6 +161,13 @@ static unsigned wait_for_pairs(struct wait_state *state, const struct footprint 
   }
   *(is_valu ? &state->valu_written : &state->salu_written) |= writes;
   return must_wait;
+}
+
+bool may_change_state(const struct wait_model *model, const struct wait_state *state,
+                      unsigned opcode) {
+  return model->generation < GFX10 || model->tracks_masks || model->tracks_pairs ||
+         accesses_memory(opcode) || (state->loading.sgprs | state->held.sgprs) ||
+         has_vgprs(&state->loading) || has_vgprs(&state->held);
 }
 
 unsigned pass_instr(const struct wait_model *model, struct wait_state *state,

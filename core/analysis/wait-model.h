@@ -36,6 +36,9 @@ struct wait_state {
 /* Advances `state` over an instruction, and returns the issue slots that LLVM adds for it. */
 unsigned pass_instr(const struct wait_model *model, struct wait_state *state,
                     const struct footprint *in);
+/* If not, an instruction can be passed over unread. */
+bool may_change_state(const struct wait_model *model, const struct wait_state *state,
+                      unsigned opcode);
 /* Adds `other` to what may be under way, and returns whether something lasting was new. */
 bool merge_states(struct wait_state *state, const struct wait_state *other);
 

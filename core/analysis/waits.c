@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Every SPACING instructions get a note. An edit's effect is followed for LOOK_AHEAD at most. */
+/* A question leaves a note every SPACING instructions on its way. An edit's effect is followed for
+ * LOOK_AHEAD at most. */
 enum { SPACING = 12, LOOK_AHEAD = 64 };
 
 /* What may happen from some place on. */
@@ -14,21 +15,14 @@ struct future {
   bool calls; /* or returns, before it writes VCC */
 };
 
-struct wait_note {
-  struct wait_state state;
-  struct future future;
-};
-
-struct block_waits {
-  struct wait_state start;
-  struct future from_start, from_end;
-  struct footprint *first, *end;
-  bool is_current;
+struct block_future {
+  struct future own, from_end;
 };
 
 struct waits {
   struct wait_model model;
-  struct block_waits *blocks;           /* by LLVM's number */
+  struct wait_state *starts;            /* these two are by LLVM's number for the block */
+  struct block_future *futures;         /* NULL until a question needs them */
   sgpr_set edited_reads, edited_writes; /* what commits have added, wherever that is */
 };
 
@@ -36,61 +30,41 @@ bool waits_for_pairs(const struct function *fn) {
   return fn->generation == GFX12 && wait_model_of(fn).tracks_pairs;
 }
 
-/* ---- The function ---- */
-
-static struct footprint footprint_at(MIRInstrRef ref) {
+__attribute__((flatten)) static struct footprint footprint_at(MIRInstrRef ref) {
   struct operands instr = operands_of(ref);
   return footprint_of(&instr);
 }
 
-static struct block_waits *waits_in(const struct function *fn, MIRBlockRef block) {
-  return &fn->waits->blocks[MIRGetBlockNumber(block)];
+static struct note noted_at(const struct function *fn, MIRInstrRef ref) {
+  const struct note *note = find_note(fn, ref);
+  return note ? *note : (struct note){NULL};
 }
 
-static void step_back(struct future *future, const struct footprint *in, bool in_loop) {
-  future->written |= in->writes.sgprs;
-  future->written_in_loops |= in_loop ? in->writes.sgprs : 0;
-  future->calls = leaves_function(in->opcode) || (future->calls && !(in->writes.sgprs & VCC_BITS));
+/* ---- What is under way ---- */
+
+static void advance(const struct wait_model *model, struct wait_state *state, MIRInstrRef ref) {
+  if (!may_change_state(model, state, MIRGetOpcode(ref)))
+    return;
+  struct footprint in = footprint_at(ref);
+  pass_instr(model, state, &in);
 }
 
-/* Both of these return whether another sweep is needed. */
-
-static bool sweep_forward(struct function *fn, const struct cfg *cfg) {
+/* Returns whether another sweep is needed. */
+static bool sweep_forward(struct waits *waits, const struct cfg *cfg, bool *is_current) {
   bool changed = false;
   for (unsigned b = 0; b < cfg->count; b++) {
-    MIRBlockRef ref = cfg->order[b]->ref;
-    struct block_waits *block = waits_in(fn, ref);
-    if (block->is_current)
+    MIRBlockRef block = cfg->order[b]->ref;
+    if (is_current[MIRGetBlockNumber(block)] || !MIRGetNumSuccessors(block))
       continue;
-    block->is_current = changed = true;
-    struct wait_state state = block->start;
-    for (const struct footprint *in = block->first; in < block->end; in++)
-      pass_instr(&fn->waits->model, &state, in);
-    for (unsigned i = MIRGetNumSuccessors(ref); i-- > 0;) {
-      struct block_waits *next = waits_in(fn, MIRGetSuccessor(ref, i));
-      next->is_current &= !merge_states(&next->start, &state);
+    is_current[MIRGetBlockNumber(block)] = changed = true;
+    struct wait_state state = waits->starts[MIRGetBlockNumber(block)];
+    FOR_EACH_INSTR(ref, block) {
+      advance(&waits->model, &state, ref);
     }
-  }
-  return changed;
-}
-
-static bool sweep_backward(struct function *fn, const struct cfg *cfg) {
-  bool changed = false;
-  for (unsigned b = cfg->count; b-- > 0;) {
-    MIRBlockRef ref = cfg->order[b]->ref;
-    struct block_waits *block = waits_in(fn, ref);
-    for (unsigned i = MIRGetNumSuccessors(ref); i-- > 0;) {
-      struct future next = waits_in(fn, MIRGetSuccessor(ref, i))->from_start;
-      block->from_end.written |= next.written;
-      block->from_end.written_in_loops |= next.written_in_loops;
-      block->from_end.calls |= next.calls;
+    for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;) {
+      unsigned next = MIRGetBlockNumber(MIRGetSuccessor(block, i));
+      is_current[next] &= !merge_states(&waits->starts[next], &state);
     }
-    struct future old = block->from_start, new = block->from_end;
-    for (const struct footprint *in = block->end; in > block->first;)
-      step_back(&new, --in, cfg->order[b]->loop);
-    block->from_start = new;
-    changed |= cfg->order[b]->loop && (new.written != old.written || new.calls != old.calls ||
-                                       new.written_in_loops != old.written_in_loops);
   }
   return changed;
 }
@@ -101,90 +75,97 @@ static bool is_entry_point(const struct function *fn) {
          (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUESCallConv);
 }
 
-static void add_notes(struct function *fn, MIRBlockRef ref) {
-  struct block_waits *block = waits_in(fn, ref);
-  unsigned count = block->end - block->first, n = 0;
-  struct wait_note *notes = count > SPACING ? NEW(fn, struct wait_note, count / SPACING) : NULL;
-  if (!notes)
-    return;
-  struct wait_state state = block->start;
-  FOR_EACH_INSTR(at, ref) {
-    if (n && n % SPACING == 0) {
-      notes[n / SPACING - 1].state = state;
-      note_of_instr(fn, at)->waits = &notes[n / SPACING - 1];
-    }
-    pass_instr(&fn->waits->model, &state, &block->first[n++]);
-  }
-  struct future future = block->from_end;
-  for (bool in_loop = block_of(fn, ref)->loop; --n;) {
-    step_back(&future, &block->first[n], in_loop);
-    if (n % SPACING == 0)
-      notes[n / SPACING - 1].future = future;
-  }
-}
-
 static struct waits *waits_of(struct function *fn) {
   if (fn->waits)
     return fn->waits;
   struct waits *waits = fn->waits = NEW(fn, struct waits, 1);
   waits->model = wait_model_of(fn);
-  waits->blocks = NEW(fn, struct block_waits, MIRGetNumBlockIDs(fn->ref));
-  unsigned count = 0;
-  FOR_EACH_BLOCK(block, fn) {
-    FOR_EACH_INSTR(ref, block) {
-      count++;
-    }
-  }
-  struct footprint *next = NEW(fn, struct footprint, count);
-  FOR_EACH_BLOCK(block, fn) {
-    waits_in(fn, block)->first = next;
-    FOR_EACH_INSTR(ref, block) {
-      *next++ = footprint_at(ref);
-    }
-    waits_in(fn, block)->end = next;
-  }
+  waits->starts = NEW(fn, struct wait_state, MIRGetNumBlockIDs(fn->ref));
   if (waits->model.tracks_pairs && !is_entry_point(fn))
-    waits_in(fn, MIRGetFirstBlock(fn->ref))->start.pairs_read = ~(sgpr_set)0;
-  while (sweep_forward(fn, cfg_of(fn)))
+    waits->starts[MIRGetBlockNumber(MIRGetFirstBlock(fn->ref))].pairs_read = ~(sgpr_set)0;
+  bool *is_current = NEW(fn, bool, MIRGetNumBlockIDs(fn->ref));
+  while (sweep_forward(waits, cfg_of(fn), is_current))
     continue;
-  while (sweep_backward(fn, cfg_of(fn)))
-    continue;
-  FOR_EACH_BLOCK(block, fn) {
-    add_notes(fn, block);
-  }
   return waits;
-}
-
-static const struct wait_note *noted_at(const struct function *fn, MIRInstrRef ref) {
-  const struct note *note = ref ? find_note(fn, ref) : NULL;
-  return note ? note->waits : NULL;
 }
 
 static struct wait_state state_before(struct function *fn, MIRInstrRef at) {
   const struct waits *waits = waits_of(fn);
   MIRInstrRef ref = at;
-  while (!noted_at(fn, ref) && MIRGetPreviousInstr(ref))
+  while (!noted_at(fn, ref).under_way && MIRGetPreviousInstr(ref))
     ref = MIRGetPreviousInstr(ref);
-  struct wait_state state =
-      noted_at(fn, ref) ? noted_at(fn, ref)->state : waits_in(fn, MIRGetInstrBlock(at))->start;
+  const struct wait_state *noted = noted_at(fn, ref).under_way;
+  struct wait_state state = noted ? *noted : waits->starts[MIRGetBlockNumber(MIRGetInstrBlock(at))];
   state.pairs_read |= waits->edited_reads;
-  for (; ref != at; ref = MIRGetNextInstr(ref)) {
-    struct footprint in = footprint_at(ref);
-    pass_instr(&waits->model, &state, &in);
+  for (unsigned n = 1; ref != at; n++) {
+    advance(&waits->model, &state, ref);
+    ref = MIRGetNextInstr(ref);
+    if (n % SPACING == 0)
+      note_of_instr(fn, ref)->under_way =
+          memcpy(raw_memory(fn, sizeof state), &state, sizeof state);
   }
   return state;
+}
+
+/* ---- What is to come ---- */
+
+static struct future followed_by(struct future first, struct future then) {
+  return (struct future){first.written | then.written,
+                         first.written_in_loops | then.written_in_loops,
+                         first.calls || (then.calls && !(first.written & VCC_BITS))};
+}
+
+static struct future future_of(MIRInstrRef ref, bool in_loop) {
+  sgpr_set written = footprint_at(ref).writes.sgprs;
+  return (struct future){written, in_loop ? written : 0, leaves_function(MIRGetOpcode(ref))};
+}
+
+/* Returns whether another sweep is needed. */
+static bool sweep_backward(struct block_future *futures, const struct cfg *cfg) {
+  bool changed = false;
+  for (unsigned b = cfg->count; b-- > 0;) {
+    MIRBlockRef block = cfg->order[b]->ref;
+    struct future *end = &futures[MIRGetBlockNumber(block)].from_end;
+    for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;) {
+      const struct block_future *next = &futures[MIRGetBlockNumber(MIRGetSuccessor(block, i))];
+      struct future old = *end, more = followed_by(next->own, next->from_end);
+      *end = (struct future){old.written | more.written,
+                             old.written_in_loops | more.written_in_loops, old.calls || more.calls};
+      changed |= end->written != old.written || end->written_in_loops != old.written_in_loops ||
+                 end->calls != old.calls;
+    }
+  }
+  return changed;
+}
+
+static const struct block_future *futures_of(struct function *fn) {
+  if (fn->waits->futures)
+    return fn->waits->futures;
+  struct block_future *futures = NEW(fn, struct block_future, MIRGetNumBlockIDs(fn->ref));
+  FOR_EACH_BLOCK(block, fn) {
+    struct future *own = &futures[MIRGetBlockNumber(block)].own;
+    FOR_EACH_INSTR(ref, block) {
+      *own = followed_by(*own, future_of(ref, block_of(fn, block)->loop));
+    }
+  }
+  while (sweep_backward(futures, cfg_of(fn)))
+    continue;
+  return fn->waits->futures = futures;
 }
 
 /* From `at` on, or with NULL from the end of `block`. */
 static struct future future_from(struct function *fn, MIRBlockRef block, MIRInstrRef at) {
   MIRInstrRef ref = at;
-  while (ref && !noted_at(fn, ref))
+  while (ref && !noted_at(fn, ref).future)
     ref = MIRGetNextInstr(ref);
-  struct future future = ref ? noted_at(fn, ref)->future : waits_in(fn, block)->from_end;
-  while (ref != at) {
+  struct future future =
+      ref ? *noted_at(fn, ref).future : futures_of(fn)[MIRGetBlockNumber(block)].from_end;
+  for (unsigned n = 1; ref != at; n++) {
     ref = ref ? MIRGetPreviousInstr(ref) : MIRGetLastInstr(block);
-    struct footprint in = footprint_at(ref);
-    step_back(&future, &in, block_of(fn, block)->loop);
+    future = followed_by(future_of(ref, block_of(fn, block)->loop), future);
+    if (n % SPACING == 0)
+      note_of_instr(fn, ref)->future =
+          memcpy(raw_memory(fn, sizeof future), &future, sizeof future);
   }
   return future;
 }
