@@ -118,6 +118,10 @@ static struct reg_units whole_dwords(struct reg_units units) {
                                                       : units;
 }
 
+static struct line **writers_of(const struct trace *trace, struct reg_units units) {
+  return &trace->order->writers[units.first / 2];
+}
+
 /* Returns whether the line has to wait itself. */
 static bool follow_touch(struct trace *trace, struct line *line, struct touch touch) {
   struct reg_units units = whole_dwords(touch.units);
@@ -128,11 +132,10 @@ static bool follow_touch(struct trace *trace, struct line *line, struct touch to
     line->waits_early = true;
   }
   const struct line *seen = NULL;
-  for (unsigned unit = units.first; unit < units.first + units.count; unit += 2) {
-    struct line *writer = trace->order->writers[unit];
+  for (unsigned n = 0; 2 * n < units.count; n++) {
+    struct line *writer = writers_of(trace, units)[n];
     if (!writer || writer == line || writer->number < trace->first) {
-      if (trace->last_early != line && unit != register_table[EXEC].first_unit &&
-          unit != register_table[MODE].first_unit)
+      if (trace->last_early != line)
         line->relies_on = later(line->relies_on, trace->last_early);
     } else if (writer != seen) {
       seen = writer;
@@ -187,8 +190,8 @@ static void trace_line(struct trace *trace, struct line *line) {
     if (!(line->touches[i].effect & WRITES))
       continue;
     struct reg_units units = whole_dwords(line->touches[i].units);
-    for (unsigned n = 0; n < units.count; n += 2)
-      trace->order->writers[units.first + n] = line;
+    for (unsigned n = 0; 2 * n < units.count; n++)
+      writers_of(trace, units)[n] = line;
   }
   if (line->counter != NO_COUNTER) {
     *(trace->oldest[line->counter] ? &trace->newest[line->counter]->next_pending

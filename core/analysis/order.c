@@ -2,27 +2,59 @@
 #include "core/analysis/order.h"
 #include "core/analysis/cfg.h"
 #include "core/analysis/memory.h"
+#include "core/analysis/wait-model.h"
 
-__attribute__((flatten)) static void read_touches(struct line *line) {
+__attribute__((flatten)) void reread_line(struct order *order, struct line *line) {
+  unsigned count = MIRGetNumOperands(line->ref);
   line->opcode = MIRGetOpcode(line->ref);
+  line->touches = raw_memory(order->fn, count * sizeof(struct touch));
   line->touch_count = line->reads = line->writes = 0;
-  for (unsigned i = 0, count = MIRGetNumOperands(line->ref); i < count; i++) {
+  line->is_barrier = is_barrier(line->opcode) || line->opcode == BUNDLE ||
+                     (MIRGetInstrFlags(line->ref) & (MIRFrameSetup | MIRFrameDestroy));
+  for (unsigned i = 0; i < count; i++) {
+    unsigned reg = MIRGetRegister(line->ref, i);
+    if (!reg || ((reg == EXEC || reg == MODE) && !MIRIsDef(line->ref, i)))
+      continue;
     struct touch touch = touch_at(line->ref, i);
     if (!touch.effect || !touch.units.count)
       continue;
     line->touches[line->touch_count++] = touch;
     line->reads |= touch.effect & READS ? hash_of(touch.units) : 0;
     line->writes |= touch.effect & WRITES ? hash_of(touch.units) : 0;
+    if (touch.effect & WRITES)
+      line->is_barrier |= reg == EXEC || reg == EXEC_LO || reg == EXEC_HI || reg == MODE;
   }
   /* Frame directives and labels describe the instruction beside them. */
-  line->is_barrier = is_barrier(line->opcode) || line->opcode == BUNDLE ||
-                     (has_trait(line->opcode, IS_META) && !line->touch_count) ||
-                     (MIRGetInstrFlags(line->ref) & (MIRFrameSetup | MIRFrameDestroy));
+  line->is_barrier |= has_trait(line->opcode, IS_META) && !line->touch_count;
 }
 
-void reread_line(struct order *order, struct line *line) {
-  line->touches = NEW(order->fn, struct touch, MIRGetNumOperands(line->ref));
-  read_touches(line);
+/* Tracing fills in the rest. */
+static struct line *add_line(struct order *order, struct line *previous, MIRInstrRef ref) {
+  struct line *line = previous->next = raw_memory(order->fn, sizeof *line);
+  line->previous = previous;
+  line->ref = ref;
+  line->data = NULL;
+  reread_line(order, line);
+  return line;
+}
+
+struct line *first_line(struct order *order, MIRBlockRef block) {
+  struct line **start = &order->starts[MIRGetBlockNumber(block)];
+  if (*start)
+    return (*start)->next;
+  struct line *ends = NEW(order->fn, struct line, 2), *last = *start = ends;
+  bool is_grouped = false;
+  FOR_EACH_INSTR(ref, block) {
+    last = add_line(order, last, ref);
+    is_grouped |= last->opcode == SCHED_GROUP_BARRIER || last->opcode == IGLP_OPT;
+  }
+  last->next = &ends[1];
+  ends[1].previous = last;
+  ends[0].is_barrier = ends[1].is_barrier = true;
+  ends[0].opcode = ends[1].opcode = KILL;
+  for (; is_grouped && last; last = last->previous)
+    last->is_barrier = true;
+  return ends->next;
 }
 
 static void add_pairs(struct reg_set *set, struct reg_units units) {
@@ -35,7 +67,9 @@ static void add_pairs(struct reg_set *set, struct reg_units units) {
 
 static void note_sgprs(struct order *order, const struct line *line) {
   bool is_valu = has_trait(line->opcode, IS_VALU);
-  order->leaves |= has_trait(line->opcode, IS_CALL | IS_RETURN) && line->opcode != S_ENDPGM;
+  /* A callee takes every pair as guarded, and so does its caller from then on. */
+  if (leaves_function(line->opcode))
+    add_dword_set(&order->guarded, &(struct dword_set){.sgprs = ~(sgpr_set)0});
   for (unsigned i = 0; i < line->touch_count && has_trait(line->opcode, IS_VALU | IS_SALU); i++) {
     struct touch touch = line->touches[i];
     if (touch.effect == (is_valu ? READS : WRITES) && is_numbered_sgpr_or_vcc(touch.units))
@@ -43,48 +77,18 @@ static void note_sgprs(struct order *order, const struct line *line) {
   }
 }
 
-/* Returns the start of the block's list. */
-static struct line *read_block(struct order *order, MIRBlockRef block) {
-  unsigned count = 2, operands = 0;
-  bool is_grouped = false;
-  FOR_EACH_INSTR(ref, block) {
-    count++;
-    operands += MIRGetNumOperands(ref);
-    is_grouped |= MIRGetOpcode(ref) == SCHED_GROUP_BARRIER || MIRGetOpcode(ref) == IGLP_OPT;
-  }
-  struct line *lines = NEW(order->fn, struct line, count), *line = lines + 1;
-  struct touch *touches = NEW(order->fn, struct touch, operands);
-  FOR_EACH_INSTR(ref, block) {
-    line->ref = ref;
-    line->touches = touches;
-    read_touches(line);
-    if (order->fn->generation >= GFX12)
-      note_sgprs(order, line);
-    touches += line++->touch_count;
-  }
-  lines->is_barrier = line->is_barrier = true;
-  lines->opcode = line->opcode = KILL;
-  for (unsigned i = 1; i < count; i++) {
-    lines[i - 1].next = &lines[i];
-    lines[i].previous = &lines[i - 1];
-  }
-  return is_grouped ? NULL : lines;
-}
-
 struct order *read_order(struct function *fn) {
   struct order *order = NEW(fn, struct order, 1);
   order->fn = fn;
   order->starts = NEW(fn, struct line *, MIRGetNumBlockIDs(fn->ref));
   order->loading = NEW(fn, struct reg_set, MIRGetNumBlockIDs(fn->ref));
-  order->writers = NEW(fn, struct line *, UNIT_COUNT);
-  FOR_EACH_BLOCK(block, fn) {
-    order->starts[MIRGetBlockNumber(block)] = read_block(order, block);
-  }
-  /* A callee takes every pair as guarded, and so does its caller from then on. */
-  if (fn->generation >= GFX12 && order->leaves) {
-    add_register(&order->guarded, VCC);
-    for (unsigned reg = SGPR0; reg <= SGPR105; reg++)
-      add_register(&order->guarded, reg);
+  order->writers = NEW(fn, struct line *, UNIT_COUNT / 2 + 1);
+  if (fn->generation >= GFX12) {
+    FOR_EACH_BLOCK(block, fn) {
+      FOR_EACH_LINE(line, order, block) {
+        note_sgprs(order, line);
+      }
+    }
   }
   /* The caller's own trace of a loop then knows what the last iteration left loading. */
   FOR_EACH_BLOCK(block, fn) {
@@ -97,25 +101,23 @@ struct order *read_order(struct function *fn) {
 /* ---- Moving ---- */
 
 static bool share_register(const struct line *upper, const struct line *lower, unsigned renamed) {
-  if (!(upper->writes & (lower->reads | lower->writes)) && !(upper->reads & lower->writes))
-    return false;
-  for (unsigned i = 0; i < lower->touch_count; i++) {
-    if (lower->touches[i].effect == WRITES &&
-        shared_units(lower->touches[i].units, units_of_register(renamed)))
+  for (const struct touch *b = lower->touches; b < lower->touches + lower->touch_count; b++) {
+    if (b->effect == WRITES && renamed && shared_units(b->units, units_of_register(renamed)))
       continue;
-    for (unsigned k = 0; k < upper->touch_count; k++) {
-      struct touch a = upper->touches[k], b = lower->touches[i];
-      if (((a.effect | b.effect) & WRITES) && shared_units(a.units, b.units) &&
-          !(a.is_dead && b.is_dead && a.units.first == register_table[SCC].first_unit))
+    for (const struct touch *a = upper->touches; a < upper->touches + upper->touch_count; a++)
+      if (((a->effect | b->effect) & WRITES) && shared_units(a->units, b->units) &&
+          !(a->is_dead && b->is_dead && a->units.first == register_table[SCC].first_unit))
         return true;
-    }
   }
   return false;
 }
 
-bool must_precede(const struct line *upper, const struct line *lower, unsigned renamed) {
+static inline bool must_precede(const struct line *upper, const struct line *lower,
+                                unsigned renamed) {
+  bool may_share =
+      (upper->writes & (lower->reads | lower->writes)) | (upper->reads & lower->writes);
   return upper->is_barrier || lower->is_barrier || lower->relies_on == upper ||
-         share_register(upper, lower, renamed) ||
+         (may_share && share_register(upper, lower, renamed)) ||
          (accesses_memory(lower->opcode) && accesses_memory(upper->opcode) &&
           !may_pass_access(lower->ref, upper->ref));
 }
@@ -124,6 +126,13 @@ struct line *highest_place(struct line *line, const struct line *limit, unsigned
   struct line *place = line;
   while (!line->waits && place != limit && !must_precede(place->previous, line, renamed))
     place = place->previous;
+  return place;
+}
+
+struct line *lowest_place(const struct line *line, const struct line *limit) {
+  struct line *place = line->next;
+  while (place != limit && !must_precede(line, place, 0))
+    place = place->next;
   return place;
 }
 

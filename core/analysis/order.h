@@ -20,9 +20,9 @@ struct line {
   MIRInstrRef ref;              /* NULL once it has become a part of the line before it */
   unsigned opcode;
   unsigned number; /* in the function, when that was traced */
-  bool is_barrier;
+  bool is_barrier; /* as is a write of EXEC or MODE, and all of a block that the user has grouped */
 
-  struct touch *touches; /* its registers, in the order of its operands */
+  struct touch *touches; /* its registers in the order of its operands, but no read of those two */
   unsigned touch_count;
   uint64_t reads, writes; /* the same, hashed */
 
@@ -48,33 +48,30 @@ struct line {
 
 struct order {
   struct function *fn;
-  struct line **starts; /* by block number; NULL where the user has grouped the instructions */
+  struct line **starts; /* by block number, once it has been read */
   /* Whole pairs of SGPRs. gfx12 guards those that the VALU reads with s_wait_alu. */
   struct reg_set guarded, salu_written;
 
   struct reg_set *loading; /* at the end of each block */
   struct reg_set entering; /* what is loading at the start of the block that was traced last */
-  struct line **writers;   /* by register unit */
+  struct line **writers;   /* by dword */
   unsigned count, epoch;
   int longest_gap;
-  bool leaves; /* by a call or a return */
 };
 
 struct order *read_order(struct function *fn);
-/* Brings a block's waits and feeds up to date. Moves and new operands leave them approximate. */
+/* Brings a block's waits and feeds up to date. Moves and new operands leave them approximate. Only
+ * a block that has been traced has them. */
 void trace_block(struct order *order, MIRBlockRef block);
 /* For a line whose instruction has changed. */
 void reread_line(struct order *order, struct line *line);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is declared here
 #define FOR_EACH_LINE(each, order, block)                                                          \
-  for (struct line *each = first_line(order, block); (each) && (each)->next; (each) = (each)->next)
+  for (struct line *each = first_line(order, block); (each)->next; (each) = (each)->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline struct line *first_line(const struct order *order, MIRBlockRef block) {
-  struct line *start = order->starts[MIRGetBlockNumber(block)];
-  return start ? start->next : NULL;
-}
+struct line *first_line(struct order *order, MIRBlockRef block);
 
 /* A bit for each dword, modulo 64. */
 static inline uint64_t hash_of(struct reg_units units) {
@@ -107,11 +104,11 @@ static inline bool is_matrix_product(unsigned opcode) {
 
 /* ---- Moving ---- */
 
-/* Whether two lines must stay in this order. `renamed` is 0, or a result of the lower one that
- * gets another register. */
-bool must_precede(const struct line *upper, const struct line *lower, unsigned renamed);
-/* The first line, up to `limit`, before which `line` could stand; itself if it cannot move. */
+/* The first line, up to `limit`, before which `line` could stand; itself if it cannot move.
+ * `renamed` is 0, or a result of it that gets another register. */
 struct line *highest_place(struct line *line, const struct line *limit, unsigned renamed);
+/* The last line, down to `limit`, before which it could stand. */
+struct line *lowest_place(const struct line *line, const struct line *limit);
 /* Whether the line can leave its place, and whether one can arrive before it, with no harm to a
  * clause or to the slot behind a store. */
 bool may_leave(const struct order *order, const struct line *line);

@@ -41,6 +41,10 @@ bool may_be_half(unsigned opcode) {
   return places_for(opcode);
 }
 
+bool may_be_x(unsigned opcode) {
+  return places_for(opcode) == X_OR_Y;
+}
+
 /* Some chips have the accumulating dot products only as halves. */
 static bool is_plain_dot(const struct instr *in) {
   for (unsigned n = 0; n < 3; n++)
@@ -56,7 +60,7 @@ bool read_half(const struct function *fn, const struct instr *in, struct half *h
   *half = (struct half){in->opcode == V_DOT2_F32_F16    ? V_DOT2C_F32_F16_e32
                         : in->opcode == V_DOT2_F32_BF16 ? V_DOT2C_F32_BF16_e32
                                                         : in->opcode,
-                        places_for(in->opcode) == X_OR_Y, in->dst, .ports = {-1, -1, -1}};
+                        may_be_x(in->opcode), in->dst, .ports = {-1, -1, -1}};
   for (unsigned n = 0; n < 3 && index_of_role(in->opcode, ROLE_SRC0 + n) >= 0; n++) {
     MIROperand op = half->src[half->source_count++] = in->src[n];
     bool is_k = in->opcode == (n == 1 ? V_FMAMK_F32 : V_FMAAK_F32) && n;

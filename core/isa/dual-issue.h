@@ -18,8 +18,9 @@ struct half {
 /* gfx1250 pairs by other rules, and is left to LLVM. */
 bool has_dual_issue(const struct function *fn);
 
-/* Whether read_half() can succeed for an instruction with this opcode. */
+/* Whether read_half() can succeed for an instruction with this opcode, and give an X. */
 bool may_be_half(unsigned opcode);
+bool may_be_x(unsigned opcode);
 bool read_half(const struct function *fn, const struct instr *in, struct half *half);
 
 /* Whether the sources of two halves fit the register file's ports and the constant bus.
@@ -29,10 +30,6 @@ bool sources_fit(const struct function *fn, const struct half *a, const struct h
 
 /* Whether one of them can be X. */
 bool can_be_pair(const struct half *a, const struct half *b);
-
-static inline bool results_fit(const struct half *a, const struct half *b) {
-  return (a->dst.reg ^ b->dst.reg) & 1;
-}
 
 /* Joins two halves that fit, and of which `second` does not read the result of `first`. Fails if
  * neither can be X. */

@@ -46,8 +46,7 @@ bool plan_renaming(struct order *order, struct line *def, MIROperand result,
   for (unsigned distance = 0; open && line->next; line = line->next, distance++) {
     if (!line->ref)
       continue;
-    if (distance >= REACH || has_trait(line->opcode, IS_CALL) || is_assembly(line->opcode) ||
-        units_touched(line, units_of_register(EXEC), WRITES))
+    if (distance >= REACH || (line->is_barrier && writes(line->ref, reg_operand(EXEC))))
       break;
     if (units_touched(line, units, READS) & open) {
       if (plan->reader_count == MAX_READERS || !can_follow(line, is_vector) ||

@@ -124,7 +124,7 @@ static bool pack_with_partner(struct order *order, struct line *first) {
 }
 
 void pair_for_packed_f32(struct order *order, MIRBlockRef block) {
-  for (struct line *line = first_line(order, block), *previous; line && line->next;) {
+  for (struct line *line = first_line(order, block), *previous; line->next;) {
     previous = line->previous;
     bool is_part = line->ref && !line->is_barrier && packed_opcode(line->opcode) != NO_OPCODE;
     line = is_part && pack_with_partner(order, line) ? previous->next : line->next;

@@ -34,21 +34,23 @@ static bool is_possible(const struct order *order, const struct line *first,
                                        may_arrive_before(order, place);
 }
 
+static struct line *top_for(const struct line *first, struct line *second, bool renamed) {
+  return highest_place(second, first->next,
+                       renamed ? register_at(second->touches->units.first) : 0);
+}
+
+bool can_meet(const struct line *first, struct line *second, bool renamed) {
+  if (units_touched(second, first->touches->units, renamed ? READS : READS | WRITES))
+    return false;
+  const struct line *top = top_for(first, second, renamed);
+  return lowest_place(first, top) == top;
+}
+
 struct line *meeting_place(struct order *order, struct line *first, struct line *second,
                            bool renamed) {
-  if (units_touched(second, first->touches->units, READS) ||
-      (!renamed && units_touched(second, first->touches->units, WRITES)))
+  if (!can_meet(first, second, renamed))
     return NULL;
-  struct line *top =
-      highest_place(second, first->next, renamed ? register_at(second->touches->units.first) : 0);
-  struct line *bottom = first->next;
-  bool meet = bottom == top;
-  while (bottom != second && !must_precede(first, bottom, 0)) {
-    bottom = bottom->next;
-    meet |= bottom == top;
-  }
-  if (!meet)
-    return NULL;
+  struct line *top = top_for(first, second, renamed), *bottom = lowest_place(first, second);
   struct line *places[] = {top == first->next ? first
                            : top == second    ? second->next
                                               : top,

@@ -6,8 +6,11 @@
 
 enum { WINDOW = 32 }; /* how many lines apart the two may be */
 
+/* Whether the first can sink and the second can rise far enough. With `renamed`, `second` gets
+ * another result. */
+bool can_meet(const struct line *first, struct line *second, bool renamed);
 /* The line before which both can stand, at no cost in time, or NULL. That is `first` if it stays,
- * and the line behind `second` if that stays. With `renamed`, `second` gets another result. */
+ * and the line behind `second` if that stays. */
 struct line *meeting_place(struct order *order, struct line *first, struct line *second,
                            bool renamed);
 

@@ -1,4 +1,5 @@
 /* VOPD pairs that gcn-create-vopd has missed. It joins only neighbours that fit as they are. */
+#include "core/analysis/cfg.h"
 #include "core/isa/dual-issue.h"
 #include "passes/dual-issue/pairs.h"
 
@@ -13,13 +14,17 @@ struct rule vopd_rules[] = {
 
 enum { MAX_FORMS = 2 };
 
-/* The ways to write one instruction as a half. */
+/* A line that may yet become a half, and the ways to write it as one. */
 struct forms {
-  struct half halves[MAX_FORMS];
+  struct half *halves; /* NULL until they are asked for */
   unsigned count;
   bool may_be_x;
   bool keeps_register; /* renaming its result has failed */
 };
+
+static struct forms *forms_of(const struct line *line) {
+  return line->data;
+}
 
 /* Whether the VALU may have written a VGPR only just, wherever from `first` to `second` its reader
  * ends up. Lines that may yet find a partner do not count, and a writer that may can still sink. */
@@ -39,24 +44,21 @@ static bool is_unsettled(const struct line *first, const struct line *second, un
   return distance < SETTLING_LINES;
 }
 
-static void add_form(const struct function *fn, const struct instr *in, struct forms *forms) {
-  if (read_half(fn, in, &forms->halves[forms->count]))
-    forms->may_be_x |= forms->halves[forms->count++].may_be_x;
-}
-
-static struct forms *read_forms(struct order *order, struct line *line) {
+static const struct forms *read_forms(struct function *fn, const struct line *line) {
+  struct forms *forms = forms_of(line);
+  if (shortcut(forms->halves))
+    return forms;
   struct instr in;
-  read_instr(order->fn, line->ref, &in);
-  struct forms *forms = line->data ? line->data : NEW(order->fn, struct forms, 1);
-  forms->count = forms->may_be_x = 0;
-  add_form(order->fn, &in, forms);
+  read_instr(fn, line->ref, &in);
+  forms->halves = raw_memory(fn, MAX_FORMS * sizeof *forms->halves);
+  forms->count = read_half(fn, &in, forms->halves);
   /* A move reads through the first port, and the addition of 0 through the second. */
   if (in.opcode == V_MOV_B32_e32)
     become(&in, V_ADD_U32_e32, imm_operand(0), in.src[0]);
-  else if (!commute(order->fn, &in))
-    return forms->count ? forms : NULL;
-  add_form(order->fn, &in, forms);
-  return forms->count ? forms : NULL;
+  else if (!commute(fn, &in))
+    return forms;
+  forms->count += read_half(fn, &in, &forms->halves[forms->count]);
+  return forms;
 }
 
 static unsigned unsettled_ports(const struct line *first, const struct half *a,
@@ -71,9 +73,9 @@ static unsigned unsettled_ports(const struct line *first, const struct half *a,
   return ports;
 }
 
-static bool choose_halves(const struct function *fn, const struct line *first,
-                          const struct line *second, struct half halves[2]) {
-  const struct forms *upper = first->data, *lower = second->data;
+static bool choose_halves(struct function *fn, const struct line *first, const struct line *second,
+                          struct half halves[2]) {
+  const struct forms *upper = read_forms(fn, first), *lower = read_forms(fn, second);
   for (const struct half *a = upper->halves; a < upper->halves + upper->count; a++) {
     for (const struct half *b = lower->halves; b < lower->halves + lower->count; b++) {
       if (can_be_pair(a, b) && sources_fit(fn, a, b, 0) &&
@@ -110,9 +112,9 @@ static bool join_renamed(struct order *order, struct line *first, struct line *s
                          struct half halves[2], unsigned which) {
   enum { EVEN = 5, ODD = 10 };
   struct line *def = which ? second : first;
-  struct forms *forms = def->data;
+  struct forms *forms = forms_of(def);
   struct renaming plan;
-  if (forms->keeps_register)
+  if (shortcut(forms->keeps_register))
     return false;
   struct line *place = meeting_place(order, first, second, which);
   if (!place)
@@ -135,24 +137,25 @@ static bool join_renamed(struct order *order, struct line *first, struct line *s
   finish_renaming(order, &plan);
   for (unsigned i = 0; i < plan.reader_count; i++)
     if (plan.readers[i]->data)
-      plan.readers[i]->data = read_forms(order, plan.readers[i]);
+      forms_of(plan.readers[i])->halves = NULL;
   return true;
 }
 
-/* With `is_mixed`, just one of the two may be X. Returns whether `first` has found a partner. */
-static bool find_partner(struct order *order, struct line *first, bool is_mixed, bool renames) {
-  enum { MAX_TRIES = 6 };
-  const struct forms *forms = first->data;
+static bool results_fit(const struct line *first, const struct line *second) {
+  return (first->touches->units.first ^ second->touches->units.first) & 2;
+}
+
+/* `x_count` of the two may be X. Returns whether `first` has found a partner. */
+static bool find_partner(struct order *order, struct line *first, int x_count, bool renames) {
+  x_count -= forms_of(first)->may_be_x;
   struct line *second = first->next;
-  for (unsigned n = 0, tries = 0; n < WINDOW && tries < MAX_TRIES && !second->is_barrier;
+  for (unsigned n = 0; n < WINDOW && !second->is_barrier && shortcut(x_count < 2);
        n++, second = second->next) {
-    const struct forms *others = second->data;
     struct half halves[2];
-    if (!others || (is_mixed && forms->may_be_x == others->may_be_x) ||
-        !(renames || results_fit(forms->halves, others->halves)) ||
+    if (!second->data || forms_of(second)->may_be_x != x_count ||
+        !(renames || results_fit(first, second)) || shortcut(!can_meet(first, second, renames)) ||
         !choose_halves(order->fn, first, second, halves))
       continue;
-    tries++;
     if (renames ? join_renamed(order, first, second, halves, 1) ||
                       join_renamed(order, first, second, halves, 0)
                 : join(order, first, second, halves))
@@ -161,24 +164,28 @@ static bool find_partner(struct order *order, struct line *first, bool is_mixed,
   return false;
 }
 
-/* Halves that can only be Y choose first, and a new register is the last resort. */
-void pair_for_vopd(struct order *order, MIRBlockRef block) {
-  unsigned count = 0, x_count = 0;
-  FOR_EACH_LINE(line, order, block) {
-    line->data = may_be_half(line->opcode) && !line->is_barrier ? read_forms(order, line) : NULL;
-    if (line->data) {
-      count++;
-      x_count += ((const struct forms *)line->data)->may_be_x;
-    }
+static void find_partners(struct order *order, MIRBlockRef block, int x_count, bool renames) {
+  for (struct line *line = first_line(order, block), *previous; line->next;) {
+    previous = line->previous;
+    line = line->data && find_partner(order, line, x_count, renames) ? previous->next : line->next;
   }
-  for (unsigned round = x_count == count ? 2 : 0; round < 4 && x_count && count > 1; round++) {
-    bool renames = round % 2;
-    if (!is_enabled(order->fn, &vopd_rules[renames]))
+}
+
+/* Halves that can only be Y choose first. A new register is the last resort, and repays the search
+ * for it only in a loop. */
+void pair_for_vopd(struct order *order, MIRBlockRef block) {
+  unsigned counts[2] = {0, 0}; /* by may_be_x() */
+  FOR_EACH_LINE(line, order, block) {
+    if (line->is_barrier || !may_be_half(line->opcode))
       continue;
-    for (struct line *line = first_line(order, block), *previous; line->next;) {
-      previous = line->previous;
-      line =
-          line->data && find_partner(order, line, round < 2, renames) ? previous->next : line->next;
-    }
+    line->data = NEW(order->fn, struct forms, 1);
+    counts[forms_of(line)->may_be_x = may_be_x(line->opcode)]++;
+  }
+  for (unsigned x_count = 1; x_count <= 2; x_count++) {
+    if (shortcut(counts[true] < x_count || counts[false] < 2 - x_count))
+      continue;
+    find_partners(order, block, (int)x_count, false);
+    if (block_of(order->fn, block)->loop)
+      find_partners(order, block, (int)x_count, true);
   }
 }
