@@ -50,17 +50,22 @@ bool holds_number(const struct function *fn, MIROperand op, int64_t *value) {
 
 /* ---- Bits ---- */
 
+/* With these in place of a shift, the compiler makes vector code of the next two loops. */
+#define FOUR_MASKS(i) 1u << (i), 2u << (i), 4u << (i), 8u << (i)
+static const uint32_t masks[32] = {FOUR_MASKS(0),  FOUR_MASKS(4),  FOUR_MASKS(8),  FOUR_MASKS(12),
+                                   FOUR_MASKS(16), FOUR_MASKS(20), FOUR_MASKS(24), FOUR_MASKS(28)};
+
 struct bits bits_from(struct known_bits known) {
   struct bits bits;
   for (unsigned i = 0; i < 32; i++)
-    bits.at[i] = known.zeros >> i & 1 ? BIT_ZERO : known.ones >> i & 1 ? BIT_ONE : BIT_UNKNOWN;
+    bits.at[i] = known.zeros & masks[i] ? BIT_ZERO : known.ones & masks[i] ? BIT_ONE : BIT_UNKNOWN;
   return bits;
 }
 
 uint32_t positions_of(const struct bits *bits, unsigned bit) {
   uint32_t positions = 0;
   for (unsigned i = 0; i < 32; i++)
-    positions |= (uint32_t)(bits->at[i] == bit) << i;
+    positions |= masks[i] & -(uint32_t)(bits->at[i] == bit);
   return positions;
 }
 

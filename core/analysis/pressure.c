@@ -26,25 +26,32 @@ static unsigned number_blocks(struct function *fn, struct ends *ends) {
   return count;
 }
 
-static void note_operands(struct function *fn, MIRInstrRef ref, unsigned number,
-                          const struct ends *ends, struct life *lives) {
-  const struct block *own = block_of(fn, MIRGetInstrBlock(ref));
+/* A register lives to the end of any loop that only reads it. */
+static void note_read(struct life *life, const struct block *block, unsigned number,
+                      const struct ends *ends) {
+  for (const struct loop *loop = block->loop;
+       loop && life->block && life->block != block && !loop_contains(loop, life->block);
+       loop = loop->parent)
+    number = ends[MIRGetBlockNumber(loop->header->ref)].loop;
+  life->last = number > life->last ? number : life->last;
+}
+
+static void note_operands(struct function *fn, const struct block *block, MIRInstrRef ref,
+                          unsigned number, const struct ends *ends, struct life *lives) {
+  bool is_phi = MIRGetOpcode(ref) == PHI;
   for (unsigned i = 0, count = MIRGetNumOperands(ref); i < count; i++) {
     unsigned reg = MIRGetRegister(ref, i);
     if (!(reg & MIR_VIRTUAL_REGISTER))
       continue;
     struct life *life = &lives[reg & ~MIR_VIRTUAL_REGISTER];
-    bool is_def = MIRGlanceAtOperand(ref, i).is_def, is_phi = !is_def && MIRGetOpcode(ref) == PHI;
-    const struct block *block =
-        is_phi ? block_of(fn, (MIRBlockRef)MIRGetOperand(ref, i + 1).ref) : own;
-    unsigned last = is_phi ? ends[MIRGetBlockNumber(block->ref)].block : number;
-    if (is_def)
-      *life = (struct life){block, number, life->last};
-    for (const struct loop *loop = block->loop;
-         loop && life->block && life->block != block && !loop_contains(loop, life->block);
-         loop = loop->parent)
-      last = ends[MIRGetBlockNumber(loop->header->ref)].loop;
-    life->last = last > life->last ? last : life->last;
+    if (MIRIsDef(ref, i)) {
+      *life = (struct life){block, number, number > life->last ? number : life->last};
+    } else if (is_phi) {
+      MIRBlockRef from = (MIRBlockRef)MIRGetOperand(ref, i + 1).ref;
+      note_read(life, block_of(fn, from), ends[MIRGetBlockNumber(from)].block, ends);
+    } else {
+      note_read(life, block, number, ends);
+    }
   }
 }
 
@@ -54,16 +61,18 @@ unsigned estimate_pressure(struct function *fn, enum bank bank) {
   struct life *lives = NEW(fn, struct life, registers);
   unsigned number = 0;
   FOR_EACH_BLOCK(block, fn) {
+    const struct block *own = block_of(fn, block);
     FOR_EACH_INSTR(ref, block) {
-      note_operands(fn, ref, ++number, ends, lives);
+      note_operands(fn, own, ref, ++number, ends, lives);
     }
   }
   int *changes = NEW(fn, int, count + 1), live = 0, most = 0;
   for (unsigned index = 0; index < registers; index++) {
     MIROperand reg = reg_operand(index | MIR_VIRTUAL_REGISTER);
-    int bits = lives[index].block && (banks_of(fn, reg) & bank) ? (int)bits_of(fn, reg) : 0;
-    changes[lives[index].first] += bits;
-    changes[lives[index].last] -= bits;
+    if (!lives[index].block || !(banks_of(fn, reg) & bank))
+      continue;
+    changes[lives[index].first] += (int)bits_of(fn, reg);
+    changes[lives[index].last] -= (int)bits_of(fn, reg);
   }
   for (number = 0; number <= count; number++) {
     live += changes[number];

@@ -56,12 +56,12 @@ static struct bits bits_of_source(struct trace *trace, MIROperand op) {
     op = part_of(fn, reg_operand(op.reg), subreg_table[op.subreg].offset - offset, 32);
   while (n < trace->source_count && !same_operand(trace->sources[n], op))
     n++;
-  bool is_named = bits_of(fn, op) == 32 && n < MAX_BIT_SOURCES;
-  if (is_named && n == trace->source_count)
-    trace->sources[trace->source_count++] = op;
+  if (bits_of(fn, op) != 32 || n == MAX_BIT_SOURCES)
+    return bits;
+  trace->source_count += n == trace->source_count;
+  trace->sources[n] = op;
   for (unsigned i = 0; i < 32; i++)
-    if (bits.at[i] > BIT_ONE)
-      bits.at[i] = is_named && i < size ? BIT_OF(n, offset + i) : BIT_UNKNOWN;
+    bits.at[i] = bits.at[i] > BIT_ONE && i < size ? BIT_OF(n, offset + i) : bits.at[i];
   return bits;
 }
 
@@ -154,7 +154,7 @@ static bool bit_field(struct trace *trace, unsigned low, unsigned high) {
   };
   const bool may_fit[] = {!shift, shift, sign < (int)high, shift > 0, sign < (int)high, shift > 0};
   for (unsigned i = 0; i < sizeof guesses / sizeof *guesses; i++) {
-    if (!may_fit[i] || !explains(trace, guesses[i]))
+    if (shortcut(!may_fit[i]) || !explains(trace, guesses[i]))
       continue;
     struct edit *edit = begin(trace, BIT_FIELD);
     return compute_instead(edit, trace->root, guesses[i]) && commit(edit);
@@ -276,7 +276,8 @@ static bool use_trace(struct trace *trace) {
   if (!moved)
     return known_result(trace, imm32(ones));
   unsigned low = __builtin_ctz(moved), high = 31 - __builtin_clz(moved);
-  if (!shift_at(trace, low) && same_bits(trace, bits_of_source(trace, source_at(trace, low))))
+  if (shortcut(!shift_at(trace, low)) &&
+      same_bits(trace, bits_of_source(trace, source_at(trace, low))))
     return known_result(trace, source_at(trace, low));
   /* A half that is already in its place may need no move. */
   if (trace->root->first == OP_JOIN)
@@ -291,7 +292,7 @@ static bool use_trace(struct trace *trace) {
 
 /* With SDWA, only a byte that is both shifted and added takes two instructions. */
 static bool adds_scaled_byte(struct function *fn, const struct operation *root) {
-  if (!has_opcode(fn, V_DOT4_U32_U8))
+  if (shortcut(!has_opcode(fn, V_DOT4_U32_U8)))
     return false;
   struct trace trace = {fn, root, .depth = 0};
   if (root->first == OP_SHL && root->second == OP_ADD) {
@@ -311,9 +312,16 @@ static bool adds_scaled_byte(struct function *fn, const struct operation *root) 
   return false;
 }
 
+/* Whether known bits leave nothing for a mask to do, or nothing else for it to let through. */
+static bool settles_mask(struct function *fn, bool is_and, MIROperand x, uint32_t mask) {
+  struct known_bits known = known_bits_of(fn, x);
+  uint32_t forced = is_and ? ~mask : mask;
+  return !(forced & ~(is_and ? known.zeros : known.ones)) || !~(forced | known.zeros | known.ones);
+}
+
 /* Without a feeder, there is something to find only in masks, joins, and operations on constants.
  */
-static bool is_worth_tracing(const struct function *fn, const struct operation *op, bool is_fed) {
+static bool is_worth_tracing(struct function *fn, const struct operation *op, bool is_fed) {
   if (is_fed && moves_bits(op))
     return true;
   if (op->alu == SCALAR_64 || op->second)
@@ -321,19 +329,19 @@ static bool is_worth_tracing(const struct function *fn, const struct operation *
   int64_t numbers[2];
   bool first = holds_number(fn, op->arg[0], &numbers[0]);
   bool second = holds_number(fn, op->arg[1], &numbers[1]);
-  if (op->first == OP_AND || op->first == OP_OR || op->first == OP_FIELD)
-    return first || second;
-  return op->first == OP_JOIN || (first && second) || (first && !numbers[0]) ||
-         (second && !numbers[1]);
+  if (op->first == OP_AND || op->first == OP_OR)
+    return (first || second) &&
+           shortcut(settles_mask(fn, op->first == OP_AND, op->arg[first], numbers[!first]));
+  return op->first == OP_JOIN || (first && !numbers[0]) ||
+         (second && (first || !numbers[1] || op->first == OP_FIELD));
 }
 
 bool move_bits(struct function *fn, MIRInstrRef ref) {
   enum { MAX_LEVELS = 3 };
-  enum operator_kind kind = first_operator_of(MIRGetOpcode(ref));
   struct operation root;
-  if (!kind || kind > OP_SUB || !read_operation(fn, ref, &root))
+  if (!read_operation(fn, ref, &root))
     return false;
-  bool is_fed = is_fed_by_one_of(fn, ref, MOVERS);
+  bool is_fed = ((const struct combine *)fn->state)->feeders & MOVERS;
   for (int levels = is_worth_tracing(fn, &root, is_fed) ? MAX_LEVELS : -1; levels >= 0;) {
     struct trace trace = {fn, &root, .depth = 0};
     trace.bits = bits_of_operation(&trace, &root, levels);
@@ -341,5 +349,5 @@ bool move_bits(struct function *fn, MIRInstrRef ref) {
       return true;
     levels = (int)trace.depth - 1;
   }
-  return is_fed && adds_scaled_byte(fn, &root);
+  return shortcut(is_fed) && adds_scaled_byte(fn, &root);
 }

@@ -147,9 +147,9 @@ static unsigned find_steps(const struct function *fn, struct chain *chain, MIROp
 
 /* ---- The rule ---- */
 
-static bool may_end_chain(struct function *fn, MIRInstrRef ref) {
+bool may_be_link(struct function *fn, MIRInstrRef ref) {
   enum { LINKS = OPERATORS(OP_AND, OP_XOR) | 1u << OP_SHL | OPERATORS(OP_ADD, OP_MAX_U) };
-  return (LINKS >> first_operator_of(MIRGetOpcode(ref)) & 1) && is_fed_by_one_of(fn, ref, LINKS);
+  return may_be_fed(fn, ref, LINKS, LINKS);
 }
 
 /* v_xor_b32 t, a, b
@@ -183,6 +183,6 @@ static bool regroup_chain(struct edit *edit, struct instr *in) {
 
 struct rule chain_rules[] = {
     {"regroup-chain", "Regroup a sum, or a chain of ORs, so that each instruction does two steps",
-     EXTRA, .traits = IS_VALU, .prefilter = may_end_chain, .propose = regroup_chain},
+     EXTRA, .traits = IS_VALU, .prefilter = may_be_link, .propose = regroup_chain},
     END_OF_RULES,
 };

@@ -20,11 +20,11 @@ bool has_registers_to_spare(struct function *fn) {
   return state->pressure <= state->available;
 }
 
-bool spills_heavily(struct function *fn) {
+bool may_change(struct function *fn) {
   enum { FACTOR = 3, FEW = 64 };
   const struct combine *state = with_pressure(fn);
-  return 2 * state->pressure > 3 * allocatable_vgprs(fn) ||
-         state->pressure > FACTOR * (state->available > FEW ? state->available : FEW);
+  return 2 * state->pressure <= 3 * allocatable_vgprs(fn) &&
+         state->pressure <= FACTOR * (state->available > FEW ? state->available : FEW);
 }
 
 bool is_close_to_losing_a_wave(struct function *fn) {
@@ -60,7 +60,7 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
     if (!def || !only_user_is(fn, op.reg, user) || !is_shortly_before(def, user))
       return NULL;
     if (MIRGetOpcode(def) != COPY)
-      return MIRGetOperand(def, 0).reg == op.reg ? def : NULL;
+      return MIRGetRegister(def, 0) == op.reg ? def : NULL;
     MIROperand from = MIRGetOperand(def, 1);
     if (bits_of(fn, from) != bits_of(fn, op) || !(banks_of(fn, from) & banks_of(fn, op)))
       return NULL;
@@ -68,6 +68,19 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
     user = def;
   }
   return NULL;
+}
+
+unsigned operators_feeding(const struct function *fn, MIRInstrRef ref) {
+  unsigned kinds = 0;
+  for (unsigned i = 1, count = MIRGetNumOperands(ref); i < count; i++) {
+    MIROperand op = reg_operand(MIRGetRegister(ref, i));
+    MIRInstrRef def = def_of(fn, op);
+    if (def && MIRGetOpcode(def) == COPY)
+      def = feeder_of(fn, ref, op);
+    enum operator_kind kind = def ? first_operator_of(MIRGetOpcode(def)) : NO_OPERATOR;
+    kinds |= (unsigned)(kind && only_user_is(fn, op.reg, ref)) << kind;
+  }
+  return kinds;
 }
 
 bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
@@ -109,17 +122,6 @@ bool holds(const struct function *fn, MIROperand op, uint32_t value) {
 
 bool same_value(const struct function *fn, MIROperand a, MIROperand b) {
   return same_operand(copied_from(fn, a), copied_from(fn, b));
-}
-
-bool is_fed_by_one_of(const struct function *fn, MIRInstrRef ref, unsigned kinds) {
-  for (unsigned i = 1; i < MIRGetNumOperands(ref); i++) {
-    MIRGlance op = MIRGlanceAtOperand(ref, i);
-    MIRInstrRef def = op.is_use ? def_of(fn, reg_operand(op.value)) : NULL;
-    if (def && (MIRGetOpcode(def) == COPY || (kinds >> first_operator_of(MIRGetOpcode(def)) & 1)) &&
-        only_use(fn, op.value).instr)
-      return true;
-  }
-  return false;
 }
 
 /* ---- Building ---- */
@@ -187,9 +189,8 @@ MIROperand unused_carry(const struct function *fn) {
 bool retire(struct edit *edit, MIRInstrRef ref) {
   erase(edit, ref);
   for (unsigned i = 0; i < MIRGetNumOperands(ref); i++)
-    if (!MIRGetOperand(ref, i).def)
-      erase_if_unused(edit, def_of(edit->fn, MIRGetOperand(ref, i)));
-  return true;
+    erase_if_unused(edit, def_of(edit->fn, reg_operand(MIRGetRegister(ref, i))));
+  return may_change(edit->fn);
 }
 
 bool compute_instead(struct edit *edit, const struct operation *root, struct operation op) {

@@ -10,6 +10,7 @@ extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[],
 
 /* What the pass keeps of a function, in `fn->state`. */
 struct combine {
+  unsigned feeders;   /* the first operators of what feeds the operation on offer, as a set */
   struct plan *plans; /* see logic.c */
   bool knows_pressure;
   unsigned pressure, available; /* in VGPRs */
@@ -18,8 +19,9 @@ struct combine {
 /* Whether a rule may have more registers live at once, or live for longer. It may not in a function
  * that is likely to spill, where a reload costs more than the rule saves. */
 bool has_registers_to_spare(struct function *fn);
-/* Whether the function is so far beyond its registers that any change deals its spills anew. */
-bool spills_heavily(struct function *fn);
+/* Whether the function is not so far beyond its registers that any change deals its spills anew.
+ * Every rule asks this last, through retire() or as part of has_registers_to_spare(). */
+bool may_change(struct function *fn);
 /* Whether a few more VGPRs may cost a wave. Before gfx90a, one goes with every four from 24 on. */
 bool is_close_to_losing_a_wave(struct function *fn);
 /* Whether the function needs most of the VGPRs that a wave has at full occupancy, or more. */
@@ -55,9 +57,22 @@ bool holds(const struct function *fn, MIROperand op, uint32_t value);
 /* Whether two operands of instructions in one block have one value. */
 bool same_value(const struct function *fn, MIROperand a, MIROperand b);
 
-/* A cheap first condition for a feeder whose first operator is in a set of them. */
-bool is_fed_by_one_of(const struct function *fn, MIRInstrRef ref, unsigned kinds);
+/* The first operators of an operation's feeders, and of some that are too far away. */
+unsigned operators_feeding(const struct function *fn, MIRInstrRef ref);
 #define OPERATORS(first, last) ((2u << (last)) - (1u << (first)))
+#define ANY_OPERATOR OPERATORS(OP_AND, OP_SELECT)
+/* For prefilters: whether `ref`, which is on offer, may have a first operator out of `kinds` and a
+ * feeder with one out of `feeders`. */
+static inline bool may_be_fed(const struct function *fn, MIRInstrRef ref, unsigned kinds,
+                              unsigned feeders) {
+  return shortcut(((const struct combine *)fn->state)->feeders & feeders) &&
+         shortcut(kinds >> first_operator_of(MIRGetOpcode(ref)) & 1);
+}
+
+/* Two that several rules share. The operators of both instructions may be part of a fused opcode,
+ * or the feeder may shift right. */
+bool may_be_link(struct function *fn, MIRInstrRef ref);
+bool is_fed_by_shift(struct function *fn, MIRInstrRef ref);
 
 /* ---- Building ---- */
 
@@ -78,7 +93,7 @@ MIROperand new_result(const struct function *fn, enum alu alu);
 /* A new lane mask that nothing reads. */
 MIROperand unused_carry(const struct function *fn);
 
-/* Erases `ref`, and what only it has needed. This comes last in an edit. Returns true. */
+/* Erases `ref`, and what only it has needed. This comes last in an edit. Returns may_change(). */
 bool retire(struct edit *edit, MIRInstrRef ref);
 /* Puts `op` in the place of `root`, without root's flags. */
 bool compute_instead(struct edit *edit, const struct operation *root, struct operation op);

@@ -108,6 +108,10 @@ static bool high_half_source(struct edit *edit, struct instr *in) {
          !(root.arg[0].subreg && is_close_to_losing_a_wave(edit->fn));
 }
 
+bool is_fed_by_shift(struct function *fn, MIRInstrRef ref) {
+  return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_LSHR, OP_ASHR));
+}
+
 /* v_lshrrev_b32 t, 16, x
  * v_cndmask_b32 u, K, t, m          v_cndmask_b32 u, K << 16, x, m
  * ds_write_b16 a, u           ->    ds_write_b16_d16_hi a, u
@@ -173,7 +177,7 @@ static bool convert_short(struct edit *edit, struct instr *in) {
   in->opcode = is_true16                         ? V_CVT_F16_I16_t16_e64
                : in->opcode == V_CVT_F16_F32_e64 ? V_CVT_F16_I16_e64
                                                  : V_CVT_F16_I16_fake16_e64;
-  return replace(edit, in) && erase_if_unused(edit, def_of(fn, old));
+  return replace(edit, in) && erase_if_unused(edit, def_of(fn, old)) && may_change(fn);
 }
 
 static bool read_conversion(const struct function *fn, const struct instr *pack, unsigned n,
@@ -216,7 +220,7 @@ struct rule half_rules[] = {
     {"high-half-source", "Read a high half in place, instead of shifting it down", EXTRA,
      OPCODES(V_LSHRREV_B32_e32, V_LSHRREV_B32_e64), .propose = high_half_source},
     {"select-high-half", "Select between high halves in place, instead of shifting them down",
-     EXTRA, OPCODES(V_CNDMASK_B32_e64), .propose = select_high_half},
+     EXTRA, OPCODES(V_CNDMASK_B32_e64), .prefilter = is_fed_by_shift, .propose = select_high_half},
     {"convert-short", "Convert a small integer to f16 without going through f32", EXTRA,
      F16_FROM_F32, .propose = convert_short},
     {"convert-into-half", "Convert to f16 straight into the high half of a pair", EXTRA,

@@ -2,11 +2,6 @@
 #include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
-static bool has_two_operators(struct function *fn, MIRInstrRef ref) {
-  return first_operator_of(MIRGetOpcode(ref)) &&
-         is_fed_by_one_of(fn, ref, OPERATORS(OP_AND, OP_SHL) | OPERATORS(OP_ADD, OP_MAX_U));
-}
-
 /* v_add_u32 t, a, b
  * v_add_u32 d, t, c    ->    v_add3_u32 d, a, b, c
  * and likewise every other pair that core/isa/operations.c has an opcode for. */
@@ -70,8 +65,7 @@ static bool whole_product(struct edit *edit, struct instr *in) {
   insert_copy(edit, first, low.dst, part_of(fn, mad.dst, 0, 32));
   insert_copy(edit, first, in->dst, part_of(fn, mad.dst, 32, 32));
   erase(edit, low.ref);
-  erase(edit, in->ref);
-  return true;
+  return retire(edit, in->ref);
 }
 
 /* ---- Clamps ---- */
@@ -142,6 +136,10 @@ static bool shares_bounds(const struct function *fn, const struct clamp *clamp, 
       return true;
   }
   return false;
+}
+
+static bool is_fed_by_bound(struct function *fn, MIRInstrRef ref) {
+  return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_MIN_I, OP_MAX_U));
 }
 
 /* v_max_i32 t, low, x
@@ -220,15 +218,16 @@ static bool stay_scalar(struct edit *edit, struct instr *in) {
 
 struct rule integer_rules[] = {
     {"variable-field", "Shift by a register and mask with one v_bfe_u32", EXTRA,
-     OPCODES(V_AND_B32_e32, V_AND_B32_e64), .propose = variable_field},
+     OPCODES(V_AND_B32_e32, V_AND_B32_e64), .prefilter = is_fed_by_shift,
+     .propose = variable_field},
     {"three-operands", "Fuse two integer operations into one that has three operands", EXTRA,
-     .traits = IS_VALU, .prefilter = has_two_operators, .propose = three_operands},
+     .traits = IS_VALU, .prefilter = may_be_link, .propose = three_operands},
     {"whole-product", "Compute both halves of a product with one 64-bit multiply-add", EXTRA,
      OPCODES(V_MUL_HI_U32_e64, V_MUL_HI_I32_e64), .propose = whole_product},
     {"clamp-to-median", "Clamp an integer between two bounds with one v_med3", EXTRA,
      OPCODES(V_MIN_I32_e32, V_MIN_I32_e64, V_MAX_I32_e32, V_MAX_I32_e64, V_MIN_U32_e32,
              V_MIN_U32_e64, V_MAX_U32_e32, V_MAX_U32_e64),
-     .propose = clamp_to_median},
+     .prefilter = is_fed_by_bound, .propose = clamp_to_median},
     {"stay-scalar", "Compute on the scalar unit what is made of SGPRs and read back into one",
      EXTRA, OPCODES(V_READFIRSTLANE_B32), .propose = stay_scalar},
     END_OF_RULES,

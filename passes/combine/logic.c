@@ -2,13 +2,16 @@
  * shorter way. */
 #include "passes/combine/combine.h"
 
-enum { INPUTS = 3, MAX_NODES = 5 };
+#include <string.h>
+
+enum { INPUTS = 3, MAX_NODES = 5, MAX_STEPS = 2 };
 
 /* ---- From a truth table to instructions ---- */
 
 /* What a step can read: the inputs, two constants, and the step before it. */
 enum { ZEROS = INPUTS, ONES, EARLIER, CHOICES };
-static const uint8_t input_tables[] = {0xf0, 0xcc, 0xaa, [ZEROS] = 0, [ONES] = 0xff};
+#define TABLES 0xf0, 0xcc, 0xaa, 0, 0xff
+static const uint8_t input_tables[] = {TABLES};
 
 struct form {
   uint8_t first, second, arity;
@@ -22,13 +25,17 @@ static const struct form forms[] = {
 };
 
 struct step {
-  uint8_t first, second, arity, args[3];
+  struct form form;
+  uint8_t args[3];
 };
 
+/* The plans of a function form a list. Each is worked out only as far as it could still pay. */
 struct plan {
-  bool is_made;
-  uint8_t length; /* 0 if the result is steps[0].args[0], and 3 if two steps do not suffice */
-  struct step steps[2];
+  struct plan *next;
+  uint8_t alu, table;
+  uint8_t length; /* 0 if the result is steps[0].args[0]. Until `is_found`, none is shorter */
+  bool is_found;
+  struct step steps[MAX_STEPS];
 };
 
 static uint8_t evaluate(unsigned first, unsigned second, uint8_t table, const uint8_t *args) {
@@ -36,61 +43,77 @@ static uint8_t evaluate(unsigned first, unsigned second, uint8_t table, const ui
   return second ? apply_logic(second, 0, result, args[2], 0) : result;
 }
 
-/* Finds one instruction that gives `wanted`. With an `earlier` result, it must read that. */
-static bool find_step(const struct function *fn, enum alu alu, uint8_t wanted, int earlier,
-                      struct step *step) {
-  unsigned choices = earlier < 0 ? EARLIER : CHOICES;
+/* Finds arguments among the first `count` tables for which a step gives `wanted`. */
+static bool find_args(const uint8_t *tables, unsigned count, uint8_t wanted, struct step *step) {
+  struct form form = step->form;
+  for (step->args[2] = 0; step->args[2] < (form.arity > 2 ? count : 1); step->args[2]++) {
+    for (step->args[1] = 0; step->args[1] < count; step->args[1]++) {
+      uint8_t b = tables[step->args[1]], c = tables[step->args[2]];
+      /* The rows in which the first argument must be 1, and those in which it must be 0. */
+      uint8_t ones = wanted ^ evaluate(form.first, form.second, 0, (uint8_t[]){0, b, c});
+      uint8_t zeros = wanted ^ evaluate(form.first, form.second, 0, (uint8_t[]){0xff, b, c});
+      for (step->args[0] = 0; step->args[0] < count && shortcut(!(ones & zeros)); step->args[0]++)
+        if (!(ones & ~tables[step->args[0]]) && !(zeros & tables[step->args[0]]))
+          return true;
+    }
+  }
+  return false;
+}
+
+static bool has_form(const struct function *fn, enum alu alu, struct form form) {
+  return opcode_for(fn, &(struct operation){form.first, form.second, .alu = alu}) != NO_OPCODE;
+}
+
+/* Finds the last step of a plan, behind one that gives `earlier` if there are two. */
+static bool find_last_step(const struct function *fn, struct plan *plan, uint8_t earlier) {
+  const uint8_t tables[] = {TABLES, earlier};
+  struct step *step = &plan->steps[plan->length - 1];
   for (const struct form *form = forms; form < forms + sizeof forms / sizeof *forms; form++) {
-    if (opcode_for(fn, &(struct operation){form->first, form->second, .alu = alu}) == NO_OPCODE)
-      continue;
-    for (unsigned pick = 0; pick < choices * choices * (form->arity > 2 ? choices : 1); pick++) {
-      *step = (struct step){form->first,
-                            form->second,
-                            form->arity,
-                            {pick % choices, pick / choices % choices, pick / choices / choices}};
-      uint8_t args[3];
-      bool reads_earlier = false;
-      for (unsigned n = 0; n < 3; n++) {
-        reads_earlier |= step->args[n] == EARLIER;
-        args[n] = step->args[n] == EARLIER ? earlier : input_tables[step->args[n]];
-      }
-      if (reads_earlier == (earlier >= 0) && evaluate(form->first, form->second, 0, args) == wanted)
+    step->form = *form;
+    if (find_args(tables, plan->length > 1 ? CHOICES : EARLIER, plan->table, step) &&
+        has_form(fn, plan->alu, *form))
+      return true;
+  }
+  return false;
+}
+
+/* Finds `plan->length` steps, where fewer do not suffice. */
+static bool find_steps(const struct function *fn, struct plan *plan) {
+  struct step *first = plan->steps;
+  if (plan->length == 0) {
+    const uint8_t *input = memchr(input_tables, plan->table, sizeof input_tables);
+    first->args[0] = input ? input - input_tables : 0;
+    return input;
+  }
+  if (plan->length == 1) {
+    if (find_last_step(fn, plan, 0))
+      return true;
+    *first = (struct step){{OP_TABLE, 0, 3}, {0, 1, 2}};
+    return has_form(fn, plan->alu, first->form);
+  }
+  for (unsigned kind = OP_AND; kind <= OP_XOR; kind++) {
+    for (unsigned n = 0, m = 1; n < INPUTS; n++, m = (n + 1) % INPUTS) {
+      *first = (struct step){{kind, 0, 2}, {n, m}};
+      if (find_last_step(fn, plan, apply_logic(kind, 0, input_tables[n], input_tables[m], 0)))
         return true;
     }
   }
   return false;
 }
 
-static unsigned find_steps(const struct function *fn, enum alu alu, uint8_t wanted,
-                           struct step *steps) {
-  for (steps->args[0] = 0; steps->args[0] < EARLIER; steps->args[0]++)
-    if (input_tables[steps->args[0]] == wanted)
-      return 0;
-  if (find_step(fn, alu, wanted, -1, steps))
-    return 1;
-  *steps = (struct step){OP_TABLE, 0, 3, {0, 1, 2}};
-  if (opcode_for(fn, &(struct operation){OP_TABLE, .alu = alu}) != NO_OPCODE)
-    return 1;
-  for (unsigned kind = OP_AND; kind <= OP_XOR; kind++) {
-    for (unsigned n = 0; n < INPUTS; n++) {
-      *steps = (struct step){kind, 0, 2, {n, (n + 1) % INPUTS}};
-      uint8_t earlier = apply_logic(kind, 0, input_tables[n], input_tables[(n + 1) % INPUTS], 0);
-      if (find_step(fn, alu, wanted, earlier, steps + 1))
-        return 2;
-    }
+/* The shortest plan for a table, if that has fewer steps than `limit`. Otherwise NULL. */
+static const struct plan *plan_for(struct function *fn, enum alu alu, uint8_t table, int limit) {
+  struct plan **link = &((struct combine *)fn->state)->plans;
+  while (*link && ((*link)->table != table || (*link)->alu != alu))
+    link = &(*link)->next;
+  if (!*link)
+    *(*link = NEW(fn, struct plan, 1)) = (struct plan){.alu = alu, .table = table};
+  struct plan *plan = *link;
+  while (!plan->is_found && plan->length < limit && plan->length <= MAX_STEPS) {
+    plan->is_found = find_steps(fn, plan);
+    plan->length += !plan->is_found;
   }
-  return 3;
-}
-
-static const struct plan *plan_for(struct function *fn, enum alu alu, uint8_t table) {
-  struct combine *state = fn->state;
-  if (!state->plans)
-    state->plans = NEW(fn, struct plan, 2 << 8);
-  struct plan *plan = &state->plans[(alu != VECTOR) << 8 | table];
-  if (!plan->is_made)
-    plan->length = find_steps(fn, alu, table, plan->steps);
-  plan->is_made = true;
-  return plan;
+  return plan->is_found && plan->length < limit ? plan : NULL;
 }
 
 /* ---- From instructions to a truth table ---- */
@@ -120,11 +143,9 @@ static void grow(const struct function *fn, struct tree *tree) {
                    read_feeder(fn, tree->nodes[i].ref, tree->nodes[i].arg[n], next) &&
                    is_all_logic(next) && next->alu == tree->nodes->alu;
       tree->feeders[i][n] = feeds ? tree->count++ : 0;
+      tree->origins[i][n] = copied_from(fn, tree->nodes[i].arg[n]);
     }
   }
-  for (unsigned i = 0; i < tree->count && tree->count > 1; i++)
-    for (unsigned n = 0; n < 3; n++)
-      tree->origins[i][n] = copied_from(fn, tree->nodes[i].arg[n]);
 }
 
 /* Some nodes of a tree, as a function of what they read. */
@@ -132,7 +153,7 @@ struct cut {
   unsigned chosen, reached; /* a bit for each node */
   MIROperand inputs[INPUTS];
   unsigned input_count; /* more than INPUTS where they do not fit */
-  uint8_t table;
+  const struct plan *plan;
 };
 
 static uint8_t table_of_input(struct cut *cut, MIROperand op) {
@@ -164,14 +185,14 @@ static uint8_t table_of_node(const struct tree *tree, struct cut *cut, unsigned 
 
 static bool follow_plan(struct edit *edit, const struct operation *root, const struct cut *cut,
                         MIROperand dst) {
-  const struct plan *plan = plan_for(edit->fn, root->alu, cut->table);
+  const struct plan *plan = cut->plan;
   MIROperand choices[CHOICES] = {[ZEROS] = imm_operand(0), [ONES] = imm_operand(-1)};
   for (unsigned n = 0; n < INPUTS; n++)
     choices[n] = n < cut->input_count ? cut->inputs[n] : imm_operand(0);
   for (unsigned i = 0; i < plan->length; i++) {
     const struct step *step = &plan->steps[i];
-    struct operation op = {step->first, step->second, root->alu, .table = cut->table};
-    for (unsigned n = 0; n < step->arity; n++)
+    struct operation op = {step->form.first, step->form.second, root->alu, .table = plan->table};
+    for (unsigned n = 0; n < step->form.arity; n++)
       op.arg[n] = choices[step->args[n]];
     choices[EARLIER] = op.dst = i + 1 < plan->length ? new_result(edit->fn, root->alu) : dst;
     if (!build_operation(edit, root->ref, &op))
@@ -186,8 +207,7 @@ static bool may_cost_registers(struct function *fn) {
 }
 
 static bool is_logic_of_logic(struct function *fn, MIRInstrRef ref) {
-  return is_logic(first_operator_of(MIRGetOpcode(ref))) &&
-         is_fed_by_one_of(fn, ref, OPERATORS(OP_AND, OP_TABLE));
+  return may_be_fed(fn, ref, OPERATORS(OP_AND, OP_TABLE), OPERATORS(OP_AND, OP_TABLE));
 }
 
 /* v_xor_b32 t, a, b
@@ -208,14 +228,14 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
   int best_gain = 0;
   for (unsigned chosen = 3; chosen < 1u << tree.count; chosen += 2) {
     struct cut cut = {.chosen = chosen};
-    cut.table = table_of_node(&tree, &cut, 0);
+    uint8_t table = table_of_node(&tree, &cut, 0);
     if (cut.input_count > INPUTS || cut.reached != chosen)
       continue;
-    int length = plan_for(fn, root->alu, cut.table)->length;
-    int gain = __builtin_popcount(chosen) - !is_all_logic(root) - length;
-    if (length <= 2 && gain > best_gain) {
+    int instrs = __builtin_popcount(chosen) - !is_all_logic(root);
+    cut.plan = plan_for(fn, root->alu, table, instrs - best_gain);
+    if (cut.plan) {
       best = cut;
-      best_gain = gain;
+      best_gain = instrs - cut.plan->length;
     }
   }
   if (!best_gain || (root->alu == VECTOR && may_cost_registers(fn)))

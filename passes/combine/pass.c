@@ -7,9 +7,13 @@
 #include "passes/passes.h"
 
 static void combine_block(struct function *fn, MIRBlockRef block) {
+  struct combine *state = fn->state;
   for (MIRInstrRef ref = MIRGetFirstInstr(block); ref;) {
     MIRInstrRef next = MIRGetNextInstr(ref);
-    bool is_replaced = move_bits(fn, ref);
+    unsigned opcode = MIRGetOpcode(ref);
+    enum operator_kind kind = first_operator_of(opcode);
+    state->feeders = kind && opcode != REG_SEQUENCE ? operators_feeding(fn, ref) : 0;
+    bool is_replaced = kind && kind <= OP_SUB && move_bits(fn, ref);
     if (!is_replaced) {
       next = apply_rules_at(fn, ref);
       is_replaced = was_erased(fn);
@@ -21,10 +25,12 @@ static void combine_block(struct function *fn, MIRBlockRef block) {
 }
 
 static void combine(struct function *fn) {
-  fn->state = NEW(fn, struct combine, 1);
-  if (!fn->is.ssa || spills_heavily(fn))
+  const struct combine *state = fn->state = NEW(fn, struct combine, 1);
+  if (!fn->is.ssa)
     return;
   FOR_EACH_BLOCK(block, fn) {
+    if (shortcut(state->knows_pressure && !may_change(fn)))
+      return;
     combine_block(fn, block);
   }
 }

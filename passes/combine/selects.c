@@ -14,6 +14,16 @@ static MIROperand beside(const struct function *fn, const struct operation *op,
   return NO_OPERAND;
 }
 
+static bool is_fed_by_logic(struct function *fn, MIRInstrRef ref) {
+  return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_AND, OP_XOR));
+}
+static bool is_fed_by_add(struct function *fn, MIRInstrRef ref) {
+  return may_be_fed(fn, ref, ANY_OPERATOR, 1u << OP_ADD);
+}
+static bool is_fed_by_select(struct function *fn, MIRInstrRef ref) {
+  return may_be_fed(fn, ref, ANY_OPERATOR, 1u << OP_SELECT);
+}
+
 /* v_xor_b32 t, 0x80000000, x
  * v_cndmask_b32 d, y, t, m      ->    v_cndmask_b32 d, y, -x, m
  * A select's modifiers change the sign bit and nothing else, even of a NaN or a denormal. */
@@ -35,7 +45,8 @@ static bool select_sign(struct edit *edit, struct instr *in) {
         continue;
       in->src[n] = x;
       in->mods[n] = signs[i].mods;
-      return replace(edit, in) && erase_if_unused(edit, def_of(edit->fn, old));
+      return replace(edit, in) && erase_if_unused(edit, def_of(edit->fn, old)) &&
+             may_change(edit->fn);
     }
   }
   return false;
@@ -114,8 +125,7 @@ static bool compare_by_borrow(struct edit *edit, struct instr *in) {
       !serve_selects(edit, in, is_inverse))
     return false;
   erase(edit, sub.ref);
-  erase(edit, in->ref);
-  return true;
+  return retire(edit, in->ref);
 }
 
 /* v_cndmask_b32 t, 0, 1, m
@@ -253,13 +263,13 @@ static bool compare_distance(struct edit *edit, struct instr *in) {
 
 struct rule select_rules[] = {
     {"select-sign", "Flip, clear or set a sign bit with a select's source modifier", EXTRA,
-     OPCODES(V_CNDMASK_B32_e64), .propose = select_sign},
+     OPCODES(V_CNDMASK_B32_e64), .prefilter = is_fed_by_logic, .propose = select_sign},
     {"select-increment", "Add a lane mask as a carry, instead of selecting x or x + 1", EXTRA,
-     OPCODES(V_CNDMASK_B32_e64), .propose = select_increment},
+     OPCODES(V_CNDMASK_B32_e64), .prefilter = is_fed_by_add, .propose = select_increment},
     {"boolean-as-carry", "Add or subtract a boolean as a carry-in", EXTRA,
      OPCODES(V_ADD_U32_e32, V_ADD_U32_e64, V_ADD_CO_U32_e64, V_SUB_U32_e32, V_SUB_U32_e64,
              V_SUB_CO_U32_e64),
-     .propose = boolean_as_carry},
+     .prefilter = is_fed_by_select, .propose = boolean_as_carry},
     {"compare-by-borrow", "Take the borrow of a subtraction, instead of comparing its operands",
      EXTRA, OPCODES(V_CMP_LT_U32_e64, V_CMP_LE_U32_e64, V_CMP_GT_U32_e64, V_CMP_GE_U32_e64),
      .propose = compare_by_borrow},
