@@ -114,16 +114,20 @@ static void forget_masks(struct masks *masks, const struct reg_set *written) {
   }
 }
 
+/* With no room left, a mask takes the place of one that is dead. */
 static void remember(struct function *fn, struct masks *masks, struct mask_def *def) {
-  unsigned i = masks->count;
-  if (i == MAX_SAVED)
-    for (i = 0; i < MAX_SAVED && !is_dead_after(fn, def->ref, masks->saved[i]->dst);)
-      i++;
-  def->must_be_exact = i == MAX_SAVED;
-  if (i < MAX_SAVED) {
-    masks->count += i == masks->count;
-    masks->saved[i] = def;
+  if (masks->count < MAX_SAVED) {
+    masks->saved[masks->count++] = def;
+    return;
   }
+  struct reg_set live = live_after(fn, def->ref);
+  for (struct mask_def **saved = masks->saved; saved < masks->saved + MAX_SAVED; saved++) {
+    if (!has_register(&live, (*saved)->dst) && !MIRIsReserved(fn->ref, (*saved)->dst)) {
+      *saved = def;
+      return;
+    }
+  }
+  def->must_be_exact = true;
 }
 
 /* ---- One instruction ---- */

@@ -12,7 +12,7 @@
 /* A quick first test: most instructions on the way have nothing to do with the register. */
 static bool may_name(MIRInstrRef ref, struct reg_units units) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
-    if (may_cover(MIRGetRegister(ref, i), units))
+    if (MIRGetRegister(ref, i) && may_cover(MIRGetRegister(ref, i), units))
       return true;
   return has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC);
 }
@@ -25,6 +25,8 @@ static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct 
   struct access access = access_by(ref, units);
   uint64_t settled = access.written & ~access.read;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    if (!may_cover(MIRGetRegister(ref, i), units))
+      continue;
     MIROperand op = MIRGetOperand(ref, i);
     uint64_t shared = shared_units(units, units_of(op)) & open;
     if (!op.def && !op.undef && units_of(op).count <= 2)

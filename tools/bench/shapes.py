@@ -76,6 +76,61 @@ def many_blocks(size: int) -> str:
     return function(lines)
 
 
+def nested_ifs(size: int) -> str:
+    lines = []
+    for i in range(size):
+        lines += [
+            f"%v{i + 1} = load volatile i32, ptr addrspace(1) %p",
+            f"%c{i} = icmp ugt i32 %v{i + 1}, {100 + i % 3}",
+            f"br i1 %c{i}, label %then{i}, label %join{i}",
+            f"then{i}:",
+        ]
+    for i in reversed(range(size)):
+        lines += [store(str(65536 + i % 5)), f"br label %join{i}", f"join{i}:"]
+    return function(lines)
+
+
+def many_loops(size: int) -> str:
+    """Loops that lanes leave at different times, each with a literal and an invariant compare."""
+    lines = ["br label %exit0", "exit0:"]
+    for i in range(size):
+        lines += [
+            f"br label %loop{i}",
+            f"loop{i}:",
+            f"%n{i} = phi i32 [%v{i}, %exit{i}], [%v{i + 1}, %loop{i}]",
+            f"%k{i} = icmp ugt i32 %v0, {i}",
+            f"%x{i} = select i1 %k{i}, i32 %n{i}, i32 {65536 + i % 5}",
+            f"%v{i + 1} = mul i32 %x{i}, %n{i}",
+            store(f"%v{i + 1}"),
+            f"%c{i} = icmp ult i32 %v{i + 1}, %s0",
+            f"br i1 %c{i}, label %loop{i}, label %exit{i + 1}",
+            f"exit{i + 1}:",
+        ]
+    return function(lines)
+
+
+def many_masks(size: int) -> str:
+    """Each if has an else and a conjunction, and passes a boolean on to the next."""
+    lines = ["%b0 = icmp ult i32 %v0, %s0"]
+    for i in range(size):
+        lines += [
+            f"%v{i + 1} = load volatile i32, ptr addrspace(1) %p",
+            f"%c{i} = icmp ugt i32 %v{i + 1}, {100 + i % 3}",
+            f"%both{i} = and i1 %c{i}, %b{i}",
+            f"br i1 %both{i}, label %then{i}, label %else{i}",
+            f"then{i}:",
+            store(str(65536 + i % 5)),
+            f"%t{i} = icmp ult i32 %v{i + 1}, %s0",
+            f"br label %join{i}",
+            f"else{i}:",
+            store("1.0", "float"),
+            f"br label %join{i}",
+            f"join{i}:",
+            f"%b{i + 1} = phi i1 [%t{i}, %then{i}], [%b{i}, %else{i}]",
+        ]
+    return function(lines)
+
+
 def refused_sharing(size: int) -> str:
     """Many users of a constant that is not worth sharing, behind one that needs a register."""
     lines = [store("1")]
@@ -147,5 +202,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "a constant not worth sharing": refused_sharing,
     "many stack objects": many_stack_objects,
     "many blocks": many_blocks,
+    "many nested ifs": nested_ifs,
+    "many loops": many_loops,
+    "many lane masks": many_masks,
     "many shared constants": many_constants,
 }
