@@ -292,7 +292,6 @@ void share_constants(struct function *fn) {
   struct sharing sharing = {.code = list_positions(fn)};
   struct repeated_value **values;
   unsigned count = find_repeated_values(&sharing.code, &values);
-  forget_liveness(fn); /* which still counts the moves that other rules have erased */
   for (unsigned i = 0; i < count; i++)
     if (shortcut(is_promising(&sharing.code, values[i])))
       share_value(&sharing, values[i]);
