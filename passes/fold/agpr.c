@@ -103,8 +103,7 @@ static bool sequence_into_agprs(struct edit *edit, struct instr *copy) {
   insert_reg_sequence(edit, copy->ref, copy->dst, new.parts, old.subregs, old.count);
   erase(edit, copy->ref);
   /* This finishes the chain of copies that has just folded. LLVM erases other dead sequences. */
-  if (((struct fold *)fn->state)->last_folded == copy->ref &&
-      only_user_is(fn, copy->src[0].reg, copy->ref))
+  if (*took_candidate(fn, copy->dst) && only_user_is(fn, copy->src[0].reg, copy->ref))
     erase(edit, def_of(fn, copy->src[0]));
   return true;
 }

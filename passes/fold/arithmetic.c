@@ -71,21 +71,20 @@ static bool reduce_to(struct edit *edit, struct instr *in, MIROperand value) {
   return true;
 }
 
-/* Operands have folded by now, so a constant is mostly in plain sight. */
-static bool may_be_constant(struct function *fn, MIRInstrRef ref, unsigned index) {
-  unsigned reg = MIRGetRegister(ref, index);
-  return !reg || passed_move(fn, reg);
+static MIROperand constant_at(const struct function *fn, MIRInstrRef ref, enum role role) {
+  return constant_in(fn, MIRGetOperand(ref, index_of_role(MIRGetOpcode(ref), role)));
 }
 
 static bool has_only_constants(struct function *fn, MIRInstrRef ref) {
-  unsigned last = layout_of(MIRGetOpcode(ref))->slot_count - 1;
-  return may_be_constant(fn, ref, 1) && may_be_constant(fn, ref, last);
+  return is_imm(constant_at(fn, ref, ROLE_SRC0)) &&
+         (index_of_role(MIRGetOpcode(ref), ROLE_SRC1) < 0 ||
+          is_imm(constant_at(fn, ref, ROLE_SRC1)));
 }
 
 static bool has_extreme_constant(struct function *fn, MIRInstrRef ref) {
-  for (unsigned index = 1; index <= 2; index++) {
-    MIROperand op = MIRGetOperand(ref, index);
-    if (is_reg(op) ? passed_move(fn, op.reg) != NULL : (uint32_t)op.imm + 1 <= 1)
+  for (enum role role = ROLE_SRC0; role <= ROLE_SRC1; role++) {
+    MIROperand value = constant_at(fn, ref, role);
+    if (shortcut(is_imm(value)) && shortcut((uint32_t)value.imm + 1 <= 1))
       return true;
   }
   return false;
@@ -93,13 +92,7 @@ static bool has_extreme_constant(struct function *fn, MIRInstrRef ref) {
 
 /* s_and_b32 s0, 12, 10  ->  s_mov_b32 s0, 8 */
 static bool evaluate_constants(struct edit *edit, struct instr *in) {
-  struct function *fn = edit->fn;
-  MIROperand a = constant_in(fn, in->src[0]);
-  if (!is_imm(a))
-    return false;
-  MIROperand b = is_present(in->src[1]) ? constant_in(fn, in->src[1]) : a;
-  if (!is_imm(b))
-    return false;
+  MIROperand a = constant_in(edit->fn, in->src[0]), b = constant_in(edit->fn, in->src[1]);
   enum operation operation = operation_of(in->opcode);
   uint32_t result = has_count_first(in->opcode) ? evaluate(operation, b.imm, a.imm)
                                                 : evaluate(operation, a.imm, b.imm);
@@ -129,13 +122,16 @@ static bool bitwise_identity(struct edit *edit, struct instr *in) {
          reduce_to(edit, in, imm32(~neutral));
 }
 
+static bool has_equal_sources(struct function *fn, MIRInstrRef ref) {
+  MIROperand a = MIRGetOperand(ref, index_of_role(MIRGetOpcode(ref), ROLE_SRC0));
+  MIROperand b = MIRGetOperand(ref, index_of_role(MIRGetOpcode(ref), ROLE_SRC1));
+  MIROperand value = constant_in(fn, a);
+  return same_operand(a, b) || (is_imm(value) && same_operand(value, constant_in(fn, b)));
+}
+
 /* v_cndmask_b32 v0, v1, v1, vcc  ->  v0 = COPY v1 */
 static bool select_of_equals(struct edit *edit, struct instr *in) {
-  struct function *fn = edit->fn;
-  MIROperand a = constant_in(fn, in->src[0]);
-  bool equal = same_operand(in->src[0], in->src[1]) ||
-               (is_imm(a) && same_operand(a, constant_in(fn, in->src[1])));
-  return equal && !has_modifiers(in) && reduce_to(edit, in, in->src[in->src[0].undef]);
+  return !has_modifiers(in) && reduce_to(edit, in, in->src[in->src[0].undef]);
 }
 
 /* v_add_f16 v0, v1, v2;  v_and_b32 v0, 0xffff, v0  ->  v_add_f16 v0, v1, v2 */
@@ -182,8 +178,8 @@ struct rule arithmetic_rules[] = {
      OPCODES(AND_OPCODES, OR_OPCODES, XOR_OPCODES), .prefilter = has_extreme_constant,
      .propose = bitwise_identity, .prepares = true},
     {"select-of-equals", "Drop a v_cndmask whose two sources are equal", PARITY,
-     OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .propose = select_of_equals,
-     .prepares = true},
+     OPCODES(BOTH_FORMS(V_CNDMASK_B32), V_CNDMASK_B64_PSEUDO), .prefilter = has_equal_sources,
+     .propose = select_of_equals, .prepares = true},
     {"redundant-high-mask", "Drop a mask of high bits that a 16-bit operation has cleared", PARITY,
      OPCODES(BOTH_FORMS(V_AND_B32)), .wanted = may_clear_high_halves,
      .propose = redundant_high_mask},

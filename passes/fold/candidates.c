@@ -71,11 +71,12 @@ static bool is_sequence(MIRInstrRef ref) {
   return ref && MIRGetOpcode(ref) == REG_SEQUENCE;
 }
 
-/* The constant that `holder` reads from a sequence: one element, or a splat, which may be copied.
- */
+/* The constant that `use` reads from a sequence: one element, or a splat, which may be copied. */
 static struct candidate constant_in_sequence(const struct function *fn, MIROperand holder,
-                                             const struct slot *slot) {
-  MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
+                                             MIRUse use) {
+  const struct slot *slot = slot_at(MIRGetOpcode(use.instr), use.index);
+  MIROperand tuple =
+      holder.subreg || slot->takes ? origin_of(fn, reg_operand(holder.reg)) : NO_OPERAND;
   MIRInstrRef outermost = tuple.subreg ? NULL : def_of(fn, tuple), def = outermost;
   if (!is_sequence(outermost))
     return (struct candidate){.holder = holder};
@@ -86,8 +87,19 @@ static struct candidate constant_in_sequence(const struct function *fn, MIROpera
     def = def_of(fn, part);
   }
   if (is_present(constant_in(fn, part)))
-    return (struct candidate){holder, constant_in(fn, part), def, 0};
-  return (struct candidate){holder, splat_in(fn, holder, outermost, slot), outermost, 0};
+    return (struct candidate){holder, constant_in(fn, part), def, use.index};
+  return (struct candidate){holder, splat_in(fn, holder, outermost, slot), outermost, use.index};
+}
+
+struct candidate constant_candidate(const struct function *fn, MIRUse use, MIRInstrRef move,
+                                    MIROperand value) {
+  MIROperand holder = MIRGetOperand(use.instr, use.index);
+  if (is_constant(value))
+    return (struct candidate){holder, holder.subreg ? constant_in(fn, holder) : value, move,
+                              use.index};
+  bool may_be_sequence = !is_present(value) || holder.subreg || bits_of(fn, holder) > 32;
+  return may_be_sequence ? constant_in_sequence(fn, holder, use)
+                         : (struct candidate){.holder = holder};
 }
 
 /* ---- Copies ---- */
@@ -98,8 +110,6 @@ bool is_unchanging(const struct function *fn, MIROperand op) {
 
 /* What to read in place of `holder`, which is a copy of `source`. */
 static MIROperand copied_register(const struct function *fn, MIROperand holder, MIROperand source) {
-  if (!is_unchanging(fn, source))
-    return NO_OPERAND;
   /* SGPRs have no halves of their own: a 16-bit operand names the dword and reads its low half. */
   unsigned bits = bits_of(fn, holder);
   if (bits == 16 && is_sgpr(fn, source)) {
@@ -123,76 +133,14 @@ bool is_near(struct function *fn, MIRInstrRef move, MIRInstrRef user) {
   return ref == move && same_lanes(fn, move, user);
 }
 
-/* ---- Finding candidates ---- */
-
-void note_move(struct function *fn, MIRInstrRef ref) {
-  struct fold *fold = fn->state;
-  if (!has_trait(MIRGetOpcode(ref), IS_MOVE) && !is_sequence(ref))
-    return;
-  unsigned reg = MIRGetRegister(ref, 0), index = reg - MIR_VIRTUAL_REGISTER;
-  if (index >= fold->register_count)
-    return;
-  MIROperand value = moved_value(ref);
-  /* A splat is as old as the moves that it is made of. */
-  if (is_present(value) || is_sequence(ref))
-    fold->moves[index] = (struct passed_move){ref, is_sequence(ref) ? 0 : ++fold->position,
-                                              is_frame_index(value) && only_use(fn, reg).instr};
-}
-
-static unsigned position_of(const struct function *fn, const struct candidate *candidate) {
-  const struct passed_move *move = passed_move(fn, MIRGetRegister(candidate->move, 0));
-  return move ? move->position : 0;
-}
-
-/* Where candidates compete for the literal or the constant bus, the oldest move comes first,
- * because its register has been live the longest. Returns the new count. */
-static unsigned add_candidate(const struct function *fn, struct candidate *list, unsigned count,
-                              struct candidate new) {
-  if (!is_present(new.value))
-    return count;
-  for (const struct candidate *old = list; old < list + count; old++)
-    if (same_register(old->holder, new.holder) && same_operand(old->value, new.value))
-      return count;
-  struct candidate *place = list + count;
-  for (; place > list && position_of(fn, place - 1) > position_of(fn, &new); place--)
-    *place = place[-1];
-  *place = new;
-  return count + 1;
-}
-
-static unsigned add_candidates(struct function *fn, MIRInstrRef user, unsigned index,
-                               const struct passed_move *move, struct candidate *list,
-                               unsigned count) {
-  MIROperand holder = MIRGetOperand(user, index), value = NO_OPERAND;
-  if (!is_sequence(move->ref))
-    value = MIRGetOperand(move->ref, moved_index(MIRGetOpcode(move->ref)));
-  if (is_constant(value)) {
-    value = holder.subreg ? constant_in(fn, holder) : value;
-  } else {
-    if (!is_present(value) ||
-        ((holder.subreg || bits_of(fn, holder) > 32) && passed_move(fn, value.reg)))
-      count = add_candidate(fn, list, count,
-                            constant_in_sequence(fn, holder, slot_at(MIRGetOpcode(user), index)));
-    value = copied_register(fn, holder, value);
-    /* A move that names EXEC was put there for the lanes of that place. */
-    if (is_present(value) && MIRGetNumOperands(move->ref) > 2 && !is_near(fn, move->ref, user))
-      return count;
-  }
-  return add_candidate(fn, list, count, (struct candidate){holder, value, move->ref, 0});
-}
-
-unsigned find_candidates(struct function *fn, MIRInstrRef user, unsigned first,
-                         struct candidate *list) {
-  unsigned opcode = MIRGetOpcode(user), count = 0;
-  /* SDWA picks bytes out of its sources, which a folded constant would have to account for. */
-  if (has_trait(opcode, IS_VARIADIC | IS_SDWA) || MIRIsBundled(user))
-    return 0;
-  for (unsigned index = first, slots = layout_of(opcode)->slot_count; index < slots; index++) {
-    const struct passed_move *move = passed_move(fn, MIRGetRegister(user, index));
-    if (move)
-      count = add_candidates(fn, user, index, move, list, count);
-  }
-  return count;
+struct candidate copied_candidate(struct function *fn, MIRUse use, MIRInstrRef move,
+                                  MIROperand value) {
+  MIROperand holder = MIRGetOperand(use.instr, use.index);
+  /* A move that names EXEC was put there for the lanes of that place. */
+  bool is_in_reach =
+      is_unchanging(fn, value) && (MIRGetNumOperands(move) == 2 || is_near(fn, move, use.instr));
+  return (struct candidate){holder, is_in_reach ? copied_register(fn, holder, value) : NO_OPERAND,
+                            move, use.index};
 }
 
 /* ---- Folding one ---- */

@@ -11,20 +11,22 @@ struct candidate {
   unsigned index;    /* which explicit operand */
 };
 
-/* A move or a REG_SEQUENCE that the walk has passed. */
-struct passed_move {
-  MIRInstrRef ref;
-  unsigned position;
-  bool had_one_use; /* before any use was folded away; only kept for a frame index */
-};
-
 /* The pass's `fn->state`. */
 struct fold {
   const struct candidate *candidate; /* what the operand rules are asked about */
-  struct passed_move *moves;         /* by the virtual register that they define */
-  MIRInstrRef last_folded;           /* the last instruction that took a candidate */
-  unsigned register_count, position;
+  bool had_one_use;                  /* its holder, before any use was folded away */
+  MIRUse *uses;                      /* those uses */
+  unsigned capacity;
+  bool *took_candidate; /* by virtual register; all other registers share one more entry */
+  unsigned register_count;
 };
+
+/* Whether the COPY that defines `op` has taken a candidate. */
+static inline bool *took_candidate(const struct function *fn, MIROperand op) {
+  const struct fold *fold = fn->state;
+  unsigned index = op.reg - MIR_VIRTUAL_REGISTER;
+  return &fold->took_candidate[index < fold->register_count ? index : fold->register_count];
+}
 
 static inline const struct candidate *candidate_of(const struct function *fn) {
   return ((struct fold *)fn->state)->candidate;
@@ -36,20 +38,12 @@ static inline const struct slot *candidate_slot(const struct function *fn, const
 /* The table entry of a rule for candidates. Most gain only once the move has lost its last user. */
 #define FOLDS(function) .on_request = true, .prepares = true, .propose = function
 
-/* If `ref` is a move or a REG_SEQUENCE, makes its result a source of candidates. */
-void note_move(struct function *fn, MIRInstrRef ref);
-/* The entry for register `reg`, or NULL if it has none. */
-static inline const struct passed_move *passed_move(const struct function *fn, unsigned reg) {
-  const struct fold *fold = fn->state;
-  unsigned index = reg - MIR_VIRTUAL_REGISTER;
-  return index < fold->register_count && fold->moves[index].ref ? &fold->moves[index] : NULL;
-}
-
-enum { MAX_CANDIDATES = 2 * (3 + MAX_OTHER_OPERANDS) };
-/* Stores the candidates for the explicit operands of `user` from `first` on, best first, and
- * returns their number. */
-unsigned find_candidates(struct function *fn, MIRInstrRef user, unsigned first,
-                         struct candidate *list);
+/* The constant and the register that `use` could read in place of the result of `move`, which moves
+ * `value` or is a REG_SEQUENCE. Where there is none, the candidate has no value. */
+struct candidate constant_candidate(const struct function *fn, MIRUse use, MIRInstrRef move,
+                                    MIROperand value);
+struct candidate copied_candidate(struct function *fn, MIRUse use, MIRInstrRef move,
+                                  MIROperand value);
 
 /* Puts the candidate in its operand of the copy. */
 void substitute(const struct function *fn, struct instr *in);

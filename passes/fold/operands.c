@@ -51,7 +51,7 @@ static bool fold_frame_index(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   /* With several users, the address is built once unless it fits here as a literal would. */
   set_operand_at(in, candidate_of(fn)->index, imm_operand(INT32_MAX));
-  return (passed_move(fn, candidate_of(fn)->holder.reg)->had_one_use ||
+  return (((struct fold *)fn->state)->had_one_use ||
           (encodes(fn, in) && !literal_meets_frame_index(fn, in))) &&
          fold_as(edit, in, in->opcode);
 }
@@ -104,8 +104,8 @@ static bool untie_mfma(struct edit *edit, struct instr *in) {
 /* V_SUB_U32_e32 %v, %k  ->  V_SUBREV_U32_e32 42, %v
  * In a short form only src0 takes anything but a VGPR. */
 static bool fold_commuted(struct edit *edit, struct instr *in) {
-  enum role role = candidate_slot(edit->fn, in)->role;
-  if ((role != ROLE_SRC0 && role != ROLE_SRC1) || !is_reg(in->src[role == ROLE_SRC0]))
+  if (shortcut(has_trait(in->opcode, IS_VOP3)) || candidate_slot(edit->fn, in)->role != ROLE_SRC1 ||
+      !is_reg(in->src[0]) || same_register(in->src[0], in->src[1]))
     return false;
   substitute(edit->fn, in);
   return !encodes(edit->fn, in) && commute(edit->fn, in) && propose_folded(edit, in);

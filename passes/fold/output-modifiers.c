@@ -92,7 +92,13 @@ static bool absorb(struct edit *edit, struct instr *producer, struct instr *user
   changes_value(edit, producer->ref, result);
   changes_value(edit, def_of(fn, value), value);
   erase(edit, user->ref);
-  if (class_of(fn, result) == class_of(fn, user->dst))
+  MIRUse use = only_use(fn, user->dst.reg);
+  /* A copy that widens a true16 result again can take the whole one. */
+  if (use.instr && MIRGetOpcode(use.instr) == COPY &&
+      bits_of(fn, result) > bits_of(fn, user->dst) &&
+      bits_of(fn, MIRGetOperand(use.instr, 0)) == bits_of(fn, result))
+    set_operand(edit, use.instr, use.index, as_source(result));
+  else if (class_of(fn, result) == class_of(fn, user->dst))
     replace_uses(edit, user->dst.reg, result.reg);
   else if (class_of(fn, value) == class_of(fn, user->dst))
     replace_uses(edit, user->dst.reg, value.reg);
@@ -101,11 +107,16 @@ static bool absorb(struct edit *edit, struct instr *producer, struct instr *user
   return true;
 }
 
+static bool clamps(struct function *fn, MIRInstrRef ref) {
+  (void)fn;
+  return MIRGetOperand(ref, index_of_role(MIRGetOpcode(ref), ROLE_CLAMP)).imm;
+}
+
 /* v_add_f32 v0, v1, v2;  v_max_f32 v0, v0, v0 clamp  ->  v_add_f32 v0, v1, v2 clamp */
 static bool fold_clamp(struct edit *edit, struct instr *max) {
   unsigned plain = has_trait(max->opcode, IS_VOP3P) ? MOD_OP_SEL_HI : 0;
   struct instr producer;
-  if (!max->clamp || max->omod || max->mods[0] != plain || max->mods[1] != plain ||
+  if (max->omod || max->mods[0] != plain || max->mods[1] != plain ||
       !same_register(max->src[0], max->src[1]) ||
       !read_producer(edit->fn, max, max->src[0], &producer) ||
       !agree_in(CLAMP_KIND, max, &producer))
@@ -137,6 +148,20 @@ static bool omod_works(struct function *fn, const struct instr *in) {
                                                           : info->f64_f16_denormal_results;
   return !info->ieee_mode && !keeps_denormals &&
          (info->no_signed_zeros || (MIRGetInstrFlags(in->ref) & MIRNoSignedZeros));
+}
+
+/* function_info() is slow, and LLVM takes the mode from the IR: all but shaders are in IEEE mode
+ * unless an attribute says otherwise. Hand-written MIR, whose IR is a stub, has its own mode. */
+static bool may_leave_ieee_mode(const struct function *fn) {
+  static const char key[] = "amdgpu-ieee";
+  LLVMValueRef ir = MIRGetIRFunction(fn->ref);
+  LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(ir));
+  unsigned convention = LLVMGetFunctionCallConv(ir);
+  bool is_compute = convention == LLVMCCallConv || convention == LLVMFastCallConv ||
+                    convention == LLVMAMDGPUKERNELCallConv;
+  bool is_stub = !LLVMGetNextInstruction(first) && LLVMCountBasicBlocks(ir) == 1;
+  return !is_compute || is_stub ||
+         LLVMGetStringAttributeAtIndex(ir, LLVMAttributeFunctionIndex, key, sizeof key - 1);
 }
 
 /* SDWA moves the result to a part of the register after omod, and a multiply reads the moved bits.
@@ -175,12 +200,12 @@ struct rule output_modifier_rules[] = {
     {"fold-clamp", "Clamp a result in the instruction that makes it", PARITY,
      OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
              V_PK_MAX_NUM_BF16),
-     .propose = fold_clamp},
+     .prefilter = clamps, .propose = fold_clamp},
     {"omod-from-multiply", "Multiply by 0.5, 2 or 4 with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
-     .propose = omod_from_multiply},
+     .wanted = may_leave_ieee_mode, .propose = omod_from_multiply},
     {"omod-from-doubling", "Add a value to itself with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_ADD), V_ADD_F32_e64, V_ADD_F64_e64, V_ADD_F64_pseudo_e64),
-     .propose = omod_from_doubling},
+     .wanted = may_leave_ieee_mode, .propose = omod_from_doubling},
     END_OF_RULES,
 };

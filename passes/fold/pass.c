@@ -3,54 +3,55 @@
  *   llc -load-pass-plugin=libgcnpasses.so -mtriple=amdgcn -run-pass=gcn-fold-operands in.mir
  *
  * One walk over SSA form meets each def before its uses, so a chain of moves collapses link by
- * link. At each instruction it tries every candidate with the operand rules, once, and then the
- * whole instruction with the other rules. Each of those leaves fewer instructions, a move in place
- * of arithmetic, or fewer values in VGPRs. */
+ * link. Each instruction goes to the rules for whole instructions, each of which leaves fewer
+ * instructions, a move in place of arithmetic, or fewer values in VGPRs. If it then is a move, each
+ * of its uses goes to the operand rules, once. So where candidates compete for the literal or the
+ * constant bus, the oldest move comes first, whose register has been live the longest. */
 #include "passes/fold/candidates.h"
 #include "passes/fold/rules.h"
 #include "passes/passes.h"
 #include "shim/host.h"
 
-static bool fold_candidate(struct function *fn, const struct instr *in) {
-  const struct candidate *candidate = candidate_of(fn);
-  if (in->opcode == COPY)
-    return apply_first_rule(fn, move_rules, in);
-  return MIRGetOperandClass(fn->ref, in->opcode, candidate->index) != MIRNoClass &&
-         ((is_imm(candidate->value) && has_trait(in->opcode, IS_VOP3P | IS_PACKED) &&
-           apply_first_rule(fn, packed_rules, in)) ||
-          (is_frame_index(candidate->value) && apply_first_rule(fn, stack_operand_rules, in)) ||
-          apply_first_rule(fn, operand_rules, in));
-}
-
-__attribute__((noinline)) static void fold_from(struct function *fn, MIRInstrRef ref,
-                                                unsigned first) {
-  struct candidate list[MAX_CANDIDATES], *end = list + find_candidates(fn, ref, first, list);
+static bool fold_candidate(struct function *fn, MIRInstrRef user, struct candidate candidate) {
+  if (!is_present(candidate.value))
+    return false;
   struct fold *fold = fn->state;
   struct instr in;
-  bool is_stale = true;
-  for (struct candidate *candidate = list; candidate < end; candidate++) {
-    fold->candidate = candidate;
-    for (unsigned index = 0, count = layout_of(MIRGetOpcode(ref))->slot_count; index < count;
-         index++) {
-      if (MIRGetRegister(ref, index) != candidate->holder.reg ||
-          MIRGetSubRegisterIndex(ref, index) != candidate->holder.subreg)
-        continue;
-      if (is_stale)
-        read_instr(fn, ref, &in);
-      candidate->index = index;
-      is_stale = fold_candidate(fn, &in);
-      fold->last_folded = is_stale ? ref : fold->last_folded;
-      count = layout_of(MIRGetOpcode(ref))->slot_count;
-    }
-  }
+  read_instr(fn, user, &in);
+  fold->candidate = &candidate;
+  if (in.opcode != COPY)
+    return (is_imm(candidate.value) && shortcut(has_trait(in.opcode, IS_VOP3P | IS_PACKED)) &&
+            apply_first_rule(fn, packed_rules, &in)) ||
+           (is_frame_index(candidate.value) && apply_first_rule(fn, stack_operand_rules, &in)) ||
+           apply_first_rule(fn, operand_rules, &in);
+  bool is_folded = apply_first_rule(fn, move_rules, &in);
+  *took_candidate(fn, in.dst) |= is_folded;
+  return is_folded;
 }
 
-static void fold_into(struct function *fn, MIRInstrRef ref) {
-  unsigned index = 0, count = layout_of(MIRGetOpcode(ref))->slot_count;
-  while (index < count && !passed_move(fn, MIRGetRegister(ref, index)))
-    index++;
-  if (index < count)
-    fold_from(fn, ref, index);
+/* Whether `use` still reads `reg`, in an operand that can take something else. SDWA picks bytes out
+ * of its sources, which a folded constant would have to account for. */
+static bool is_open(const struct function *fn, MIRUse use, unsigned reg) {
+  unsigned opcode = MIRGetOpcode(use.instr);
+  return use.index < layout_of(opcode)->slot_count && !has_trait(opcode, IS_VARIADIC | IS_SDWA) &&
+         MIRGetRegister(use.instr, use.index) == reg && !MIRIsBundled(use.instr) &&
+         (opcode == COPY || MIRGetOperandClass(fn->ref, opcode, use.index) != MIRNoClass);
+}
+
+/* `move` is a move or a REG_SEQUENCE. It goes with its last use. */
+static void fold_into_users(struct function *fn, MIRInstrRef move) {
+  struct fold *fold = fn->state;
+  unsigned reg = MIRGetRegister(move, 0), count;
+  MIROperand value = moved_value(move);
+  if (!(reg & MIR_VIRTUAL_REGISTER) || (!is_present(value) && MIRGetOpcode(move) != REG_SEQUENCE))
+    return;
+  while ((count = MIRGetUses(fn->ref, reg, fold->uses, fold->capacity)) == fold->capacity)
+    fold->uses = NEW(fn, MIRUse, fold->capacity = 4 * fold->capacity + 8);
+  fold->had_one_use = count == 1;
+  for (const MIRUse *use = fold->uses; use < fold->uses + count; use++)
+    if (is_open(fn, *use, reg) &&
+        !fold_candidate(fn, use->instr, constant_candidate(fn, *use, move, value)))
+      fold_candidate(fn, use->instr, copied_candidate(fn, *use, move, value));
 }
 
 static bool apply_table(struct function *fn, struct rule *table, MIRInstrRef ref) {
@@ -63,7 +64,6 @@ static bool apply_table(struct function *fn, struct rule *table, MIRInstrRef ref
 static bool fold_block(struct function *fn, MIRBlockRef block) {
   bool has_stack_sum = false;
   for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
-    fold_into(fn, ref);
     next = apply_rules_at(fn, ref);
     /* A rule may have put a sequence in its place. */
     if (was_erased(fn)) {
@@ -71,8 +71,9 @@ static bool fold_block(struct function *fn, MIRBlockRef block) {
       if (!ref || MIRGetOpcode(ref) != REG_SEQUENCE)
         continue;
     }
-    note_move(fn, ref);
     has_stack_sum |= is_stack_sum(fn, ref);
+    if (has_trait(MIRGetOpcode(ref), IS_MOVE) || MIRGetOpcode(ref) == REG_SEQUENCE)
+      fold_into_users(fn, ref);
   }
   for (MIRInstrRef ref = merged_phi_rules->wanted(fn) ? MIRGetFirstInstr(block) : NULL;
        ref && MIRGetOpcode(ref) == PHI;)
@@ -90,14 +91,14 @@ static void fold_operands(struct function *fn) {
   }
   struct fold *fold = fn->state = NEW(fn, struct fold, 1);
   fold->register_count = MIRGetNumVirtualRegisters(fn->ref);
-  fold->moves = NEW(fn, struct passed_move, fold->register_count);
+  fold->took_candidate = NEW(fn, bool, fold->register_count + 1);
 
   MIRBlockRef *blocks = NEW(fn, MIRBlockRef, MIRGetNumBlockIDs(fn->ref));
   unsigned count = MIRGetBlocksDepthFirst(fn->ref, blocks);
   bool has_stack_sum = false;
   for (unsigned i = 0; i < count; i++)
     has_stack_sum |= fold_block(fn, blocks[i]);
-  for (unsigned i = 0; i < count && has_stack_sum; i++) {
+  for (unsigned i = 0; i < count && shortcut(has_stack_sum); i++) {
     for (MIRInstrRef ref = MIRGetFirstInstr(blocks[i]), next; ref; ref = next) {
       next = MIRGetNextInstr(ref);
       if (MIRGetOpcode(ref) == COPY)
