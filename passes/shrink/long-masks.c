@@ -68,11 +68,10 @@ static void count_others(struct function *fn, struct long_mask *table, unsigned 
       if (find(table, masks.in))
         find(table, masks.in)->may_pair |= may_pair_in_vcc(fn, masks);
       for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
-        MIRGlance op = MIRGlanceAtOperand(ref, index);
-        struct long_mask *mask = op.is_def || op.is_use ? find(table, op.value) : NULL;
+        struct long_mask *mask = find(table, MIRGetRegister(ref, index));
         if (!mask)
           continue;
-        mask->others_before = op.is_def ? others : mask->others_before;
+        mask->others_before = ref == mask->def ? others : mask->others_before;
         mask->others_through = others;
         mask->last = ref;
       }
@@ -93,7 +92,8 @@ static unsigned others_within(struct function *fn, const struct long_mask *mask,
 }
 
 void unhint_long_masks(struct function *fn) {
-  if (!is_enabled(fn, shrink_long_mask_rules) || MIRGetNumBlockIDs(fn->ref) == 1)
+  if (shortcut(!is_enabled(fn, shrink_long_mask_rules)) ||
+      shortcut(MIRGetNumBlockIDs(fn->ref) == 1))
     return;
   unsigned count = MIRGetNumVirtualRegisters(fn->ref);
   struct long_mask *table = NULL;
@@ -104,14 +104,18 @@ void unhint_long_masks(struct function *fn) {
       table[index].def = def_of(fn, reg_operand(reg));
     }
   }
-  if (!table || estimate_pressure(fn, BANK_SGPR) > MAX_SGPRS_LIVE)
+  if (!table)
     return;
   unsigned *at_exit = NEW(fn, unsigned, cfg_of(fn)->count);
   count_others(fn, table, at_exit);
+  unsigned pressure = 0;
   for (const struct long_mask *mask = table; mask < table + count; mask++) {
     if (!mask->def || mask->may_pair ||
         others_within(fn, mask, at_exit) < mask->short_forms + MIN_GAIN)
       continue;
+    pressure = pressure ? pressure : estimate_pressure(fn, BANK_SGPR);
+    if (pressure > MAX_SGPRS_LIVE)
+      return;
     struct edit *edit = begin_edit(fn, shrink_long_mask_rules, mask->def);
     set_hint(edit, (mask - table) | MIR_VIRTUAL_REGISTER, 0);
     commit(edit);

@@ -30,17 +30,19 @@ static void put_vgpr_in_src1(const struct function *fn, struct instr *in) {
 
 /* v_fma_f32 v0, v1, v2, 0x41200000  ->  v_fmaak_f32 v0, v1, v2, 0x41200000 */
 static bool literal_addend(struct edit *edit, struct instr *fma) {
+  enum value_type type = source_type(fma->opcode, 2);
   put_vgpr_in_src1(edit->fn, fma);
   fma->opcode = multiply_add_forms(fma->opcode).literal_addend;
-  return true;
+  return is_literal(edit->fn, fma->src[2], type);
 }
 
 /* v_fma_f32 v0, v1, 0x41200000, v2  ->  v_fmamk_f32 v0, v1, 0x41200000, v2 */
 static bool literal_factor(struct edit *edit, struct instr *fma) {
-  if (!is_literal(edit->fn, fma->src[1], source_type(fma->opcode, 1)))
+  enum value_type type = source_type(fma->opcode, 1);
+  if (!is_literal(edit->fn, fma->src[1], type))
     swap_factors(fma);
   fma->opcode = multiply_add_forms(fma->opcode).literal_factor;
-  return true;
+  return is_literal(edit->fn, fma->src[1], type);
 }
 
 static bool writes_addend(struct function *fn, MIRInstrRef ref) {
@@ -90,13 +92,14 @@ static bool hint_fmac(struct edit *edit, struct instr *fma) {
          only_user_is(edit->fn, addend.reg, fma->ref) && hint_same_register(edit, fma, addend);
 }
 
+/* The first two are never longer. An f64 holds all of its literal there, and may be no shorter. */
 struct rule shrink_multiply_add_rules[] = {
     {"literal-addend", "A multiply-add of a literal becomes v_fmaak or v_madak", PARITY,
      OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = may_have_literal,
-     .propose = literal_addend},
+     .propose = literal_addend, .prepares = true},
     {"literal-factor", "A multiply-add by a literal becomes v_fmamk or v_madmk", PARITY,
      OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = may_have_literal,
-     .propose = literal_factor},
+     .propose = literal_factor, .prepares = true},
     {"fmac", "A multiply-add into its addend becomes v_fmac or v_mac", EXTRA,
      OPCODES(MULTIPLY_ADDS), .wanted = is_allocated, .prefilter = writes_addend, .propose = fmac},
     {"packed-fmac", "A packed fma into its addend becomes v_pk_fmac_f16", EXTRA,

@@ -21,8 +21,7 @@ bool shorten(const struct function *fn, struct instr *in) {
 /* The register in an operand with this role, or 0. */
 static unsigned register_with_role(MIRInstrRef ref, unsigned opcode, enum role role) {
   int index = index_of_role(opcode, role);
-  MIRGlance op = index < 0 ? (MIRGlance){0} : MIRGlanceAtOperand(ref, index);
-  return op.is_def || op.is_use ? op.value : 0;
+  return index < 0 ? 0 : MIRGetRegister(ref, index);
 }
 
 static bool has_vgpr_in(const struct function *fn, MIRInstrRef ref, unsigned opcode,
@@ -105,9 +104,11 @@ static bool short_cmpx(struct edit *edit, struct instr *cmpx) {
 
 /* ---- Preparing for it, before allocation ---- */
 
+/* Only the hint for VCC needs this now. Any other instruction is commuted as it shrinks. */
 static bool has_vgpr_first(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  return !has_vgpr_in(fn, ref, opcode, ROLE_SRC1) && commutes_vgpr(fn, ref, opcode) &&
+  return has_trait(short_opcode(opcode), VCC_IS_SDST | VCC_IS_SRC2) &&
+         !has_vgpr_in(fn, ref, opcode, ROLE_SRC1) && commutes_vgpr(fn, ref, opcode) &&
          suits_short_form(fn, ref, opcode);
 }
 
@@ -137,8 +138,8 @@ bool hint_same_register(struct edit *edit, const struct instr *in, MIROperand sr
 static bool has_unhinted_mask(struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   return has_trait(short_opcode(opcode), VCC_IS_SDST | VCC_IS_SRC2) &&
-         (lacks_hint(fn, register_with_role(ref, opcode, ROLE_SDST), fn->vcc) ||
-          lacks_hint(fn, register_with_role(ref, opcode, ROLE_SRC2), fn->vcc)) &&
+         shortcut(lacks_hint(fn, register_with_role(ref, opcode, ROLE_SDST), fn->vcc) ||
+                  lacks_hint(fn, register_with_role(ref, opcode, ROLE_SRC2), fn->vcc)) &&
          suits_short_form(fn, ref, opcode) && has_vgpr_in(fn, ref, opcode, ROLE_SRC1);
 }
 

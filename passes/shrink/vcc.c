@@ -42,7 +42,7 @@ struct range {
 
 struct ranges {
   struct function *fn;
-  struct range *list;
+  struct range *list; /* with room for one more */
   unsigned count;
   sgpr_set open;                     /* the dwords that hold a range here */
   unsigned in_dword[SGPR_COUNT + 2]; /* and which */
@@ -71,6 +71,7 @@ static struct range *open_range(struct ranges *ranges, MIRInstrRef def, unsigned
   ranges->open |= dwords;
   for (sgpr_set left = dwords; left; left &= left - 1)
     ranges->in_dword[lowest(left)] = ranges->count;
+  ranges->list = with_room(ranges->fn, ranges->list, ranges->count + 1, sizeof *ranges->list);
   struct range *range = &ranges->list[ranges->count++];
   *range = (struct range){def, def, reg, .is_in_vcc = dwords & sgprs_of(ranges->fn->vcc)};
   return range;
@@ -99,16 +100,17 @@ static void add_writes(struct ranges *ranges, MIRInstrRef ref, struct masks mask
                        sgpr_set written) {
   struct function *fn = ranges->fn;
   unsigned first = ranges->count;
-  struct range *carry_in = masks.in && masks.out ? range_in(ranges, masks.in) : NULL;
+  bool opens_vcc = (written & sgprs_of(fn->vcc)) && masks.out != fn->vcc;
+  bool opens_mask =
+      masks.out == null_mask(fn) || (sgprs_of(masks.out) && !MIRIsReserved(fn->ref, masks.out));
+  if (opens_mask && range_in(ranges, masks.in))
+    range_in(ranges, masks.in)->carry_out = first + opens_vcc;
   ranges->open &= ~written;
-  if ((written & sgprs_of(fn->vcc)) && masks.out != fn->vcc)
+  if (opens_vcc)
     open_range(ranges, ref, fn->vcc)->is_fixed =
-        MIRGlanceAtOperand(ref, 0).value != fn->vcc || !is_renamable(fn, ref, 0);
-  if (masks.out == null_mask(fn) || (sgprs_of(masks.out) && !MIRIsReserved(fn->ref, masks.out))) {
-    if (carry_in)
-      carry_in->carry_out = ranges->count;
+        MIRGetRegister(ref, 0) != fn->vcc || !is_renamable(fn, ref, 0);
+  if (opens_mask)
     open_range(ranges, ref, masks.out)->short_forms = !masks.in;
-  }
   while (first < ranges->count)
     ranges->list[first++].next = ranges->count;
 }
@@ -116,9 +118,10 @@ static void add_writes(struct ranges *ranges, MIRInstrRef ref, struct masks mask
 static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
   sgpr_set written = 0;
   for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
-    MIRGlance op = MIRGlanceAtOperand(ref, index);
-    if (!(op.is_def || op.is_use) || op.value == EXEC || register_table[op.value].bank != BANK_SGPR)
+    unsigned reg = MIRGetRegister(ref, index);
+    if (register_table[reg].bank != BANK_SGPR || shortcut(reg == EXEC))
       continue;
+    MIRGlance op = MIRGlanceAtOperand(ref, index);
     if (op.is_use || is_conditional_move(MIRGetOpcode(ref)))
       add_read(ranges, ref, index, op);
     written |= op.is_def ? sgprs_of(op.value) : 0;
@@ -135,24 +138,19 @@ static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
     add_writes(ranges, ref, masks, written);
 }
 
-static bool wants_vcc(const struct function *fn, MIRInstrRef ref) {
-  unsigned mask = has_trait(MIRGetOpcode(ref), NAMES_SDST) ? masks_of(fn, ref).out : 0;
-  return mask && mask != fn->vcc;
+/* Whether some mask wants VCC and does not have it. */
+static bool lacks_vcc(const struct function *fn, MIRBlockRef block) {
+  FOR_EACH_INSTR(ref, block) {
+    int index = index_of_role(MIRGetOpcode(ref), ROLE_SDST);
+    if (index >= 0 && shortcut(MIRGetRegister(ref, index) != fn->vcc) &&
+        shortcut(masks_of(fn, ref).out))
+      return true;
+  }
+  return false;
 }
 
-/* Returns false if every mask that wants VCC has it. */
-static bool find_ranges(struct ranges *ranges, MIRBlockRef block, unsigned *capacity) {
+static void find_ranges(struct ranges *ranges, MIRBlockRef block) {
   struct function *fn = ranges->fn;
-  unsigned length = 0;
-  bool is_wanted = false;
-  FOR_EACH_INSTR(ref, block) {
-    is_wanted = is_wanted || wants_vcc(fn, ref);
-    length++;
-  }
-  if (!is_wanted)
-    return false;
-  if (*capacity < 2 * length + 2)
-    ranges->list = NEW(fn, struct range, *capacity = 2 * length + 2 + *capacity);
   ranges->count = 0;
   ranges->open = 0;
   open_range(ranges, NULL, fn->vcc)->is_fixed = true;
@@ -168,7 +166,6 @@ static bool find_ranges(struct ranges *ranges, MIRBlockRef block, unsigned *capa
       range->carry_out = 0;
     }
   }
-  return true;
 }
 
 /* ---- Choosing among them ---- */
@@ -261,10 +258,10 @@ static void rename_range(struct function *fn, const struct range *range, unsigne
 void reassign_vcc(struct function *fn) {
   enum { MAX_ROUNDS = 3 };
   struct ranges ranges = {.fn = fn};
-  unsigned capacity = 0;
   FOR_EACH_BLOCK(block, fn) {
-    if (!find_ranges(&ranges, block, &capacity))
+    if (shortcut(!lacks_vcc(fn, block)))
       continue;
+    find_ranges(&ranges, block);
     unsigned rounds = 0;
     do
       choose_ranges(&ranges);
