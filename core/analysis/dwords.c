@@ -1,6 +1,7 @@
 #include "core/analysis/dwords.h"
 
 enum { VGPR_COUNT = 256 };
+#define NUMBERED_SGPRS (((sgpr_set)1 << SGPR_COUNT) - 1)
 
 sgpr_set sgprs_of(unsigned reg) {
   struct register_info info = register_table[reg];
@@ -43,22 +44,27 @@ struct dword_set dwords_in(const struct reg_set *set) {
   struct dword_set dwords = {0};
   for (unsigned n = 0; n < SGPR_COUNT; n += 32)
     dwords.sgprs |= (sgpr_set)dword_bits(set, SGPR0 + n) << n;
-  dwords.sgprs &= ((sgpr_set)1 << SGPR_COUNT) - 1;
+  dwords.sgprs &= NUMBERED_SGPRS;
   for (unsigned n = 0; n < 256; n += 32)
     dwords.vgprs[n / 64] |= dword_bits(set, VGPR0 + n) << n % 64;
   return dwords;
 }
 
-static void add_each(struct reg_set *set, unsigned first, uint64_t bits) {
-  for (; bits; bits &= bits - 1)
-    add_register(set, first + __builtin_ctzll(bits));
+static void add_dword_bits(struct reg_set *set, unsigned first, uint32_t dwords) {
+  uint64_t bits = dwords;
+  bits = (bits | bits << 16) & UINT64_C(0x0000ffff0000ffff);
+  bits = (bits | bits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+  bits = (bits | bits << 4) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+  bits = (bits | bits << 2) & UINT64_C(0x3333333333333333);
+  bits = (bits | bits << 1) & UINT64_C(0x5555555555555555);
+  add_units(set, (struct reg_units){0, register_table[first].first_unit, 64}, 3 * bits);
 }
 
 void add_dword_set(struct reg_set *set, const struct dword_set *dwords) {
-  add_each(set, SGPR0, dwords->sgprs);
-  add_each(set, SGPR0 + 64, (dwords->sgprs & (((sgpr_set)1 << SGPR_COUNT) - 1)) >> 64);
-  add_each(set, VCC_LO, dwords->sgprs >> SGPR_COUNT & 1);
-  add_each(set, VCC_HI, dwords->sgprs >> (SGPR_COUNT + 1) & 1);
-  for (unsigned i = 0; i < 4; i++)
-    add_each(set, VGPR0 + 64 * i, dwords->vgprs[i]);
+  for (unsigned n = 0; n < SGPR_COUNT; n += 32)
+    add_dword_bits(set, SGPR0 + n, (dwords->sgprs & NUMBERED_SGPRS) >> n);
+  add_dword_bits(set, VCC_LO, dwords->sgprs >> SGPR_COUNT & 1);
+  add_dword_bits(set, VCC_HI, dwords->sgprs >> (SGPR_COUNT + 1) & 1);
+  for (unsigned n = 0; n < VGPR_COUNT; n += 32)
+    add_dword_bits(set, VGPR0 + n, dwords->vgprs[n / 64] >> n % 64);
 }

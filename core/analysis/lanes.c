@@ -11,6 +11,16 @@ struct block_lanes {
   bool is_known, writes_exec, enables_whole_wave;
 };
 
+/* Nearly every instruction reads EXEC, which makes writes() slow to say no. */
+static bool writes_exec(MIRInstrRef ref) {
+  bool may = has_trait(MIRGetOpcode(ref), IS_CALL) || is_assembly(MIRGetOpcode(ref));
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0 && !may;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    may = (reg == EXEC || reg == EXEC_LO || reg == EXEC_HI) && MIRIsDef(ref, i);
+  }
+  return may && writes(ref, reg_operand(EXEC));
+}
+
 /* To spill an SGPR to memory, LLVM gives EXEC a constant. With no SGPR to spare, it inverts it. */
 static bool switches_all_lanes_on(MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
@@ -39,7 +49,7 @@ static struct block_lanes *lanes_of(struct function *fn, MIRBlockRef block) {
   for (MIRInstrRef ref = lanes->is_known ? NULL : MIRGetFirstInstr(block); ref;
        ref = MIRGetNextInstr(ref)) {
     lanes->enables_whole_wave |= has_whole_wave_result(fn, ref);
-    if (!writes(ref, reg_operand(EXEC)))
+    if (!writes_exec(ref))
       continue;
     lanes->writes_exec |= !has_trait(MIRGetOpcode(ref), IS_TERMINATOR);
     lanes->enables_whole_wave |= switches_all_lanes_on(ref);
@@ -56,7 +66,7 @@ bool same_lanes(struct function *fn, MIRInstrRef first, MIRInstrRef second) {
     if (distance == NEAR && !lanes_of(fn, block)->writes_exec &&
         !has_trait(MIRGetOpcode(second), IS_TERMINATOR))
       return true;
-    if (!first || distance == FAR || writes(first, reg_operand(EXEC)))
+    if (!first || distance == FAR || writes_exec(first))
       return false;
   }
   return true;
