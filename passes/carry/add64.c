@@ -18,19 +18,30 @@ static struct halves new_halves(const struct function *fn, bool subtracts, enum 
   return halves;
 }
 
+static MIROperand half_of(const struct function *fn, MIROperand term, unsigned half) {
+  return is_imm(term) ? imm32((uint64_t)term.imm >> (32 * half))
+                      : part_of(fn, as_source(term), 32 * half, 32);
+}
+
 /* A register's half gets a register of its own, which lets later passes fold what it holds. */
-static MIROperand half_of(struct edit *edit, MIRInstrRef at, MIROperand term, unsigned half,
-                          enum link_form form) {
+static MIROperand copied_half(struct edit *edit, MIRInstrRef at, MIROperand term, unsigned half,
+                              enum link_form form) {
   struct function *fn = edit->fn;
-  if (is_imm(term))
-    return imm32((uint64_t)term.imm >> (32 * half));
-  MIROperand part = part_of(fn, as_source(term), 32 * half, 32);
+  MIROperand part = half_of(fn, term, half);
   if (!is_virtual(part))
     return part;
   bool scalar = form == SCC_LINK && is_sgpr(fn, part);
   MIROperand copy = new_register(fn, scalar ? RC_SReg_32 : class_of(fn, part));
   insert_copy(edit, at, copy, part);
   return copy;
+}
+
+/* There is nothing to fold in the halves of what one instruction computes whole. */
+static bool is_read_in_place(struct edit *edit, MIROperand term) {
+  MIRInstrRef def = def_of(edit->fn, term);
+  return def && !has_trait(MIRGetOpcode(def), IS_MOVE) &&
+         !opcode_in(MIRGetOpcode(def), OPCODES(REG_SEQUENCE, INSERT_SUBREG)) &&
+         !is_optnone(edit->fn) && involve_rule(edit, add64_rules);
 }
 
 /* A relocation cannot be cut in two, so it goes through registers. */
@@ -60,7 +71,7 @@ static void split_scalar(struct edit *edit, const struct instr *pseudo, bool sub
   for (unsigned n = 0; n < 2; n++) {
     MIROperand term = splittable(edit, pseudo->ref, pseudo->src[n]);
     for (unsigned half = 0; half < 2; half++)
-      halves.link[half].src[n] = half_of(edit, pseudo->ref, term, half, SCC_LINK);
+      halves.link[half].src[n] = copied_half(edit, pseudo->ref, term, half, SCC_LINK);
   }
   replace_with_halves(edit, pseudo, &halves);
 }
@@ -72,11 +83,16 @@ static void split_vector(struct edit *edit, const struct instr *pseudo, bool sub
   halves.link[1].sdst = new_register(fn, lane_mask_class(fn));
   halves.link[1].sdst.dead = true;
   MIROperand terms[2];
-  for (unsigned n = 0; n < 2; n++)
+  bool in_place[2];
+  for (unsigned n = 0; n < 2; n++) {
     terms[n] = splittable(edit, pseudo->ref, pseudo->src[n]);
+    in_place[n] = is_read_in_place(edit, terms[n]);
+  }
   for (unsigned half = 0; half < 2; half++)
     for (unsigned n = 0; n < 2; n++)
-      halves.link[half].src[n] = half_of(edit, pseudo->ref, terms[n], half, MASK_LINK);
+      halves.link[half].src[n] = in_place[n]
+                                     ? half_of(fn, terms[n], half)
+                                     : copied_half(edit, pseudo->ref, terms[n], half, MASK_LINK);
   replace_with_halves(edit, pseudo, &halves);
 }
 
@@ -112,6 +128,8 @@ static bool vector_add64(struct edit *edit, struct instr *in) {
 }
 
 struct rule add64_rules[] = {
+    {"halves-in-place", "A split vector add reads the halves of a computed term without copies",
+     .group = EXTRA},
     {"scalar-add64", "Lower a uniform 64-bit add or subtract", REQUIRED,
      OPCODES(S_ADD_U64_PSEUDO, S_SUB_U64_PSEUDO), .propose = scalar_add64},
     {"vector-add64", "Lower a divergent 64-bit add or subtract", REQUIRED,

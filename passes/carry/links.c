@@ -31,7 +31,7 @@ void insert_vector_link(struct edit *edit, MIRInstrRef at, struct instr in) {
   in.opcode = link_opcode(link, MASK_LINK);
   if (!is_vgpr(fn, result))
     in.dst = new_register(fn, RC_VGPR_32);
-  if (!fits_lane_mask(fn, carry_out))
+  if (!is_virtual(carry_out))
     in.sdst = new_register(fn, lane_mask_class(fn));
   if (link.takes_carry)
     in.src[2] = as_lane_mask(edit, at, in.src[2]);

@@ -39,7 +39,9 @@ struct graph {
 /* ---- Building the graph ---- */
 
 static bool is_pseudo(MIRInstrRef ref) {
-  return opcode_in(MIRGetOpcode(ref), PSEUDO_LINKS);
+  unsigned opcode = MIRGetOpcode(ref);
+  return opcode == S_UADDO_PSEUDO || opcode == S_USUBO_PSEUDO || opcode == S_ADD_CO_PSEUDO ||
+         opcode == S_SUB_CO_PSEUDO;
 }
 
 static bool is_node(const struct function *fn, MIRInstrRef ref) {
@@ -257,7 +259,7 @@ static bool has_pseudo(const struct function *fn) {
 
 struct choice *choose_remedies(struct function *fn, unsigned *count) {
   *count = 0;
-  if (!has_pseudo(fn))
+  if (shortcut(!has_pseudo(fn)))
     return NULL;
   struct graph graph = build_graph(fn);
   choose_units(&graph);

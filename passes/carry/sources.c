@@ -6,10 +6,6 @@ bool is_vector_data(const struct function *fn, MIROperand op) {
   return banks_of(fn, op) & (BANK_VGPR | BANK_AGPR);
 }
 
-bool fits_lane_mask(const struct function *fn, MIROperand op) {
-  return is_virtual(op) && narrowed_class(fn, op, lane_mask_class(fn)) != MIRNoClass;
-}
-
 static MIROperand moved_to(struct edit *edit, MIRInstrRef at, MIROperand op, int reg_class,
                            unsigned constant_move) {
   MIROperand dst = new_register(edit->fn, reg_class);
@@ -78,7 +74,7 @@ MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIROperand op) {
 
 MIROperand as_lane_mask(struct edit *edit, MIRInstrRef at, MIROperand carry) {
   carry = as_source(carry);
-  if (fits_lane_mask(edit->fn, carry))
+  if (is_virtual(carry))
     return carry;
   MIROperand mask = new_register(edit->fn, lane_mask_class(edit->fn));
   insert_copy(edit, at, mask, carry);

@@ -7,8 +7,6 @@
 
 /* Whether `op` is a VGPR or an AGPR. A lane mask of class VReg_1 is in neither bank. */
 bool is_vector_data(const struct function *fn, MIROperand op);
-/* Whether `op` is a virtual register that can be narrowed to the lane-mask class. */
-bool fits_lane_mask(const struct function *fn, MIROperand op);
 
 /* New registers of 32 or 64 bits that hold `op`. */
 MIROperand in_vgpr(struct edit *edit, MIRInstrRef at, MIROperand op, unsigned bits);
@@ -22,7 +20,7 @@ void read_first_lane(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROpera
 /* `op`, or new SGPRs with its first active lane if it is vector data of 32 or 64 bits. */
 MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIROperand op);
 
-/* `carry` if it can be narrowed to the lane-mask class, or else a copy of it in that class. */
+/* `carry` if it is virtual, and so in the lane-mask class that a pseudo demands, or else a copy. */
 MIROperand as_lane_mask(struct edit *edit, MIRInstrRef at, MIROperand carry);
 
 /* Inserts an add or a subtract, after moving to registers the terms that it cannot encode. The
