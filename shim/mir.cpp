@@ -223,6 +223,14 @@ unsigned MIRGetInstrFlags(MIRInstrRef I) {
   return MO.isMCSymbol() ? Refer(MIRSymbol, MO.getMCSymbol()) : Refer(MIROtherOperand, &MO);
 }
 
+MIROperand MIRAddToGlobal(MIROperand Global, int Bytes) {
+  if (Global.kind != MIRGlobalAddress ||
+      !isInt<32 - FlagBits>((int32_t(Global.reg) >> FlagBits) + Bytes))
+    return {};
+  Global.reg += uint32_t(Bytes) << FlagBits;
+  return Global;
+}
+
 // Reading a register's flags one by one took a tenth of our passes' time. They are the fourth byte
 // of a MachineOperand, and this table gives the second byte of a MIROperand for each value of that.
 static_assert(endianness::native == endianness::little && sizeof(MIROperand) == 16);

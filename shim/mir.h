@@ -124,6 +124,8 @@ bool MIRMayAlias(MIRInstrRef A, MIRInstrRef B);
 unsigned MIRGetLatency(MIRInstrRef I);
 unsigned MIRGetNumOperands(MIRInstrRef I);
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index);
+/* A global with this much more offset. Anything else, or too large a sum, gives MIRNoOperand. */
+MIROperand MIRAddToGlobal(MIROperand Global, int Bytes);
 /* The register that an operand names, and which part of it; 0 for none. */
 unsigned MIRGetRegister(MIRInstrRef I, unsigned Index);
 unsigned MIRGetSubRegisterIndex(MIRInstrRef I, unsigned Index);

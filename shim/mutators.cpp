@@ -3,6 +3,7 @@
 #include "shim/wrap.h"
 
 #include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineInstrBundle.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetLowering.h>
@@ -114,6 +115,13 @@ void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before) {
 
 void MIREraseInstr(MIRInstrRef I) {
   unwrap(I)->eraseFromParent();
+}
+
+MIRInstrRef MIRCloseBundle(MIRInstrRef Empty, MIRInstrRef Last) {
+  auto First = std::next(unwrap(Empty)->getIterator());
+  unwrap(Empty)->eraseFromParent();
+  finalizeBundle(*First->getParent(), First, std::next(unwrap(Last)->getIterator()));
+  return wrap(&*std::prev(First));
 }
 
 void MIRDropPoisonFlags(MIRInstrRef I) {

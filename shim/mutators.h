@@ -25,6 +25,8 @@ MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, M
                            bool CopyFlags);
 void MIRMoveInstr(MIRInstrRef I, MIRBlockRef B, MIRInstrRef Before);
 void MIREraseInstr(MIRInstrRef I);
+/* Bundles what follows Empty, up to Last. Returns the header that takes the place of Empty. */
+MIRInstrRef MIRCloseBundle(MIRInstrRef Empty, MIRInstrRef Last);
 /* Has the target expand a pseudo as finalize-isel would. That erases I, and may add blocks. */
 void MIRExpandPseudo(MIRInstrRef I);
 

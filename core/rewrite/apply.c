@@ -130,6 +130,21 @@ static void adjust(struct proposal *edit, const struct adjustment *adjustment) {
   }
 }
 
+/* From here on the header stands for the instructions, and hides what they read of each other. */
+static void close_bundle(struct proposal *edit, struct change *header) {
+  MIRInstrRef last = NULL;
+  FOR_EACH(struct change, change, edit->changes) {
+    last = change->old ? last : change->made;
+  }
+  header->made = MIRCloseBundle(header->made, last);
+  FOR_EACH(struct difference, difference, edit->differences) {
+    if (!difference->change->old) {
+      difference->change->made = header->made;
+      difference->effect &= ~READS;
+    }
+  }
+}
+
 static bool departs(const struct change *change) {
   return change && change->old && change->anchor != change->old;
 }
@@ -167,6 +182,8 @@ void apply_changes(struct proposal *edit) {
     edit->last_phi = change->old == edit->last_phi ? NULL : edit->last_phi;
     MIREraseInstr(change->old);
   }
+  if (edit->changes.count && edit->changes.items->is.opcode == BUNDLE && !edit->changes.items->old)
+    close_bundle(edit, edit->changes.items);
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
     adjust(edit, adjustment);
   }

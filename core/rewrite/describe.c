@@ -208,6 +208,10 @@ bool insert_copy(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand s
   return insert_before(edit, at, &(struct instr){.opcode = COPY, .dst = dst, .src = {src}});
 }
 
+void open_bundle(struct edit *edit, MIRInstrRef at) {
+  new_change(proposal_of(edit), at, false)->is = (struct operands){.opcode = BUNDLE};
+}
+
 /* Arrivals keep the order of their changes, so a moved instruction's goes to the end. */
 static void move(struct proposal *edit, MIRInstrRef ref, MIRInstrRef at, bool is_after) {
   struct change *change = change_for(edit, ref), moved = *change;

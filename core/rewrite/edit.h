@@ -56,6 +56,9 @@ bool set_operand(struct edit *edit, MIRInstrRef ref, unsigned index, MIROperand 
 bool insert_before(struct edit *edit, MIRInstrRef at, const struct instr *in);
 bool insert_after(struct edit *edit, MIRInstrRef at, const struct instr *in);
 bool insert_copy(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand src);
+/* As an edit's first step, opens a bundle of all that it inserts. That must go before `at` too, and
+ * may read only its own results. */
+void open_bundle(struct edit *edit, MIRInstrRef at);
 void move_before(struct edit *edit, MIRInstrRef ref, MIRInstrRef at);
 void move_after(struct edit *edit, MIRInstrRef ref, MIRInstrRef at);
 

@@ -6,7 +6,7 @@
 #include "core/rewrite/edit.h"
 
 extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
-    half_rules[], chain_rules[];
+    half_rules[], chain_rules[], float_bound_rules[], packed_pair_rules[], accumulator_rules[];
 
 /* What the pass keeps of a function, in `fn->state`. */
 struct combine {

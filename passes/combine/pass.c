@@ -39,7 +39,8 @@ const struct pass combine_pass = {
     .name = "gcn-combine",
     .title = "GCN combine instructions",
     .rules = (struct rule *const[]){bit_rules, logic_rules, select_rules, half_rules, integer_rules,
-                                    chain_rules, address_rules, NULL},
+                                    chain_rules, address_rules, float_bound_rules,
+                                    packed_pair_rules, accumulator_rules, NULL},
     .run = combine,
     .optional = true,
 };

@@ -6,7 +6,8 @@
 
 extern struct rule copy_rules[], invariant_rules[], loop_mask_rules[], loop_counter_rules[],
     mask_logic_rules[], exec_mask_rules[], known_value_rules[], compare_rules[], move_pair_rules[],
-    clause_rules[], mask_bound_rules[], sharing_rules[], spelling_rules[];
+    clause_rules[], mask_bound_rules[], sharing_rules[], spelling_rules[], half_pair_rules[],
+    shared_pc_rules[];
 
 /* These rules need a walk of their own. */
 void hoist_invariants(struct function *fn);

@@ -22,7 +22,8 @@ static void hoist_and_rename(struct function *fn) {
 const struct pass hoist_and_rename_pass = {
     .name = "gcn-hoist-and-rename",
     .title = "GCN Hoist and Rename",
-    .rules = (struct rule *const[]){copy_rules, loop_mask_rules, invariant_rules, NULL},
+    .rules =
+        (struct rule *const[]){copy_rules, shared_pc_rules, loop_mask_rules, invariant_rules, NULL},
     .run = hoist_and_rename,
     .optional = true,
 };
@@ -43,8 +44,8 @@ const struct pass shrink_late_pass = {
     .title = "GCN Shrink Late",
     .rules =
         (struct rule *const[]){exec_mask_rules, mask_bound_rules, compare_rules, mask_logic_rules,
-                               loop_counter_rules, known_value_rules, move_pair_rules, clause_rules,
-                               sharing_rules, spelling_rules, NULL},
+                               loop_counter_rules, known_value_rules, move_pair_rules,
+                               half_pair_rules, clause_rules, sharing_rules, spelling_rules, NULL},
     .run = shrink_late,
     .optional = true,
 };
