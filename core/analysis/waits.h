@@ -21,7 +21,7 @@ void add_guarded_sgprs(struct function *fn, MIRInstrRef at, struct reg_set *set)
 bool may_cause_wait(const struct function *fn, unsigned opcode, MIROperand op);
 
 struct new_code {
-  MIRInstrRef at;
+  MIRInstrRef at;               /* with NULL, the entry says nothing */
   int side;                     /* -1 before `at`, 0 in its place, 1 behind it */
   const struct operands *instr; /* NULL erases `at` */
   bool may_cause_wait;

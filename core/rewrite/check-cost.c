@@ -32,10 +32,10 @@ static struct added_waits waits_of_edit(const struct proposal *edit) {
   struct new_code code[2 * edit->changes.count];
   unsigned count = 0;
   FOR_EACH(const struct change, change, edit->changes) {
-    if (change->old && change->anchor != change->old)
+    if (change->anchor != change->old)
       code[count++] = (struct new_code){.at = change->old};
     int side = change->anchor == change->old ? 0 : change->is_after ? 1 : -1;
-    if (change->anchor && !is_unchanged(change))
+    if (!is_unchanged(change))
       code[count++] =
           (struct new_code){change->anchor, side, &change->is, causes_waits(edit, change)};
   }
@@ -48,7 +48,7 @@ static bool lowers_cost(const struct proposal *edit) {
   struct cost more = add_costs(edit->added_cost, (struct cost){0, 1, WAIT_BYTES}, waits.slots);
   int loop_slots = edit->added_loop_slots + waits.loop_slots;
   FOR_EACH(const struct change, change, edit->changes) {
-    if (is_unchanged(change))
+    if (shortcut(is_unchanged(change)))
       continue;
     struct cost old = change->old ? old_cost(edit, change->old) : (struct cost){0};
     struct cost new = change->is_rewritten ? change->cost : old;
