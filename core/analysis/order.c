@@ -28,16 +28,6 @@ __attribute__((flatten)) void reread_line(struct order *order, struct line *line
   line->is_barrier |= has_trait(line->opcode, IS_META) && !line->touch_count;
 }
 
-/* Tracing fills in the rest. */
-static struct line *add_line(struct order *order, struct line *previous, MIRInstrRef ref) {
-  struct line *line = previous->next = raw_memory(order->fn, sizeof *line);
-  line->previous = previous;
-  line->ref = ref;
-  line->data = NULL;
-  reread_line(order, line);
-  return line;
-}
-
 struct line *first_line(struct order *order, MIRBlockRef block) {
   struct line **start = &order->starts[MIRGetBlockNumber(block)];
   if (*start)
@@ -45,7 +35,12 @@ struct line *first_line(struct order *order, MIRBlockRef block) {
   struct line *ends = NEW(order->fn, struct line, 2), *last = *start = ends;
   bool is_grouped = false;
   FOR_EACH_INSTR(ref, block) {
-    last = add_line(order, last, ref);
+    last->next = raw_memory(order->fn, sizeof *last); /* tracing fills in the rest */
+    last->next->previous = last;
+    last = last->next;
+    last->ref = ref;
+    last->data = NULL;
+    reread_line(order, last);
     is_grouped |= last->opcode == SCHED_GROUP_BARRIER || last->opcode == IGLP_OPT;
   }
   last->next = &ends[1];
@@ -57,24 +52,20 @@ struct line *first_line(struct order *order, MIRBlockRef block) {
   return ends->next;
 }
 
-static void add_pairs(struct reg_set *set, struct reg_units units) {
-  for (unsigned n = 0; n < units.count; n += 2) {
-    unsigned reg = register_at(units.first + n);
-    add_register(set, reg >= SGPR0 && reg <= SGPR105 ? SGPR0 + ((reg - SGPR0) ^ 1) : 0);
+static void note_sgprs(struct order *order) {
+  struct dword_set guarded = {0}, salu_written = {0};
+  FOR_EACH_BLOCK(block, order->fn) {
+    FOR_EACH_INSTR(ref, block) {
+      struct footprint in = footprint_at(ref);
+      /* A callee takes every pair as guarded, and so does its caller from then on. */
+      guarded.sgprs |= leaves_function(in.opcode)      ? ~(sgpr_set)0
+                       : has_trait(in.opcode, IS_VALU) ? whole_pairs(in.reads.sgprs)
+                                                       : 0;
+      salu_written.sgprs |= has_trait(in.opcode, IS_SALU) ? whole_pairs(in.writes.sgprs) : 0;
+    }
   }
-  add_units(set, units, all_units(units));
-}
-
-static void note_sgprs(struct order *order, const struct line *line) {
-  bool is_valu = has_trait(line->opcode, IS_VALU);
-  /* A callee takes every pair as guarded, and so does its caller from then on. */
-  if (leaves_function(line->opcode))
-    add_dword_set(&order->guarded, &(struct dword_set){.sgprs = ~(sgpr_set)0});
-  for (unsigned i = 0; i < line->touch_count && has_trait(line->opcode, IS_VALU | IS_SALU); i++) {
-    struct touch touch = line->touches[i];
-    if (touch.effect == (is_valu ? READS : WRITES) && is_numbered_sgpr_or_vcc(touch.units))
-      add_pairs(is_valu ? &order->guarded : &order->salu_written, touch.units);
-  }
+  add_dword_set(&order->guarded, &guarded);
+  add_dword_set(&order->salu_written, &salu_written);
 }
 
 struct order *read_order(struct function *fn) {
@@ -83,13 +74,8 @@ struct order *read_order(struct function *fn) {
   order->starts = NEW(fn, struct line *, MIRGetNumBlockIDs(fn->ref));
   order->loading = NEW(fn, struct reg_set, MIRGetNumBlockIDs(fn->ref));
   order->writers = NEW(fn, struct line *, UNIT_COUNT / 2 + 1);
-  if (fn->generation >= GFX12) {
-    FOR_EACH_BLOCK(block, fn) {
-      FOR_EACH_LINE(line, order, block) {
-        note_sgprs(order, line);
-      }
-    }
-  }
+  if (fn->generation >= GFX12)
+    note_sgprs(order);
   /* The caller's own trace of a loop then knows what the last iteration left loading. */
   FOR_EACH_BLOCK(block, fn) {
     if (block_of(fn, block)->loop)

@@ -27,7 +27,7 @@ static bool has_vgprs(const struct dword_set *set) {
   return set->vgprs[0] | set->vgprs[1] | set->vgprs[2] | set->vgprs[3];
 }
 
-__attribute__((flatten)) struct footprint footprint_of(const struct operands *instr) {
+struct footprint footprint_of(const struct operands *instr) {
   struct footprint in = {.opcode = instr->opcode};
   const MIROperand *list = instr->list;
   for (unsigned i = 0; i < instr->count; i++) {
@@ -36,6 +36,11 @@ __attribute__((flatten)) struct footprint footprint_of(const struct operands *in
       add_dwords((list ? list[i].def : MIRIsDef(instr->ref, i)) ? &in.writes : &in.reads, reg);
   }
   return in;
+}
+
+__attribute__((flatten)) struct footprint footprint_at(MIRInstrRef ref) {
+  struct operands instr = operands_of(ref);
+  return footprint_of(&instr);
 }
 
 /* ---- One instruction ---- */

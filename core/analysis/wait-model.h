@@ -21,6 +21,7 @@ struct footprint {
 };
 
 struct footprint footprint_of(const struct operands *instr);
+struct footprint footprint_at(MIRInstrRef ref);
 bool leaves_function(unsigned opcode);
 
 /* What is under way between two instructions. */

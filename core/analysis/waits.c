@@ -30,11 +30,6 @@ bool waits_for_pairs(const struct function *fn) {
   return fn->generation == GFX12 && wait_model_of(fn).tracks_pairs;
 }
 
-__attribute__((flatten)) static struct footprint footprint_at(MIRInstrRef ref) {
-  struct operands instr = operands_of(ref);
-  return footprint_of(&instr);
-}
-
 static struct note noted_at(const struct function *fn, MIRInstrRef ref) {
   const struct note *note = find_note(fn, ref);
   return note ? *note : (struct note){NULL};
@@ -155,11 +150,11 @@ static const struct block_future *futures_of(struct function *fn) {
 
 /* From `at` on, or with NULL from the end of `block`. */
 static struct future future_from(struct function *fn, MIRBlockRef block, MIRInstrRef at) {
+  const struct future *noted = NULL;
   MIRInstrRef ref = at;
-  while (ref && !noted_at(fn, ref).future)
+  while (ref && !(noted = noted_at(fn, ref).future))
     ref = MIRGetNextInstr(ref);
-  struct future future =
-      ref ? *noted_at(fn, ref).future : futures_of(fn)[MIRGetBlockNumber(block)].from_end;
+  struct future future = noted ? *noted : futures_of(fn)[MIRGetBlockNumber(block)].from_end;
   for (unsigned n = 1; ref != at; n++) {
     ref = ref ? MIRGetPreviousInstr(ref) : MIRGetLastInstr(block);
     future = followed_by(future_of(ref, block_of(fn, block)->loop), future);
