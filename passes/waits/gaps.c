@@ -51,7 +51,7 @@ static bool fill_slot(struct order *order, struct line *reader) {
 
 void fill_gaps(struct order *order, MIRBlockRef block) {
   FOR_EACH_LINE(line, order, block) {
-    if (may_need_no_op(line) && may_arrive_before(order, line))
+    if (shortcut(may_need_no_op(line)) && may_arrive_before(order, line))
       while (fill_slot(order, line))
         continue;
   }

@@ -26,10 +26,10 @@ static bool leads_into_loop(struct function *fn, MIRBlockRef block) {
 
 /* It keeps to loops: a wait that is met once does not repay the compile time. */
 static void run(struct function *fn) {
-  if (has_feature(fn, FEATURE_gfx1250_insts) || !has_loop(fn))
+  if (has_feature(fn, FEATURE_gfx1250_insts) || shortcut(!has_loop(fn)))
     return;
   /* A callee takes every pair as guarded. */
-  if (waits_for_pairs(fn) && is_kernel(fn) && is_enabled(fn, unguarded_rules))
+  if (waits_for_pairs(fn) && is_kernel(fn) && shortcut(is_enabled(fn, unguarded_rules)))
     use_unguarded_sgprs(fn);
   struct order *order = read_order(fn);
   FOR_EACH_BLOCK(block, fn) {
@@ -39,7 +39,7 @@ static void run(struct function *fn) {
     if (!block_of(fn, block)->loop)
       continue;
     share_waits(order, block);
-    if (fn->generation < GFX10 && is_enabled(fn, gap_rules))
+    if (fn->generation < GFX10 && shortcut(is_enabled(fn, gap_rules)))
       fill_gaps(order, block);
   }
 }

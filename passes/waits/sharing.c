@@ -61,15 +61,25 @@ static uint64_t kind_of(const struct line *line) {
          (IS_LDS | IS_FLAT | IS_SCRATCH | IS_GLOBAL | IS_BUFFER | IS_IMAGE | MAY_LOAD | MAY_STORE);
 }
 
-/* A load that overtakes `awaited` leaves one slot less between that and its wait. */
-static bool keeps_distance(const struct line *awaited, const struct line *earlier,
-                           const struct line *waiter) {
-  unsigned distance = 0, lost = 0;
+static bool is_far_enough(enum counter counter, unsigned distance, unsigned old) {
+  return distance >= old || (counter == LDS && distance >= LDS_LATENCY);
+}
+
+/* No load may end nearer to its wait: neither one of the group, nor `awaited`, which loses a slot
+ * to each that was already under way. */
+static bool keeps_distances(const struct group *group, const struct line *awaited,
+                            const struct line *earlier, const struct line *waiter) {
+  unsigned old = 0, lost = 0;
   for (const struct line *line = awaited->next; line != earlier; line = line->next) {
     lost += line->counter == awaited->counter && line->awaited_by == waiter;
-    distance += 1 + line->waits;
+    old += 1 + line->waits;
   }
-  return !lost || (awaited->counter == LDS && distance - lost >= LDS_LATENCY);
+  /* The group closes up, so none of it loses more than its first. */
+  unsigned first_old = 0;
+  for (const struct line *line = group->hoists->line->next; line != waiter; line = line->next)
+    first_old += 1 + line->waits;
+  return is_far_enough(awaited->counter, old - lost, old) &&
+         is_far_enough(awaited->counter, old - lost + group->count, first_old);
 }
 
 /* Vector memory loads leave only a clause that they make up alone, and join one of their kind. As
@@ -118,7 +128,7 @@ static bool share_load_wait(struct order *order, struct line *earlier, struct li
   bool is_lds = counter == LDS;
   if (!find_group(awaited, waiter, counter, &group) ||
       awaited->overtaken + group.count >= (is_lds ? 2 : 1) * MAX_GROUP ||
-      !keeps_distance(awaited, earlier, waiter) ||
+      !keeps_distances(&group, awaited, earlier, waiter) ||
       (!is_lds && !keeps_clauses(order, &group, awaited)))
     return false;
   for (struct hoist *hoist = group.hoists; hoist < group.hoists + group.count; hoist++)
@@ -190,9 +200,10 @@ static bool share_alu_wait(struct order *order, struct line *earlier, struct lin
  * v_and_b32 v3, 0xff, v6 */
 static bool rename_past_load(struct order *order, struct line *line) {
   struct hoist hoist;
-  return has_trait(line->opcode, IS_VALU) && is_vgpr(order->fn, result_of(order->fn, line)) &&
-         plan_hoist(order, line, line, RENAME, 0, &hoist) &&
-         commit_hoists(order, &shared_wait_rules[RENAME_PAST_LOAD], &hoist, 1, line, 1);
+  if (!has_trait(line->opcode, IS_VALU) || !is_vgpr(order->fn, result_of(order->fn, line)) ||
+      !plan_hoist(order, line, line, RENAME, 0, &hoist))
+    return false;
+  return commit_hoists(order, &shared_wait_rules[RENAME_PAST_LOAD], &hoist, 1, line, 1);
 }
 
 void share_waits(struct order *order, MIRBlockRef block) {

@@ -120,8 +120,9 @@ static bool read_block(struct webs *webs, MIRBlockRef block, unsigned used) {
   for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;) {
     live = live_in(webs->fn, MIRGetSuccessor(block, i));
     for (unsigned n = 0; n < used; n++)
-      if (current[n] && has_register(&live, SGPR0 + n))
-        join_webs(entering(webs, MIRGetSuccessor(block, i), n), current[n]);
+      if (has_register(&live, SGPR0 + n))
+        join_webs(entering(webs, MIRGetSuccessor(block, i), n),
+                  current[n] ? current[n] : entering(webs, block, n));
   }
   return true;
 }
@@ -161,7 +162,7 @@ void use_unguarded_sgprs(struct function *fn) {
     if (web->parent || web->is_fixed || !web->salu_writes || !web->salu_reads ||
         web->count > MAX_MENTIONS || !webs.is_guarded[web->number / 2])
       continue;
-    if (!twins[web->number] && spare <= SGPR105 && is_affordable(fn, spare))
+    if (!twins[web->number] && is_affordable(fn, spare))
       twins[web->number] = spare++;
     if (twins[web->number])
       move_web(fn, web, twins[web->number]);
