@@ -35,6 +35,7 @@ struct line {
   bool waits;                   /* for anything */
   bool overwrites_load;         /* and only because its result is still being loaded */
   unsigned overtaken;           /* by so many later loads */
+  bool keeps_register;          /* renaming its result has failed */
 
   struct feed {
     struct line *from;

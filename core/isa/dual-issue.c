@@ -60,7 +60,7 @@ bool read_half(const struct function *fn, const struct instr *in, struct half *h
   *half = (struct half){in->opcode == V_DOT2_F32_F16    ? V_DOT2C_F32_F16_e32
                         : in->opcode == V_DOT2_F32_BF16 ? V_DOT2C_F32_BF16_e32
                                                         : in->opcode,
-                        may_be_x(in->opcode), in->dst, .ports = {-1, -1, -1}};
+                        may_be_x(in->opcode), in->dst, .ports = {NO_VGPR, NO_VGPR, NO_VGPR}};
   for (unsigned n = 0; n < 3 && index_of_role(in->opcode, ROLE_SRC0 + n) >= 0; n++) {
     MIROperand op = half->src[half->source_count++] = in->src[n];
     bool is_k = in->opcode == (n == 1 ? V_FMAMK_F32 : V_FMAAK_F32) && n;
@@ -85,11 +85,12 @@ bool read_half(const struct function *fn, const struct instr *in, struct half *h
  * Third sources need different parity. So do the others on gfx11, if one has just been written: the
  * hardware then fails to wait for it. LLVM 22 does not know that. */
 bool sources_fit(const struct function *fn, const struct half *a, const struct half *b,
-                 unsigned unsettled) {
+                 unsigned unsettled, int flipped) {
   for (unsigned n = 0; n < 3; n++) {
-    bool by_parity = n == 2 || (fn->generation == GFX11 && (unsettled >> n & 1));
+    bool flips = (a->ports[n] == flipped) != (b->ports[n] == flipped);
+    bool by_parity = n == 2 || flips || (unsettled >> n & 1);
     if (a->ports[n] >= 0 && b->ports[n] >= 0 &&
-        !((a->ports[n] ^ b->ports[n]) & (by_parity ? 1 : 3)))
+        !((a->ports[n] ^ b->ports[n] ^ flips) & (by_parity ? 1 : 3)))
       /* On gfx12 the second of two moves reads through the third port. */
       if (fn->generation == GFX11 || a->opcode != V_MOV_B32_e32 || b->opcode != V_MOV_B32_e32)
         return false;
@@ -114,24 +115,20 @@ bool can_be_pair(const struct half *a, const struct half *b) {
   return may_join(a, b) || may_join(b, a);
 }
 
-bool make_dual_issue(const struct function *fn, const struct half *first, const struct half *second,
+void make_dual_issue(const struct function *fn, const struct half *first, const struct half *second,
                      struct instr *pair) {
   const struct half *x = may_join(first, second) ? first : second, *y = x == first ? second : first;
   const struct dual_entry *entry = dual_table, *end = dual_table + DUAL_COUNT;
-  if (!may_join(x, y))
-    return false;
   while (entry < end &&
          (entry->x != x->opcode || entry->y != y->opcode || entry->generation != fn->generation))
     entry++;
-  if (entry == end)
-    return false;
-  *pair = (struct instr){.opcode = entry->opcode, .dst = x->dst, .sdst = y->dst};
+  *pair = (struct instr){
+      .opcode = entry < end ? entry->opcode : NO_OPCODE, .dst = x->dst, .sdst = y->dst};
   unsigned index = 2;
-  for (const struct half *half = x; half; half = half == x ? y : NULL)
+  for (const struct half *half = x; half && entry < end; half = half == x ? y : NULL)
     for (unsigned n = 0; n < half->source_count; n++) {
       MIROperand op = half->src[n];
       op.kill = false; /* a half may have passed another reader */
       set_operand_at(pair, index++, is_imm(op) ? imm32(op.imm) : op);
     }
-  return true;
 }

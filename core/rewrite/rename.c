@@ -119,30 +119,29 @@ static void rename_operand(const struct function *fn, const struct renaming *pla
   op->reg = part_of(fn, plan->to, offset, bits_of(fn, *op)).reg;
 }
 
-static bool rename_in(const struct function *fn, const struct renaming *plan, struct instr *in,
-                      bool is_def) {
+static bool rename_in(struct edit *edit, const struct renaming *plan, const struct line *line) {
+  const struct function *fn = edit->fn;
+  struct instr in;
+  read_instr(fn, line->ref, &in);
   for (unsigned role = 0; role < ROLE_MODS0; role++)
-    rename_operand(fn, plan, &in->by_role[role], is_def);
-  for (unsigned i = 0; i < in->other_count; i++)
-    rename_operand(fn, plan, &in->others[i], is_def);
+    rename_operand(fn, plan, &in.by_role[role], line == plan->def);
+  for (unsigned i = 0; i < in.other_count; i++)
+    rename_operand(fn, plan, &in.others[i], line == plan->def);
   /* A short form knows no mask but VCC. */
-  return encodes(fn, in) ||
-         (!is_vgpr(fn, plan->from) && encode_as(fn, in, related_opcode(in->opcode, TO_LONG_FORM)));
+  return (encodes(fn, &in) || (!is_vgpr(fn, plan->from) &&
+                               encode_as(fn, &in, related_opcode(in.opcode, TO_LONG_FORM)))) &&
+         replace(edit, &in);
 }
 
-bool describe_renaming(struct edit *edit, const struct renaming *plan, struct instr *def) {
-  for (unsigned i = 0; i < plan->reader_count; i++) {
-    struct instr in;
-    read_instr(edit->fn, plan->readers[i]->ref, &in);
-    if (!rename_in(edit->fn, plan, &in, false) || !replace(edit, &in))
+bool describe_renaming(struct edit *edit, const struct renaming *plan) {
+  for (unsigned i = 0; i < plan->reader_count; i++)
+    if (!rename_in(edit, plan, plan->readers[i]))
       return false;
-  }
-  return rename_in(edit->fn, plan, def, true);
+  return rename_in(edit, plan, plan->def);
 }
 
 void finish_renaming(struct order *order, const struct renaming *plan) {
-  if (plan->def->ref)
-    reread_line(order, plan->def);
+  reread_line(order, plan->def);
   for (unsigned i = 0; i < plan->reader_count; i++)
     reread_line(order, plan->readers[i]);
 }

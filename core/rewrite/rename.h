@@ -23,8 +23,7 @@ bool plan_renaming(struct order *order, struct line *def, MIROperand result, str
 bool choose_register(struct order *order, struct renaming *plan, struct line *top, unsigned banks,
                      unsigned taken);
 
-/* Describes the readers' part of the edit, and changes the result in `def`, a copy of the def. */
-bool describe_renaming(struct edit *edit, const struct renaming *plan, struct instr *def);
+bool describe_renaming(struct edit *edit, const struct renaming *plan);
 /* Behind the commit. */
 void finish_renaming(struct order *order, const struct renaming *plan);
 

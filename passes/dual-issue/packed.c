@@ -120,7 +120,7 @@ static bool pack_with_partner(struct order *order, struct line *first) {
     return false;
   struct line *place = meeting_place(order, first, second, false);
   return place && !is_beside_mfma(place) && !names_slow_half(order, first, second, &pair) &&
-         join_lines(order, begin_edit(fn, pair_f32_rules, first->ref), first, second, place, &pair);
+         join_lines(order, pair_f32_rules, first, second, place, &pair);
 }
 
 void pair_for_packed_f32(struct order *order, MIRBlockRef block) {

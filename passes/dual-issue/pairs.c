@@ -85,10 +85,11 @@ static void take_extra_operands(struct edit *edit, MIRInstrRef ref) {
   }
 }
 
-bool join_lines(struct order *order, struct edit *edit, struct line *first, struct line *second,
+bool join_lines(struct order *order, struct rule *rule, struct line *first, struct line *second,
                 struct line *place, struct instr *pair) {
+  struct edit *edit = begin_edit(order->fn, rule, first->ref);
   MIRInstrRef at = place == second->next ? second->ref : place->ref;
-  pair->ref = pair->ref ? pair->ref : at == second->ref ? at : first->ref;
+  pair->ref = at == second->ref ? at : first->ref;
   MIRInstrRef gone = pair->ref == first->ref ? second->ref : first->ref;
   if (at != pair->ref)
     move_before(edit, pair->ref, at);

@@ -14,10 +14,8 @@ bool can_meet(const struct line *first, struct line *second, bool renamed);
 struct line *meeting_place(struct order *order, struct line *first, struct line *second,
                            bool renamed);
 
-/* Completes and commits an edit that puts `pair` there instead of the two. If set, `pair->ref` is
- * the one that becomes the pair: the commit tells the old and new values of a register apart by
- * that. */
-bool join_lines(struct order *order, struct edit *edit, struct line *first, struct line *second,
+/* Commits an edit that puts `pair` there instead of the two. */
+bool join_lines(struct order *order, struct rule *rule, struct line *first, struct line *second,
                 struct line *place, struct instr *pair);
 
 extern struct rule vopd_rules[], pair_f32_rules[];

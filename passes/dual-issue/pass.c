@@ -7,7 +7,7 @@
 static void run(struct function *fn) {
   bool has_vopd = has_dual_issue(fn) && MIRGetOptionFlag(MIRFindOption("amdgpu-enable-vopd"));
   bool has_packed = fn->generation == GFX9 && has_feature(fn, FEATURE_packed_fp32_ops) &&
-                    is_enabled(fn, pair_f32_rules);
+                    shortcut(is_enabled(fn, pair_f32_rules));
   if (!has_vopd && !has_packed)
     return;
   struct order *order = read_order(fn);

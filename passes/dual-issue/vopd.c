@@ -19,7 +19,6 @@ struct forms {
   struct half *halves; /* NULL until they are asked for */
   unsigned count;
   bool may_be_x;
-  bool keeps_register; /* renaming its result has failed */
 };
 
 static struct forms *forms_of(const struct line *line) {
@@ -44,10 +43,10 @@ static bool is_unsettled(const struct line *first, const struct line *second, un
   return distance < SETTLING_LINES;
 }
 
-static const struct forms *read_forms(struct function *fn, const struct line *line) {
+static void read_forms(struct function *fn, const struct line *line) {
   struct forms *forms = forms_of(line);
   if (shortcut(forms->halves))
-    return forms;
+    return;
   struct instr in;
   read_instr(fn, line->ref, &in);
   forms->halves = raw_memory(fn, MAX_FORMS * sizeof *forms->halves);
@@ -55,10 +54,9 @@ static const struct forms *read_forms(struct function *fn, const struct line *li
   /* A move reads through the first port, and the addition of 0 through the second. */
   if (in.opcode == V_MOV_B32_e32)
     become(&in, V_ADD_U32_e32, imm_operand(0), in.src[0]);
-  else if (!commute(fn, &in))
-    return forms;
+  else
+    commute(fn, &in); /* or it stays as it is */
   forms->count += read_half(fn, &in, &forms->halves[forms->count]);
-  return forms;
 }
 
 static unsigned unsettled_ports(const struct line *first, const struct half *a,
@@ -74,32 +72,66 @@ static unsigned unsettled_ports(const struct line *first, const struct half *a,
 }
 
 static bool choose_halves(struct function *fn, const struct line *first, const struct line *second,
-                          struct half halves[2]) {
-  const struct forms *upper = read_forms(fn, first), *lower = read_forms(fn, second);
+                          int flipped, const struct half *halves[2]) {
+  read_forms(fn, first);
+  read_forms(fn, second);
+  const struct forms *upper = forms_of(first), *lower = forms_of(second);
   for (const struct half *a = upper->halves; a < upper->halves + upper->count; a++) {
     for (const struct half *b = lower->halves; b < lower->halves + lower->count; b++) {
-      if (can_be_pair(a, b) && sources_fit(fn, a, b, 0) &&
+      halves[0] = a;
+      halves[1] = b;
+      if (sources_fit(fn, a, b, 0, flipped) && can_be_pair(a, b) &&
           (fn->generation != GFX11 ||
-           sources_fit(fn, a, b, unsettled_ports(first, a, second, b)))) {
-        halves[0] = *a;
-        halves[1] = *b;
+           sources_fit(fn, a, b, unsettled_ports(first, a, second, b), flipped)))
         return true;
-      }
     }
   }
   return false;
 }
 
+static int number_of(struct reg_units vgpr) {
+  return (vgpr.first - register_table[VGPR0].first_unit) / 2;
+}
+
+static int parity_of(const struct line *line) {
+  return number_of(line->touches->units) & 1;
+}
+
 /* v_mul_f32 v0, v0, v2
  * v_xor_b32 v7, v8, v9   ->   v_dual_mul_f32 v0, v0, v2 :: v_dual_add_f32 v1, v6, v1
  * v_add_f32 v1, v1, v6        v_xor_b32 v7, v8, v9 */
-static bool join(struct order *order, struct line *first, struct line *second,
-                 const struct half halves[2]) {
-  struct instr pair;
+static bool join(struct order *order, struct line *first, struct line *second) {
+  const struct half *halves[2];
+  if (parity_of(first) == parity_of(second) || shortcut(!can_meet(first, second, false)) ||
+      !choose_halves(order->fn, first, second, NO_VGPR, halves))
+    return false;
   struct line *place = meeting_place(order, first, second, false);
-  return place && make_dual_issue(order->fn, halves, halves + 1, &pair) &&
-         join_lines(order, begin_edit(order->fn, &vopd_rules[PAIR], first->ref), first, second,
-                    place, &pair);
+  if (!place)
+    return false;
+  struct instr pair;
+  make_dual_issue(order->fn, halves[0], halves[1], &pair);
+  return join_lines(order, &vopd_rules[PAIR], first, second, place, &pair);
+}
+
+/* Gives the result of `def` a VGPR that is free from `top` on, and whose parity is not `parity`. */
+static bool rename_result(struct order *order, struct line *def, struct line *top, int parity) {
+  enum { EVEN = 5, ODD = 10 };
+  struct renaming plan;
+  def->keeps_register = !plan_renaming(order, def, MIRGetOperand(def->ref, 0), &plan);
+  if (def->keeps_register || !choose_register(order, &plan, top, parity ? EVEN : ODD, 0))
+    return false;
+  struct edit *edit = begin_edit(order->fn, &vopd_rules[PAIR_RENAMED], def->ref);
+  add_cost(edit, def->ref, (struct cost){.vector_slots = -1});
+  def->keeps_register = !describe_renaming(edit, &plan) || !commit(edit);
+  if (def->keeps_register)
+    return false;
+  finish_renaming(order, &plan);
+  for (unsigned i = 0; i <= plan.reader_count; i++) {
+    struct forms *forms = forms_of(i ? plan.readers[i - 1] : def);
+    if (forms)
+      forms->halves = NULL;
+  }
+  return true;
 }
 
 /* v_mul_f32 v0, v0, v1        v_dual_mul_f32 v0, v0, v1 :: v_dual_mul_f32 v3, v2, v3
@@ -108,41 +140,47 @@ static bool join(struct order *order, struct line *first, struct line *second,
  *
  * The results of a pair need different parity. A new register also frees the second instruction
  * from what names the old one in between. */
-static bool join_renamed(struct order *order, struct line *first, struct line *second,
-                         struct half halves[2], unsigned which) {
-  enum { EVEN = 5, ODD = 10 };
-  struct line *def = which ? second : first;
-  struct forms *forms = forms_of(def);
-  struct renaming plan;
-  if (shortcut(forms->keeps_register))
-    return false;
-  struct line *place = meeting_place(order, first, second, which);
-  if (!place)
-    return false;
-  struct instr in, pair;
-  read_instr(order->fn, def->ref, &in);
-  forms->keeps_register = !plan_renaming(order, def, in.dst, &plan);
-  if (forms->keeps_register ||
-      !choose_register(order, &plan, first, (halves[!which].dst.reg - VGPR0) % 2 ? EVEN : ODD, 0))
-    return false;
-  struct edit *edit = begin_edit(order->fn, &vopd_rules[PAIR_RENAMED], def->ref);
-  struct half renamed[2] = {halves[0], halves[1]};
-  renamed[which].dst.reg = plan.to.reg;
-  forms->keeps_register = !describe_renaming(edit, &plan, &in);
-  if (forms->keeps_register || !make_dual_issue(order->fn, renamed, renamed + 1, &pair))
-    return false;
-  pair.ref = same_register(halves[0].dst, halves[1].dst) ? first->ref : def->ref;
-  if (!join_lines(order, edit, first, second, place, &pair))
-    return false;
-  finish_renaming(order, &plan);
-  for (unsigned i = 0; i < plan.reader_count; i++)
-    if (plan.readers[i]->data)
-      forms_of(plan.readers[i])->halves = NULL;
-  return true;
+static bool rename_half(struct order *order, struct line *first, struct line *second,
+                        struct line *def) {
+  return shortcut(!def->keeps_register) && meeting_place(order, first, second, def == second) &&
+         rename_result(order, def, first, parity_of(def == first ? second : first));
 }
 
-static bool results_fit(const struct line *first, const struct line *second) {
-  return (first->touches->units.first ^ second->touches->units.first) & 2;
+static struct line *def_above(const struct line *reader, struct reg_units source) {
+  struct line *line = reader->previous;
+  for (unsigned n = 0; n < WINDOW && !line->is_barrier; n++, line = line->previous)
+    if (units_touched(line, source, WRITES))
+      return is_dual_issue(line->opcode) ? NULL : line;
+  return NULL;
+}
+
+/* v_not_b32 v5, v0            v_not_b32 v6, v0
+ * v_add_f32 v2, v1, v5   ->   v_dual_add_f32 v2, v1, v6 :: v_dual_add_f32 v3, v4, v1
+ * v_add_f32 v3, v1, v4 */
+static bool rename_source(struct order *order, struct line *first, struct line *second,
+                          const struct line *reader) {
+  const struct half *halves[2];
+  for (unsigned i = 1; i < reader->touch_count; i++) {
+    struct reg_units source = reader->touches[i].units;
+    if (!choose_halves(order->fn, first, second, number_of(source), halves))
+      continue;
+    struct line *def = def_above(reader, source);
+    if (def && shortcut(!def->keeps_register) && meeting_place(order, first, second, false) &&
+        rename_result(order, def, def, parity_of(def)))
+      return true;
+  }
+  return false;
+}
+
+static bool rename_for_pair(struct order *order, struct line *first, struct line *second) {
+  const struct half *halves[2];
+  if (shortcut(!can_meet(first, second, true)))
+    return false;
+  if (choose_halves(order->fn, first, second, NO_VGPR, halves))
+    return rename_half(order, first, second, second) || rename_half(order, first, second, first);
+  if (parity_of(first) == parity_of(second))
+    return false;
+  return rename_source(order, first, second, first) || rename_source(order, first, second, second);
 }
 
 /* `x_count` of the two may be X. Returns whether `first` has found a partner. */
@@ -151,14 +189,9 @@ static bool find_partner(struct order *order, struct line *first, int x_count, b
   struct line *second = first->next;
   for (unsigned n = 0; n < WINDOW && !second->is_barrier && shortcut(x_count < 2);
        n++, second = second->next) {
-    struct half halves[2];
-    if (!second->data || forms_of(second)->may_be_x != x_count ||
-        !(renames || results_fit(first, second)) || shortcut(!can_meet(first, second, renames)) ||
-        !choose_halves(order->fn, first, second, halves))
+    if (!second->data || forms_of(second)->may_be_x != x_count)
       continue;
-    if (renames ? join_renamed(order, first, second, halves, 1) ||
-                      join_renamed(order, first, second, halves, 0)
-                : join(order, first, second, halves))
+    if ((!renames || rename_for_pair(order, first, second)) && join(order, first, second))
       return true;
   }
   return false;
@@ -185,7 +218,7 @@ void pair_for_vopd(struct order *order, MIRBlockRef block) {
     if (shortcut(counts[true] < x_count || counts[false] < 2 - x_count))
       continue;
     find_partners(order, block, (int)x_count, false);
-    if (block_of(order->fn, block)->loop)
+    if (block_of(order->fn, block)->loop && is_enabled(order->fn, &vopd_rules[PAIR]))
       find_partners(order, block, (int)x_count, true);
   }
 }

@@ -18,9 +18,13 @@ bool plan_hoist(struct order *order, struct line *line, struct line *place, enum
   if (naming == KEEP_NAME || (highest == place && naming != RENAME))
     return highest == place;
   MIROperand result = result_of(order->fn, line);
-  return !is_dual_issue(line->opcode) && highest_place(line, place, result.reg) == place &&
-         plan_renaming(order, line, result, &hoist->plan) &&
-         choose_register(order, &hoist->plan, place, ANY_BANK, taken);
+  struct renaming plan;
+  if (is_dual_issue(line->opcode) || highest_place(line, place, result.reg) != place ||
+      !plan_renaming(order, line, result, &plan) ||
+      !choose_register(order, &plan, place, ANY_BANK, taken))
+    return false;
+  hoist->plan = plan;
+  return true;
 }
 
 bool is_quicker(struct order *order, struct span span, int limit, const struct hoist *hoists,
@@ -41,12 +45,8 @@ bool commit_hoists(struct order *order, struct rule *rule, const struct hoist *h
   enum { WAIT_BYTES = 4 };
   struct edit *edit = begin_edit(order->fn, rule, hoists->line->ref);
   for (const struct hoist *hoist = hoists; hoist < hoists + count; hoist++) {
-    struct instr in;
-    if (hoist->plan.def) {
-      read_instr(order->fn, hoist->line->ref, &in);
-      if (!describe_renaming(edit, &hoist->plan, &in) || !replace(edit, &in))
-        return false;
-    }
+    if (hoist->plan.def && !describe_renaming(edit, &hoist->plan))
+      return false;
     if (!hoist->stays)
       move_before(edit, hoist->line->ref, place->ref);
   }
