@@ -121,8 +121,7 @@ static bool needs_no_ops(MIRBlockRef block, MIRInstrRef ref, unsigned slots, uns
   for (; ref && slots; ref = MIRGetNextInstr(ref)) {
     unsigned opcode = MIRGetOpcode(ref);
     if (opcode == BUNDLE || is_assembly(opcode) ||
-        has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA | IS_CALL) ||
-        has_trait(opcode, IS_DPP) ||
+        has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE | IS_MFMA | IS_CALL | IS_DPP) ||
         (has_trait(opcode, IS_VALU) && reads_other_lanes(opcode) && !is_compare(opcode)))
       return true;
     slots -= !has_trait(opcode, IS_META | IS_TERMINATOR);
@@ -203,8 +202,6 @@ static bool narrow_in_two_steps(struct function *fn, MIRInstrRef ref, const stru
       return false;
   if (is_dead_after(fn, ref, fn->vcc))
     compare.sdst = reg_operand(fn->vcc);
-  else if (fn->generation == GFX9 && !is_dead_after(fn, ref, compare.sdst.reg))
-    return false;
   if (!become_cmpx(fn, &compare, inverts[n], ref))
     return false;
   struct edit *edit = begin_edit(fn, &compare_rules[COMPARE_BEHIND_SAVE], ref);

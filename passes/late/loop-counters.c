@@ -43,9 +43,9 @@ static bool start_one_lower(struct edit *edit, const struct instr *step, MIRInst
 }
 
 static bool count_by_carry(struct edit *edit, struct instr *compare) {
-  struct instr step;
-  if (!read_source(edit, compare, compare->src[0], &step) || step.opcode != S_ADD_I32 ||
-      !same_register(step.dst, compare->src[0]) ||
+  struct instr step = {.opcode = NO_OPCODE};
+  read_source(edit, compare, compare->src[0], &step);
+  if (step.opcode != S_ADD_I32 || !same_register(step.dst, compare->src[0]) ||
       !(same_operand(step.src[1], imm_operand(1)) || same_operand(step.src[1], imm_operand(-1))))
     return false;
   bool counts_up = step.src[1].imm == 1, wants_zero = compare->opcode == S_CMP_EQ_U32;

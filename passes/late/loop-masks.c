@@ -115,7 +115,7 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
 
 static bool has_and_not(const struct function *fn, MIRBlockRef block) {
   FOR_EACH_INSTR(ref, block) {
-    if (shortcut(MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND_NOT)))
+    if (MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND_NOT))
       return true;
   }
   return false;

@@ -39,7 +39,7 @@ static const struct bound unbounded = {.lanes = UNKNOWN_LANES};
 /* ---- What an instruction makes of bounds ---- */
 
 static bool implies(const struct function *fn, struct bound a, struct bound b) {
-  return a.lanes != UNKNOWN_LANES && b.lanes != UNKNOWN_LANES && a.fill == b.fill &&
+  return a.fill == b.fill &&
          (a.lanes == NO_LANES || (b.lanes != NO_LANES && lanes_within(fn, a.lanes, b.lanes)));
 }
 
@@ -116,8 +116,8 @@ static struct bound result_bound(struct function *fn, const struct bounds *known
 /* Uses that `inner` lies within `outer`, even where their numbers do not show it. */
 static void widen(const struct function *fn, struct bounds *known, unsigned inner, unsigned outer) {
   for (struct bound *bound = known->list; bound < known->list + known->count; bound++)
-    if (bound->lanes != NO_LANES && outer != UNKNOWN_LANES &&
-        lanes_within(fn, bound->lanes, inner) && !lanes_within(fn, bound->lanes, outer))
+    if (bound->lanes != NO_LANES && lanes_within(fn, bound->lanes, inner) &&
+        !lanes_within(fn, bound->lanes, outer))
       bound->lanes = (int)outer;
 }
 
@@ -136,8 +136,8 @@ static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef 
   struct bound result = result_bound(fn, known, ref);
   if (shortcut(known->count))
     forget(known, ref);
-  if (MIRGetOpcode(ref) == mask_opcode(fn, MASK_OR) && MIRGetRegister(ref, 0) == fn->exec &&
-      MIRGetRegister(ref, 1) == fn->exec) {
+  if (MIRGetOpcode(ref) == mask_opcode(fn, MASK_OR) &&
+      shortcut(MIRGetRegister(ref, 0) == fn->exec) && MIRGetRegister(ref, 1) == fn->exec) {
     MIRInstrRef next = MIRGetNextInstr(ref);
     unsigned before = active_lanes(fn, ref);
     widen(fn, known, before,
@@ -154,7 +154,7 @@ static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef 
 static unsigned masked_index(const struct function *fn, MIRInstrRef ref) {
   bool is_and = MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND);
   if ((!is_and && MIRGetOpcode(ref) != or_not_opcode(fn)) || MIRGetRegister(ref, 0) == fn->vcc ||
-      MIRGetRegister(ref, 0) == fn->exec)
+      shortcut(MIRGetRegister(ref, 0) == fn->exec))
     return 0;
   unsigned index = is_and && MIRGetRegister(ref, 1) == fn->exec ? 2 : 1;
   return MIRGetRegister(ref, 3 - index) == fn->exec ? index : 0;
@@ -168,7 +168,7 @@ static bool drop_repeated_masking(struct function *fn, const struct bounds *know
   MIROperand result = MIRGetOperand(ref, 0), mask = MIRGetOperand(ref, index);
   struct bound wanted = active_bound(fn, ref);
   wanted.fill = MIRGetOpcode(ref) == or_not_opcode(fn);
-  if (!is_reg(mask) || !implies(fn, source_bound(fn, known, ref, index), wanted))
+  if (shortcut(!is_reg(mask)) || !implies(fn, source_bound(fn, known, ref, index), wanted))
     return false;
   struct edit *edit = begin_edit(fn, mask_bound_rules, ref);
   erase(edit, ref);
@@ -203,7 +203,7 @@ static void join_predecessors(struct function *fn, const struct bounds *ends, MI
 static bool has_masking(const struct function *fn) {
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
-      if (shortcut(masked_index(fn, ref)))
+      if (masked_index(fn, ref))
         return true;
     }
   }

@@ -12,7 +12,8 @@ static bool is_literal_at(const struct function *fn, unsigned opcode, unsigned i
 __attribute__((flatten)) MIROperand find_literal(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   MIROperand literal = NO_OPERAND;
-  if (!has_trait(opcode, IS_SALU | IS_VALU) || has_trait(opcode, IS_VARIADIC | HAS_SIDE_EFFECTS))
+  if (shortcut(!has_trait(opcode, IS_SALU | IS_VALU)) ||
+      has_trait(opcode, IS_VARIADIC | HAS_SIDE_EFFECTS))
     return NO_OPERAND;
   for (unsigned i = layout_of(opcode)->slot_count; i-- > 0;) {
     MIRGlance op = MIRGlanceAtOperand(ref, i);
@@ -35,7 +36,7 @@ void read_from_register(const struct function *fn, struct instr *in, unsigned re
   }
   for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;) {
     MIROperand op = operand_at(in, i);
-    if (is_imm(op) && is_literal_at(fn, in->opcode, i, op.imm))
+    if (shortcut(is_imm(op)) && is_literal_at(fn, in->opcode, i, op.imm))
       set_operand_at(in, i, reg_operand(reg));
   }
 }
@@ -84,7 +85,7 @@ static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigne
     bool is_mask = has_trait(in.opcode, VCC_IS_SRC2) && old.reg == fn->vcc;
     if (op.implicit && is_mask)
       in.src[2] = reg_operand(holder);
-    else if (op.implicit || !is_present(part))
+    else if (op.implicit || shortcut(!is_present(part)))
       return false;
     else
       set_operand_at(&in, i, part);

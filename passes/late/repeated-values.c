@@ -73,16 +73,14 @@ unsigned find_repeated_values(struct stretches *code, struct repeated_value ***v
 /* ---- One use ---- */
 
 /* v_cndmask_b32_e64 v0, 0, K, vcc  ->  v_cndmask_b32_e32 v0, 0, v4, vcc */
-static bool take_operand(const struct function *fn, const struct use *use, unsigned holder,
+static void take_operand(const struct function *fn, const struct use *use, unsigned holder,
                          struct instr *in) {
   if (use->bank == BANK_SGPR) {
     read_from_register(fn, in, holder);
-    return same_operand(find_literal(fn, in->ref), use->value);
+    return;
   }
   in->opcode = V_CNDMASK_B32_e32; /* a move has no mask, and will not encode as that */
   in->src[1] = reg_operand(holder);
-  /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
-  return !MIRIsReserved(fn->ref, in->dst.reg);
 }
 
 bool read_holder(struct edit *edit, MIRInstrRef ref, const struct use *use, unsigned holder) {
@@ -90,7 +88,8 @@ bool read_holder(struct edit *edit, MIRInstrRef ref, const struct use *use, unsi
     return redirect_readers(edit, ref, holder);
   struct instr in;
   read_instr(edit->fn, ref, &in);
-  return take_operand(edit->fn, use, holder, &in) && replace(edit, &in);
+  take_operand(edit->fn, use, holder, &in);
+  return replace(edit, &in);
 }
 
 /* The holder is not chosen yet, so a register that every encoding reaches stands in for it. */
@@ -109,8 +108,14 @@ void weigh_use(struct stretches *code, struct rule *rule, struct use *use) {
   use->is_temporary = last;
   for (use->last = use->position; last && code->positions[use->last].ref != last;)
     use->last++;
-  if (last)
+  if (last) {
     use->saving = cost;
-  else if (take_operand(fn, use, stand_in, &in) && encodes(fn, &in))
+    return;
+  }
+  /* A select into a reserved VGPR may run with all lanes on, when no other VGPR is spare. */
+  bool has_operand = use->bank == BANK_SGPR ? same_operand(find_literal(fn, ref), use->value)
+                                            : !MIRIsReserved(fn->ref, in.dst.reg);
+  take_operand(fn, use, stand_in, &in);
+  if (has_operand && encodes(fn, &in))
     use->saving = add_costs(cost, cost_of(fn, &in), -1);
 }

@@ -171,7 +171,8 @@ static int form_group(struct sharing *sharing, struct use *first, bool keeps_mov
   struct function *fn = sharing->code.fn;
   *group = (struct group){sharing->members[keeps_move], .start = first->position,
                           .end = first->position, .keeps_move = keeps_move};
-  if (!try_adding(sharing, group, first))
+  try_adding(sharing, group, first);
+  if (shortcut(!group->count)) /* a later use would need the same stretch, and more */
     return 0;
   unsigned misses = 0;
   for (struct use *use = first->next; use && misses < MAX_MISSES; use = use->next)
@@ -234,17 +235,18 @@ static bool serve_group(struct sharing *sharing, const struct group *group) {
     const struct use *use = group->members[i];
     MIRInstrRef *ref = &code->positions[use->position].ref;
     bool keeps_move = i == 0 && group->keeps_move, is_valu = has_trait(MIRGetOpcode(*ref), IS_VALU);
+    bool is_erased = use->is_temporary && !keeps_move;
     struct edit *edit = begin_edit(code->fn, rule_for(use), *ref);
     to_come = add_costs(to_come, use->saving, !keeps_move);
     if (!is_paid)
       add_cost(edit, NULL, to_come);
     if (i == 0)
       add_move(edit, code, group, reg);
-    if (use->is_temporary && !keeps_move)
+    if (is_erased)
       erase(edit, *ref);
     if (read_holder(edit, *ref, use, reg) && commit(edit)) {
       is_paid |= is_valu;
-      *ref = use->is_temporary && !keeps_move ? NULL : *ref;
+      *ref = is_erased ? NULL : *ref;
     } else if (i == 0) {
       return false;
     }
