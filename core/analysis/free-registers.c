@@ -25,16 +25,14 @@ void add_busy_between(struct function *fn, MIRInstrRef first, MIRInstrRef last,
   add_effects(last, busy, busy);
 }
 
-void add_busy_in_block(struct function *fn, MIRBlockRef block, struct reg_set *busy) {
-  struct reg_set live = live_in(fn, block);
-  add_registers(busy, &live);
-  add_registers(busy, written_in(fn, block));
-  add_whole_wave(fn, block, busy);
-}
-
 void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_set *busy) {
-  for (unsigned i = 0; i < loop->count; i++)
-    add_busy_in_block(fn, loop->blocks[i]->ref, busy);
+  for (unsigned i = 0; i < loop->count; i++) {
+    MIRBlockRef block = loop->blocks[i]->ref;
+    struct reg_set live = live_in(fn, block);
+    add_registers(busy, &live);
+    add_registers(busy, written_in(fn, block));
+    add_whole_wave(fn, block, busy);
+  }
 }
 
 static unsigned pair_from(const struct function *fn, unsigned low, enum bank bank) {

@@ -21,7 +21,6 @@ void add_busy_between(struct function *fn, MIRInstrRef first, MIRInstrRef last,
 /* The same, but `first` may still read the register, and `last` may write it. */
 void add_busy_inside(struct function *fn, MIRInstrRef first, MIRInstrRef last,
                      struct reg_set *busy);
-void add_busy_in_block(struct function *fn, MIRBlockRef block, struct reg_set *busy);
 void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_set *busy);
 
 struct register_request {

@@ -45,7 +45,8 @@ static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct 
 __attribute__((flatten)) static bool prolong_from(struct function *fn, MIRInstrRef ref,
                                                   struct reg_units units) {
   for (uint64_t open = all_units(units); ref; ref = MIRGetPreviousInstr(ref)) {
-    if (may_name(ref, units) && !(open = prolong_past(fn, ref, units, open)))
+    open = may_name(ref, units) ? prolong_past(fn, ref, units, open) : open;
+    if (!open)
       return false;
     note_live_before(fn, ref, units);
   }
@@ -59,18 +60,12 @@ static bool is_listed(MIRBlockRef block, unsigned reg) {
   return false;
 }
 
-static bool is_listed_in_tuple(MIRBlockRef block, unsigned reg) {
-  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
-    if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) && MIRLiveInCovers(block, i, reg))
-      return true;
-  return false;
-}
-
 /* Returns false if both LLVM and the analysis knew it. */
 static bool add_live_in(struct function *fn, MIRBlockRef block, unsigned reg) {
   bool is_news = note_live_in(fn, block, units_of_register(reg));
-  if (is_listed(block, reg) || is_listed_in_tuple(block, reg))
-    return is_news;
+  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
+    if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) && MIRLiveInCovers(block, i, reg))
+      return is_news;
   MIRAddLiveIn(block, reg);
   return true;
 }

@@ -14,10 +14,10 @@
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 
+/* A DPP compare has no `sdst`, and so is never taken. */
 bool read_compare(struct function *fn, MIRInstrRef user, MIROperand mask, struct instr *compare) {
   MIRInstrRef ref = reaching_def(fn, user, mask);
-  unsigned opcode = ref ? MIRGetOpcode(ref) : KILL;
-  if (!is_compare(opcode) || has_trait(opcode, IS_DPP | IS_SDWA))
+  if (!ref || !is_compare(MIRGetOpcode(ref)))
     return false;
   read_instr(fn, ref, compare);
   return same_register(compare->sdst, mask) && same_lanes(fn, ref, user);

@@ -33,8 +33,9 @@ struct rule exec_mask_rules[] = {
     {"narrow-saved-mask", "EXEC is not restored only to be narrowed again", .group = EXTRA},
     END_OF_RULES};
 
-static struct edit *begin(struct function *fn, unsigned rule, const struct mask_def *def) {
+static struct edit *begin_erasing(struct function *fn, unsigned rule, const struct mask_def *def) {
   struct edit *edit = begin_edit(fn, &exec_mask_rules[rule], def->ref);
+  erase(edit, def->ref);
   keeps_value(edit, EXEC);
   return edit;
 }
@@ -47,8 +48,7 @@ static bool whole_mask_at_if(struct function *fn, const struct mask_def *xor) {
   unsigned whole = xor->src[xor->src_lanes[1] == outer_lanes(fn, xor->dst_lanes)];
   if (whole == fn->exec)
     return false;
-  struct edit *edit = begin(fn, WHOLE_MASK_AT_IF, xor);
-  erase(edit, xor->ref);
+  struct edit *edit = begin_erasing(fn, WHOLE_MASK_AT_IF, xor);
   if (whole == xor->dst) {
     keeps_value(edit, whole);
     return commit(edit);
@@ -65,7 +65,8 @@ static void whole_mask_at_else(struct function *fn, const struct mask_def *def) 
   in.dst = reg_operand(fn->exec);
   become(&in, mask_opcode(fn, MASK_AND_NOT), as_source(in.src[0]), in.dst);
   in.scc_dead = is_dead_after(fn, def->ref, SCC);
-  struct edit *edit = begin(fn, WHOLE_MASK_AT_ELSE, def);
+  struct edit *edit = begin_edit(fn, &exec_mask_rules[WHOLE_MASK_AT_ELSE], def->ref);
+  keeps_value(edit, EXEC);
   keeps_value(edit, def->dst);
   if (replace(edit, &in))
     commit(edit);
@@ -130,16 +131,13 @@ static bool drop_inner_restore(struct function *fn, const struct mask_def *inner
   if (!lanes_within(fn, inner->active, outer->src_lanes[1]) ||
       !lanes_within(fn, inner->dst_lanes, outer->src_lanes[1]))
     return false;
-  struct edit *edit = begin(fn, DROP_INNER_RESTORE, inner);
-  erase(edit, inner->ref);
-  return commit(edit);
+  return commit(begin_erasing(fn, DROP_INNER_RESTORE, inner));
 }
 
 /* s_or_b32 exec_lo, exec_lo, s4  ->  s_or_b32 exec_lo, exec_lo, s4
  * s_mov_b32 s4, exec_lo */
 static bool drop_repeated_save(struct function *fn, const struct mask_def *save) {
-  struct edit *edit = begin(fn, DROP_REPEATED_SAVE, save);
-  erase(edit, save->ref);
+  struct edit *edit = begin_erasing(fn, DROP_REPEATED_SAVE, save);
   keeps_value(edit, save->dst);
   return commit(edit);
 }
@@ -160,7 +158,7 @@ static bool narrow_saved_mask(struct function *fn, struct mask_def *restore) {
   const struct mask_def *next = next_exec_user(fn, restore);
   if (!next || MIRGetInstrBlock(next->ref) != MIRGetInstrBlock(restore->ref))
     return false;
-  struct edit *edit = begin(fn, NARROW_SAVED_MASK, restore);
+  struct edit *edit = begin_erasing(fn, NARROW_SAVED_MASK, restore);
   struct instr in;
   read_instr(fn, next->ref, &in);
   if (next->operation == MASK_AND_SAVEEXEC && next->changes_nothing && next->src[0] != fn->exec) {
@@ -173,7 +171,6 @@ static bool narrow_saved_mask(struct function *fn, struct mask_def *restore) {
   for (unsigned n = 0; n < 2; n++)
     if (in.src[n].reg == fn->exec)
       in.src[n] = reg_operand(restore->src[1]);
-  erase(edit, restore->ref);
   return in.dst.reg == fn->exec && replace(edit, &in) && commit(edit);
 }
 
@@ -184,9 +181,7 @@ static bool drop_dead_save(struct function *fn, struct mask_def *save) {
   if (save->operation != MASK_MOVE || save->src[0] != fn->exec ||
       !is_dead_after(fn, save->ref, save->dst))
     return false;
-  struct edit *edit = begin(fn, DROP_DEAD_SAVE, save);
-  erase(edit, save->ref);
-  return commit(edit);
+  return commit(begin_erasing(fn, DROP_DEAD_SAVE, save));
 }
 
 /* Offers each mask_def to `rewrite`, which returns whether it no longer describes its instruction.

@@ -101,7 +101,7 @@ static struct bound logic_bound(struct function *fn, const struct bounds *known,
 static struct bound result_bound(struct function *fn, const struct bounds *known, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   struct bound bound = unbounded;
-  if (is_compare(opcode) && !has_trait(opcode, IS_DPP | IS_SDWA)) {
+  if (is_compare(opcode)) {
     struct instr compare;
     read_instr(fn, ref, &compare);
     bound = active_bound(fn, ref);
