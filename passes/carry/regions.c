@@ -32,7 +32,7 @@ struct graph {
   struct node *nodes;
   struct edge *edges;
   unsigned node_count, edge_count;
-  unsigned *producers; /* the node for each virtual register */
+  unsigned *producers; /* the node for each virtual register, behind one for all others */
   unsigned *queue, queued;
 };
 
@@ -56,7 +56,7 @@ static bool is_node(const struct function *fn, MIRInstrRef ref) {
 }
 
 static unsigned *producer_of(const struct graph *graph, MIROperand op) {
-  return &graph->producers[op.reg & ~MIR_VIRTUAL_REGISTER];
+  return &graph->producers[is_virtual(op) ? (op.reg & ~MIR_VIRTUAL_REGISTER) + 1 : 0];
 }
 
 /* The node that makes the value that `user` reads as `op`. A carry-out is a lane mask on either
@@ -74,7 +74,7 @@ static void add_node(struct graph *graph, MIRInstrRef ref) {
       .ref = ref, .is_pseudo = is_pseudo(ref), .saving = has_trait(MIRGetOpcode(ref), IS_SALU)};
   for (unsigned i = 0; i < 2 && i < MIRGetNumOperands(ref); i++) {
     MIROperand op = MIRGetOperand(ref, i);
-    if (op.def && is_virtual(op))
+    if (op.def)
       *producer_of(graph, op) = index;
   }
 }
@@ -86,7 +86,7 @@ static void add_edge(struct graph *graph, unsigned from, unsigned to, enum direc
 }
 
 static void add_use(struct graph *graph, unsigned source, unsigned user) {
-  if (source == NONE)
+  if (shortcut(source == NONE))
     return;
   add_edge(graph, source, user, TO_USERS);
   add_edge(graph, user, source, TO_SOURCES);
@@ -114,7 +114,7 @@ static void connect_sources(struct graph *graph, unsigned index, unsigned scc_so
   unsigned opcode = MIRGetOpcode(node->ref);
   for (unsigned i = 0, count = MIRGetNumOperands(node->ref); i < count; i++) {
     MIROperand op = MIRGetOperand(node->ref, i);
-    if (!has_trait(opcode, IS_SALU) && !op.implicit && is_vector_data(graph->fn, op))
+    if (shortcut(!has_trait(opcode, IS_SALU)) && !op.implicit && is_vector_data(graph->fn, op))
       note_vector_source(graph->fn, node, op);
     add_use(graph, source_node(graph, node->ref, op), index);
   }
@@ -172,7 +172,9 @@ static struct graph build_graph(struct function *fn) {
 /* ---- Searching it. A `mark` function returns whether the search goes on through its node. ---- */
 
 static bool mark_once(bool *flag) {
-  return !*flag && (*flag = true);
+  bool was_marked = *flag;
+  *flag = true;
+  return !was_marked;
 }
 static bool mark_exposed(struct node *node) {
   return mark_once(&node->exposed);

@@ -287,7 +287,7 @@ static bool share_agpr_read(struct edit *edit, struct instr *phi) {
 }
 
 static bool lacks_agpr_moves(const struct function *fn) {
-  return has_agprs(fn) && !has_feature(fn, FEATURE_gfx90a_insts);
+  return shortcut(has_agprs(fn)) && !has_feature(fn, FEATURE_gfx90a_insts);
 }
 
 /* What these save are copies that the allocator would have to keep. */

@@ -84,7 +84,7 @@ static bool has_only_constants(struct function *fn, MIRInstrRef ref) {
 static bool has_extreme_constant(struct function *fn, MIRInstrRef ref) {
   for (enum role role = ROLE_SRC0; role <= ROLE_SRC1; role++) {
     MIROperand value = constant_at(fn, ref, role);
-    if (shortcut(is_imm(value)) && shortcut((uint32_t)value.imm + 1 <= 1))
+    if (is_imm(value) && (uint32_t)value.imm + 1 <= 1)
       return true;
   }
   return false;
@@ -118,8 +118,7 @@ static bool bitwise_identity(struct edit *edit, struct instr *in) {
   MIROperand other = beside_constant(fn, in, neutral);
   if (is_present(other))
     return reduce_to(edit, in, other);
-  return operation != XOR && is_present(beside_constant(fn, in, ~neutral)) &&
-         reduce_to(edit, in, imm32(~neutral));
+  return operation != XOR && reduce_to(edit, in, imm32(~neutral));
 }
 
 static bool has_equal_sources(struct function *fn, MIRInstrRef ref) {

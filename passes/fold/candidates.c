@@ -50,16 +50,14 @@ static uint64_t constant_halves(const struct function *fn, MIRInstrRef sequence,
  * instruction repeats an inline constant over its whole accumulator. */
 static MIROperand splat_in(const struct function *fn, MIROperand holder, MIRInstrRef sequence,
                            const struct slot *slot) {
-  uint16_t halves[64];
+  uint16_t halves[64] = {0};
   uint64_t known = slot->takes ? constant_halves(fn, sequence, halves) : 0, element = 0;
   unsigned count = bits_of(fn, MIRGetOperand(sequence, 0)) / 16;
-  unsigned period = type_bits(slot->type) / 16;
-  if (bits_of(fn, holder) < 16 * period || subreg_table[holder.subreg].offset % (16 * period))
-    return NO_OPERAND;
+  unsigned period = type_bits(slot->type) / 16, first = subreg_table[holder.subreg].offset / 16;
   for (unsigned n = 0; n < count; n++) {
     if (!(known >> n & 1) || halves[n] != halves[n % period])
       return NO_OPERAND;
-    element |= (uint64_t)halves[n] << 16 * (n % period);
+    element |= (uint64_t)halves[(first + n) % period] << 16 * (n % period);
   }
   int64_t value = sign_extend(element, 16 * period);
   bool reads_alike_at_any_type = value == 0 || value == -1;
@@ -75,8 +73,7 @@ static bool is_sequence(MIRInstrRef ref) {
 static struct candidate constant_in_sequence(const struct function *fn, MIROperand holder,
                                              MIRUse use) {
   const struct slot *slot = slot_at(MIRGetOpcode(use.instr), use.index);
-  MIROperand tuple =
-      holder.subreg || slot->takes ? origin_of(fn, reg_operand(holder.reg)) : NO_OPERAND;
+  MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
   MIRInstrRef outermost = tuple.subreg ? NULL : def_of(fn, tuple), def = outermost;
   if (!is_sequence(outermost))
     return (struct candidate){.holder = holder};

@@ -104,11 +104,11 @@ static bool untie_mfma(struct edit *edit, struct instr *in) {
 /* V_SUB_U32_e32 %v, %k  ->  V_SUBREV_U32_e32 42, %v
  * In a short form only src0 takes anything but a VGPR. */
 static bool fold_commuted(struct edit *edit, struct instr *in) {
-  if (shortcut(has_trait(in->opcode, IS_VOP3)) || candidate_slot(edit->fn, in)->role != ROLE_SRC1 ||
-      !is_reg(in->src[0]) || same_register(in->src[0], in->src[1]))
+  if (candidate_slot(edit->fn, in)->role != ROLE_SRC1 || !is_reg(in->src[0]) ||
+      same_register(in->src[0], in->src[1]))
     return false;
   substitute(edit->fn, in);
-  return !encodes(edit->fn, in) && commute(edit->fn, in) && propose_folded(edit, in);
+  return commute(edit->fn, in) && propose_folded(edit, in);
 }
 
 /* %d, %c = V_ADD_CO_U32_e64 %k, %v  ->  %d = V_ADD_CO_U32_e32 %k, %v;  %c = COPY $vcc
@@ -165,8 +165,8 @@ struct rule operand_rules[] = {
      OPCODES(S_SETREG_B32, S_SETREG_B32_mode), .prefilter = of_immediate, FOLDS(setreg_immediate)},
     {"untie-mfma", "Untie a matrix accumulator so that a constant can fold", PARITY,
      .traits = IS_MFMA, .prefilter = of_immediate, FOLDS(untie_mfma)},
-    {"fold-commuted", "Commute, and fold into the other source", PARITY, .traits = IS_COMMUTABLE,
-     FOLDS(fold_commuted)},
+    {"fold-commuted", "Commute, and fold into the other source", PARITY,
+     .traits = IS_VOP2 | IS_VOPC, FOLDS(fold_commuted)},
     {"shorten-carry-add", "Move a carry to a dead VCC to make room for a literal", PARITY,
      OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64, V_SUBREV_CO_U32_e64), FOLDS(shorten_carry_add)},
     END_OF_RULES,

@@ -9,15 +9,18 @@ struct halves {
   uint16_t low, high;
 };
 
-/* The source that has the candidate, if it is a pair that no inline constant gives as it is; else
- * -1. */
-static int packed_source(const struct function *fn, const struct instr *in) {
-  const struct slot *slot = candidate_slot(fn, in);
-  if (!is_16_bit_pair(slot->type) || slot->role > ROLE_SRC2)
-    return -1;
-  MIROperand plain =
-      inline_pair(fn, in->opcode, slot->role - ROLE_SRC0, candidate_of(fn)->value.imm);
-  return is_present(plain) && !plain.subreg ? -1 : slot->role - ROLE_SRC0;
+static unsigned candidate_source(const struct function *fn, unsigned opcode) {
+  return slot_at(opcode, candidate_of(fn)->index)->role - ROLE_SRC0;
+}
+
+/* Whether the candidate is for a source that is a pair, and no inline constant gives it as it is.
+ */
+static bool is_awkward_pair(struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref), n = candidate_source(fn, opcode);
+  if (!is_16_bit_pair(slot_at(opcode, candidate_of(fn)->index)->type))
+    return false;
+  MIROperand plain = inline_pair(fn, opcode, n, candidate_of(fn)->value.imm);
+  return !is_present(plain) || plain.subreg;
 }
 
 static struct halves select_halves(uint32_t dword, unsigned mods) {
@@ -50,16 +53,15 @@ static bool deliver_inline(struct edit *edit, struct instr *in, unsigned n, stru
 /* v_pk_add_f16 v0, v1, 0x3c003c00  ->  v_pk_add_f16 v0, v1, 1.0 op_sel_hi:[1,0] */
 static bool packed_inline(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  int n = packed_source(fn, in);
-  return n >= 0 &&
-         deliver_inline(edit, in, n, select_halves(candidate_of(fn)->value.imm, in->mods[n]));
+  unsigned n = candidate_source(fn, in->opcode);
+  return deliver_inline(edit, in, n, select_halves(candidate_of(fn)->value.imm, in->mods[n]));
 }
 
 /* v_pk_add_u16 v0, v1, 0xffe0ffe0  ->  v_pk_sub_u16 v0, v1, 32 op_sel_hi:[1,0]
  * With clamp, the two saturate at different ends. */
 static bool packed_negate(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  if (in->clamp || packed_source(fn, in) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
+  if (in->clamp || candidate_source(fn, in->opcode) != 1 || (in->mods[1] & (MOD_NEG | MOD_ABS)))
     return false;
   struct halves value = select_halves(candidate_of(fn)->value.imm, in->mods[1]);
   in->opcode = in->opcode == V_PK_ADD_U16 ? V_PK_SUB_U16 : V_PK_ADD_U16;
@@ -69,19 +71,17 @@ static bool packed_negate(struct edit *edit, struct instr *in) {
 /* v_cvt_scalef32_pk_fp8_f16 v0, 0x44004400, v1  ->  v_cvt_scalef32_pk_fp8_f16 v0, 4.0, v1 */
 static bool packed_repeat(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  int n = has_trait(in->opcode, IS_VOP3P) ? -1 : packed_source(fn, in);
-  if (n < 0)
-    return false;
+  unsigned n = candidate_source(fn, in->opcode);
   in->src[n] = inline_pair(fn, in->opcode, n, candidate_of(fn)->value.imm);
-  return propose_folded(edit, in);
+  return shortcut(!has_trait(in->opcode, IS_VOP3P)) && propose_folded(edit, in);
 }
 
 struct rule packed_rules[] = {
     {"packed-inline", "Reach a pair of 16-bit constants through op_sel of an inline one", PARITY,
-     .traits = IS_VOP3P, FOLDS(packed_inline)},
+     .traits = IS_VOP3P, .prefilter = is_awkward_pair, FOLDS(packed_inline)},
     {"packed-negate", "Swap a packed add and subtract where the negated constant is inline", PARITY,
-     OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), FOLDS(packed_negate)},
+     OPCODES(V_PK_ADD_U16, V_PK_SUB_U16), .prefilter = is_awkward_pair, FOLDS(packed_negate)},
     {"packed-repeat", "Give a conversion one inline constant for both halves of its source", PARITY,
-     .traits = IS_PACKED, FOLDS(packed_repeat)},
+     .traits = IS_PACKED, .prefilter = is_awkward_pair, FOLDS(packed_repeat)},
     END_OF_RULES,
 };

@@ -43,15 +43,18 @@ static void fold_into_users(struct function *fn, MIRInstrRef move) {
   struct fold *fold = fn->state;
   unsigned reg = MIRGetRegister(move, 0), count;
   MIROperand value = moved_value(move);
-  if (!(reg & MIR_VIRTUAL_REGISTER) || (!is_present(value) && MIRGetOpcode(move) != REG_SEQUENCE))
+  if (!(reg & MIR_VIRTUAL_REGISTER))
     return;
   while ((count = MIRGetUses(fn->ref, reg, fold->uses, fold->capacity)) == fold->capacity)
     fold->uses = NEW(fn, MIRUse, fold->capacity = 4 * fold->capacity + 8);
   fold->had_one_use = count == 1;
-  for (const MIRUse *use = fold->uses; use < fold->uses + count; use++)
-    if (is_open(fn, *use, reg) &&
-        !fold_candidate(fn, use->instr, constant_candidate(fn, *use, move, value)))
-      fold_candidate(fn, use->instr, copied_candidate(fn, *use, move, value));
+  for (const MIRUse *use = fold->uses; use < fold->uses + count; use++) {
+    if (!is_open(fn, *use, reg))
+      continue;
+    struct candidate copied = copied_candidate(fn, *use, move, value);
+    if (!fold_candidate(fn, use->instr, constant_candidate(fn, *use, move, value)))
+      fold_candidate(fn, use->instr, copied);
+  }
 }
 
 static bool apply_table(struct function *fn, struct rule *table, MIRInstrRef ref) {

@@ -23,7 +23,7 @@ static bool literal_into_short_form(struct edit *edit, struct instr *in) {
   edit->fn->state = NULL;
   for (unsigned n = 0; n < 2; n++) {
     MIROperand constant = is_virtual(in->src[n]) ? constant_in(edit->fn, in->src[n]) : NO_OPERAND;
-    if (!is_present(constant))
+    if (shortcut(!is_present(constant)))
       continue;
     struct instr folded;
     copy_instr(&folded, in);

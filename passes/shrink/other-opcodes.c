@@ -65,10 +65,11 @@ static bool adds_high_half(struct function *fn, MIRInstrRef ref) {
  * %hi, %out = v_addc_u32 %m.sub1, %y, %c */
 static bool mad64_carry_out(struct edit *edit, struct instr *high) {
   struct function *fn = edit->fn;
-  struct instr low, mad;
+  struct instr low = {.opcode = NO_OPCODE}, mad = low;
   MIROperand product = high->src[high->src[0].subreg != SUB1];
-  if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
-      !read_source(edit, high, product, &mad) ||
+  read_only_source(edit, high, high->src[2], &low);
+  read_source(edit, high, product, &mad);
+  if (low.opcode != V_ADD_CO_U32_e64 ||
       !opcode_in(mad.opcode, OPCODES(V_MAD_U64_U32_e64, V_MAD_U64_U32_gfx11_e64)) ||
       mad.dst.reg != product.reg || !same_operand(mad.src[2], imm_operand(0)) || mad.clamp)
     return false;

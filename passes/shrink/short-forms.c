@@ -151,7 +151,7 @@ static bool hint_vcc(struct edit *edit, struct instr *in) {
 
 /* From gfx1030 on, a result can be thrown away, and then needs no SGPR. */
 static bool null_saves_registers(const struct function *fn) {
-  return !is_allocated(fn) && has_feature(fn, FEATURE_gfx10_3_insts);
+  return shortcut(!is_allocated(fn)) && has_feature(fn, FEATURE_gfx10_3_insts);
 }
 
 static bool has_unused_mask(struct function *fn, MIRInstrRef ref) {

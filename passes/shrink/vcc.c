@@ -32,7 +32,7 @@ struct range {
   unsigned reg, readers, short_forms;
   unsigned next;      /* the first range that starts where this one has ended */
   unsigned carry_out; /* if its last reader is an add with carry, that one's result */
-  bool is_in_vcc, is_fixed, is_killed, is_chosen;
+  bool is_in_vcc, is_fixed, is_chosen;
   unsigned spare; /* where a range in VCC can go instead */
 
   int64_t total;     /* its own worth, and that of the best ranges behind it */
@@ -55,15 +55,12 @@ static unsigned lowest(sgpr_set set) {
 }
 
 /* Whether the operand could as well name VCC, or any other SGPR. */
-static bool is_renamable(const struct function *fn, MIRInstrRef ref, unsigned index) {
+static bool is_renamable(MIRInstrRef ref, unsigned index) {
   unsigned opcode = MIRGetOpcode(ref);
   MIROperand op = MIRGetOperand(ref, index);
-  if (op.tied || op.early_clobber || !has_trait(opcode, IS_SALU | IS_VALU) ||
-      is_conditional_move(opcode) ||
-      has_trait(opcode, IS_VARIADIC | IS_CALL | IS_TERMINATOR | IS_SDWA))
-    return false;
-  int wanted = MIRGetOperandClass(fn->ref, opcode, index); /* an implicit operand has none */
-  return wanted != MIRNoClass && MIRClassContains(fn->ref, wanted, fn->vcc);
+  return !op.implicit && !op.tied && !op.early_clobber && has_trait(opcode, IS_SALU | IS_VALU) &&
+         !is_conditional_move(opcode) &&
+         !has_trait(opcode, IS_VARIADIC | IS_CALL | IS_TERMINATOR | IS_SDWA);
 }
 
 static struct range *open_range(struct ranges *ranges, MIRInstrRef def, unsigned reg) {
@@ -82,16 +79,15 @@ static struct range *range_in(struct ranges *ranges, unsigned reg) {
   return dwords ? &ranges->list[ranges->in_dword[lowest(dwords)]] : NULL;
 }
 
-static void add_read(struct ranges *ranges, MIRInstrRef ref, unsigned index, MIRGlance op) {
-  sgpr_set dwords = sgprs_of(op.value);
+static void add_read(struct ranges *ranges, MIRInstrRef ref, unsigned index, unsigned reg) {
+  sgpr_set dwords = sgprs_of(reg);
   for (sgpr_set left = dwords & ranges->open; left; left &= left - 1) {
     struct range *range = &ranges->list[ranges->in_dword[lowest(left)]];
-    range->is_fixed |= op.value != range->reg || (dwords & ~ranges->open) ||
+    range->is_fixed |= reg != range->reg || (dwords & ~ranges->open) ||
                        (range->last != ref && ++range->readers > MAX_READERS) ||
-                       !is_renamable(ranges->fn, ref, index);
+                       !is_renamable(ref, index);
     range->last = ref;
     range->next = ranges->count;
-    range->is_killed = op.is_last;
   }
 }
 
@@ -100,17 +96,17 @@ static void add_writes(struct ranges *ranges, MIRInstrRef ref, struct masks mask
                        sgpr_set written) {
   struct function *fn = ranges->fn;
   unsigned first = ranges->count;
-  bool opens_vcc = (written & sgprs_of(fn->vcc)) && masks.out != fn->vcc;
-  bool opens_mask =
-      masks.out == null_mask(fn) || (sgprs_of(masks.out) && !MIRIsReserved(fn->ref, masks.out));
-  if (opens_mask && range_in(ranges, masks.in))
-    range_in(ranges, masks.in)->carry_out = first + opens_vcc;
+  const struct range *in = range_in(ranges, masks.in);
+  ptrdiff_t carry_in = in ? in - ranges->list : -1; /* the list may move */
   ranges->open &= ~written;
-  if (opens_vcc)
+  if ((written & sgprs_of(fn->vcc)) && masks.out != fn->vcc)
     open_range(ranges, ref, fn->vcc)->is_fixed =
-        MIRGetRegister(ref, 0) != fn->vcc || !is_renamable(fn, ref, 0);
-  if (opens_mask)
+        MIRGetRegister(ref, 0) != fn->vcc || !is_renamable(ref, 0);
+  if (masks.out == null_mask(fn) || (sgprs_of(masks.out) && !MIRIsReserved(fn->ref, masks.out))) {
+    if (carry_in >= 0)
+      ranges->list[carry_in].carry_out = ranges->count;
     open_range(ranges, ref, masks.out)->short_forms = !masks.in;
+  }
   while (first < ranges->count)
     ranges->list[first++].next = ranges->count;
 }
@@ -121,10 +117,9 @@ static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
     unsigned reg = MIRGetRegister(ref, index);
     if (register_table[reg].bank != BANK_SGPR || shortcut(reg == EXEC))
       continue;
-    MIRGlance op = MIRGlanceAtOperand(ref, index);
-    if (op.is_use || is_conditional_move(MIRGetOpcode(ref)))
-      add_read(ranges, ref, index, op);
-    written |= op.is_def ? sgprs_of(op.value) : 0;
+    if (!MIRIsDef(ref, index) || is_conditional_move(MIRGetOpcode(ref)))
+      add_read(ranges, ref, index, reg);
+    written |= MIRIsDef(ref, index) ? sgprs_of(reg) : 0;
   }
   /* No mask is given VCC across a call. */
   written |= has_trait(MIRGetOpcode(ref), IS_CALL) ? VCC_BITS : 0;
@@ -160,7 +155,7 @@ static void find_ranges(struct ranges *ranges, MIRBlockRef block) {
   }
   for (; ranges->open; ranges->open &= ranges->open - 1) {
     struct range *range = &ranges->list[ranges->in_dword[lowest(ranges->open)]];
-    if (!range->is_killed && listed_live_out(block, units_of_register(range->reg))) {
+    if (listed_live_out(block, units_of_register(range->reg))) {
       range->is_fixed = true;
       range->next = ranges->count;
       range->carry_out = 0;
