@@ -2,7 +2,6 @@
  *
  * A trace says of each bit of a result which bit of which register it is. The rules guess one
  * instruction from that, and take it if its own trace is the same. */
-#include "core/analysis/lanes.h"
 #include "passes/combine/combine.h"
 
 #include <string.h>
@@ -101,7 +100,8 @@ static bool is_constant_bit(const struct trace *trace, unsigned i) {
   return trace->bits.at[i] <= BIT_ONE;
 }
 static MIROperand source_at(const struct trace *trace, unsigned i) {
-  return trace->sources[trace->bits.at[i] / 32 - 1];
+  unsigned n = trace->bits.at[i] / 32;
+  return n ? trace->sources[n - 1] : imm_operand(0);
 }
 /* How far to the right bit `i` has moved. */
 static int shift_at(const struct trace *trace, unsigned i) {
@@ -125,10 +125,28 @@ static struct edit *begin(const struct trace *trace, unsigned rule) {
   return edit;
 }
 
+/* The coalescer would make an argument part of a tuple that it is copied to, and so have the tuple
+ * live beside the other arguments. Beyond those, a callee need not save runs of only eight. */
+static bool puts_argument_in_tuple(const struct trace *trace, MIROperand value) {
+  enum { MAX_USES = 8, RUN_BITS = 8 * 32 };
+  const struct function *fn = trace->fn;
+  MIRInstrRef def = def_of(fn, value);
+  MIRUse uses[MAX_USES];
+  bool is_argument = def && MIRGetOpcode(def) == COPY && is_physical(MIRGetOperand(def, 1));
+  unsigned count = is_argument ? MIRGetUses(fn->ref, trace->root->dst.reg, uses, MAX_USES) : 0;
+  for (unsigned i = 0; i < count; i++)
+    if (MIRGetOpcode(uses[i].instr) == REG_SEQUENCE &&
+        bits_of(fn, MIRGetOperand(uses[i].instr, 0)) > RUN_BITS)
+      return true;
+  return false;
+}
+
 /* v_and_b32 t, 0xfff, x
  * v_and_b32 d, 0xffff, t    ->    d = t
  * s_add_i32 d, 0, 1000      ->    s_mov_b32 d, 1000 */
 static bool known_result(const struct trace *trace, MIROperand value) {
+  if (puts_argument_in_tuple(trace, value))
+    return false;
   struct edit *edit = begin(trace, KNOWN_RESULT);
   /* A move is no cheaper than what it replaces, but its readers may yet take it in. */
   add_cost(edit, trace->root->ref, (struct cost){.bytes = -1});
@@ -204,9 +222,9 @@ static bool scaled_byte(struct trace *trace, MIROperand addend) {
   unsigned low = 0;
   while (low < 8 && is_constant_bit(trace, low))
     low++;
-  int scale = (int)low - trace->bits.at[low] % 8;
-  if (trace->bits.at[low] <= BIT_UNKNOWN || scale < 0 || scale > 7 || !trace->depth)
+  if (shortcut(!trace->depth) || shortcut(trace->bits.at[low] <= BIT_UNKNOWN))
     return false;
+  unsigned scale = (low - trace->bits.at[low]) % 8;
   MIROperand factors = imm32(1u << ((trace->bits.at[low] & 24) + scale));
   struct operation guess = {OP_DOT, .arg = {source_at(trace, low), factors, imm_operand(0)}};
   if (!explains(trace, guess) || waits_for_dot(fn, guess.arg[0]))
@@ -218,28 +236,6 @@ static bool scaled_byte(struct trace *trace, MIROperand addend) {
   return compute_instead(edit, trace->root, guess) && commit(edit);
 }
 
-/* `x` shifted right by whole bytes less than `*shift`, as an instruction shortly before the root
- * has it, or NO_OPERAND. What is left to shift goes to `*shift`. */
-static MIROperand partly_shifted(const struct trace *trace, MIROperand x, int *shift) {
-  enum { MAX_USES = 16 };
-  if (*shift % 8 == 0)
-    return x;
-  MIRUse uses[MAX_USES];
-  unsigned count = MIRGetUses(trace->fn->ref, x.reg, uses, MAX_USES);
-  for (unsigned i = 0; i < count; i++) {
-    struct operation other;
-    if (!read_operation(trace->fn, uses[i].instr, &other) || other.first != OP_LSHR ||
-        other.alu != VECTOR || !same_operand(other.arg[0], x) || !is_imm(other.arg[1]))
-      continue;
-    int rest = *shift - (int)(other.arg[1].imm & 31);
-    if (rest > 0 && rest % 8 == 0 && is_shortly_before(other.ref, trace->root->ref)) {
-      *shift = rest;
-      return same_lanes(trace->fn, other.ref, trace->root->ref) ? as_source(other.dst) : NO_OPERAND;
-    }
-  }
-  return NO_OPERAND;
-}
-
 /* v_lshrrev_b32 s, 6, x
  * v_lshrrev_b32 t, 14, x          v_lshrrev_b32 s, 6, x
  * v_and_b32 d, 0xfc, t      ->    v_and_b32_sdwa d, s, 0xfc src0_sel:BYTE_1
@@ -247,29 +243,36 @@ static MIROperand partly_shifted(const struct trace *trace, MIROperand x, int *s
 static bool masked_byte(struct trace *trace, unsigned low) {
   struct function *fn = trace->fn;
   uint32_t mask = ~positions_of(&trace->bits, BIT_ZERO);
-  int shift = shift_at(trace, low);
+  unsigned shift = shift_at(trace, low) & 31;
   MIROperand x = source_at(trace, low);
-  if (!has_feature(fn, FEATURE_sdwa_scalar) || !is_plain(trace->root, OP_AND) || !is_vgpr(fn, x) ||
-      mask > 0xff || shift < 8 || shift > __builtin_clz(mask) || shift == 16 || shift == 24)
+  struct operation shifted = {OP_LSHR, OP_AND, .arg = {x, imm_operand(shift), imm32(mask)}};
+  if (shortcut(!has_feature(fn, FEATURE_sdwa_scalar)) || !is_plain(trace->root, OP_AND) ||
+      mask > 0xff || shift == 16 || shift == 24 || !explains(trace, shifted))
     return false;
-  for (unsigned i = 0; i < 8; i++)
-    if ((mask >> i & 1) && trace->bits.at[i] != trace->bits.at[low] + i - low)
-      return false;
-  MIROperand source = partly_shifted(trace, x, &shift);
-  if (!is_present(source))
+  unsigned byte = shift % 8 ? 1 : shift / 8;
+  for (; 8 * byte < shift; byte++)
+    if (find_nearby(fn, trace->root->ref, OP_LSHR, x, imm_operand(shift - 8 * byte), &shifted))
+      break;
+  if (8 * byte > shift)
     return false;
+  x = shift % 8 ? as_source(shifted.dst) : x;
   struct edit *edit = begin(trace, MASKED_BYTE);
   /* LLVM allows SDWA no constant, not even an inline one. */
   struct instr and = {.opcode = V_AND_B32_sdwa,
                       .dst = trace->root->dst,
-                      .src = {source, shared_constant(edit, trace->root->ref, RC_SReg_32, mask)}};
-  set_named_operand(&and, NAME_src0_sel, imm_operand(SDWA_BYTE_0 + shift / 8));
+                      .src = {x, shared_constant(edit, trace->root->ref, RC_SReg_32, mask)}};
+  set_named_operand(&and, NAME_src0_sel, imm_operand(SDWA_BYTE_0 + byte));
   return insert_before(edit, trace->root->ref, &and) && retire(edit, trace->root->ref) &&
          commit(edit);
 }
 
+static bool is_undefined(const struct function *fn, MIROperand op) {
+  MIRInstrRef def = def_of(fn, op);
+  return def && MIRGetOpcode(def) == IMPLICIT_DEF;
+}
+
 static bool use_trace(struct trace *trace) {
-  if (memchr(trace->bits.at, BIT_UNKNOWN, sizeof trace->bits.at))
+  if (shortcut(memchr(trace->bits.at, BIT_UNKNOWN, sizeof trace->bits.at)))
     return false;
   uint32_t ones = positions_of(&trace->bits, BIT_ONE);
   uint32_t moved = ~(ones | positions_of(&trace->bits, BIT_ZERO));
@@ -279,9 +282,10 @@ static bool use_trace(struct trace *trace) {
   if (shortcut(!shift_at(trace, low)) &&
       same_bits(trace, bits_of_source(trace, source_at(trace, low))))
     return known_result(trace, source_at(trace, low));
-  /* A half that is already in its place may need no move. */
+  /* A half that is already in its place may need no move, and an undefined one needs none. */
   if (trace->root->first == OP_JOIN)
-    return shift_at(trace, low) && bit_field(trace, low, high);
+    return shift_at(trace, low) && !is_undefined(trace->fn, trace->root->arg[1]) &&
+           bit_field(trace, low, high);
   if (!trace->depth)
     return false;
   /* SDWA selects a byte for free. */
@@ -302,7 +306,7 @@ static bool adds_scaled_byte(struct function *fn, const struct operation *root) 
   }
   for (unsigned n = 0; n < 2 && is_plain(root, OP_ADD); n++) {
     struct operation feeder;
-    if (!read_mover(fn, root->ref, root->arg[n], &feeder))
+    if (shortcut(!read_mover(fn, root->ref, root->arg[n], &feeder)))
       continue;
     trace.depth = 0;
     trace.bits = bits_of_argument(&trace, root->ref, root->arg[n], 2);

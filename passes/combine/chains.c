@@ -50,7 +50,8 @@ static bool grow(const struct function *fn, struct chain *chain) {
   unsigned place = 0;
   for (unsigned i = 0; i < chain->count && (!best.first || best.second); i++) {
     const struct term *term = &chain->terms[i];
-    if (term->kind || !read_feeder(fn, term->reader, term->arg[0], &feeder) || feeder.alu != VECTOR)
+    if (term->kind || !read_feeder(fn, term->reader, term->arg[0], &feeder) ||
+        feeder.alu != VECTOR || will_absorb(fn, &feeder))
       continue;
     if (feeder.second ? feeder.second == chain->kind && !best.first
                       : has_fused(fn, feeder.first, chain->kind)) {
@@ -77,7 +78,7 @@ static unsigned fewest_instrs(const struct chain *chain) {
 static bool is_ready_before(struct function *fn, const struct term *a, const struct term *b) {
   MIRInstrRef first = a->kind ? a->reader : def_of(fn, a->arg[0]);
   MIRInstrRef second = b->kind ? b->reader : def_of(fn, b->arg[0]);
-  return second && first != second && (!first || precedes(fn, first, second));
+  return second && (!first || precedes(fn, first, second));
 }
 
 /* Early terms go first, so that their registers are free soon and nothing waits for a late one. */
@@ -122,9 +123,10 @@ static unsigned lay_out(const struct chain *chain, MIROperand so_far, struct ope
 }
 
 static bool fits(const struct function *fn, struct operation step, MIROperand dst) {
-  struct instr in;
+  struct instr in = {0};
   step.dst = dst;
-  return make_instr(fn, &step, &in) && encode_somehow(fn, &in);
+  make_instr(fn, &step, &in);
+  return encode_somehow(fn, &in);
 }
 
 /* An instruction reads only so many SGPRs and literals. Where too many meet, the first term goes to
@@ -170,15 +172,13 @@ static bool regroup_chain(struct edit *edit, struct instr *in) {
     return false;
   sort_terms(fn, &chain);
   unsigned count = find_steps(fn, &chain, root.dst, steps);
-  for (unsigned i = 0; i < count; i++) {
-    for (unsigned n = 0; n < 3 && i; n++)
+  for (unsigned i = 1; i < count; i++) {
+    steps[i - 1].dst = new_result(fn, VECTOR);
+    for (unsigned n = 0; n < 3; n++)
       if (same_operand(steps[i].arg[n], root.dst))
         steps[i].arg[n] = steps[i - 1].dst;
-    steps[i].dst = i + 1 < count ? new_result(fn, VECTOR) : root.dst;
-    if (!build_operation(edit, in->ref, &steps[i]))
-      return false;
   }
-  return count && retire(edit, in->ref);
+  return count && compute_in_steps(edit, &root, steps, count);
 }
 
 struct rule chain_rules[] = {

@@ -1,5 +1,6 @@
 #include "passes/combine/combine.h"
 #include "core/analysis/budget.h"
+#include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
 #include "core/analysis/pressure.h"
 
@@ -75,7 +76,7 @@ unsigned operators_feeding(const struct function *fn, MIRInstrRef ref) {
   for (unsigned i = 1, count = MIRGetNumOperands(ref); i < count; i++) {
     MIROperand op = reg_operand(MIRGetRegister(ref, i));
     MIRInstrRef def = def_of(fn, op);
-    if (def && MIRGetOpcode(def) == COPY)
+    if (def && shortcut(MIRGetOpcode(def) == COPY))
       def = feeder_of(fn, ref, op);
     enum operator_kind kind = def ? first_operator_of(MIRGetOpcode(def)) : NO_OPERATOR;
     kinds |= (unsigned)(kind && only_user_is(fn, op.reg, ref)) << kind;
@@ -92,7 +93,7 @@ bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
 bool read_origin(const struct function *fn, MIROperand op, struct operation *origin) {
   op = copied_from(fn, op);
   MIRInstrRef def = op.undef ? NULL : def_of(fn, op);
-  return def && read_operation(fn, def, origin) && same_operand(origin->dst, op);
+  return def && read_operation(fn, def, origin);
 }
 
 bool find_nearby(struct function *fn, MIRInstrRef ref, enum operator_kind kind, MIROperand a,
@@ -104,7 +105,7 @@ bool find_nearby(struct function *fn, MIRInstrRef ref, enum operator_kind kind, 
   for (unsigned i = 0; i < count; i++) {
     MIRInstrRef other = uses[i].instr;
     if (first_operator_of(MIRGetOpcode(other)) != kind || !read_operation(fn, other, found) ||
-        found->second || found->alu != VECTOR || !same_value(fn, found->arg[0], a) ||
+        found->alu != VECTOR || !same_value(fn, found->arg[0], a) ||
         !same_value(fn, found->arg[1], b))
       continue;
     if (is_shortly_before(other, ref))
@@ -139,10 +140,14 @@ bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand va
   return insert_before(edit, at, &move);
 }
 
+bool build_shared(struct edit *edit, MIRInstrRef at, const struct instr *in) {
+  add_cost(edit, at, add_costs((struct cost){0}, cost_of(edit->fn, in), -1));
+  return insert_before(edit, at, in);
+}
+
 MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value) {
   struct instr move = move_of(edit->fn, new_register(edit->fn, reg_class), imm32(value));
-  insert_before(edit, at, &move);
-  add_cost(edit, at, add_costs((struct cost){0}, cost_of(edit->fn, &move), -1));
+  build_shared(edit, at, &move);
   return move.dst;
 }
 
@@ -156,17 +161,29 @@ bool build_instr(struct edit *edit, MIRInstrRef at, struct instr *in) {
   return insert_before(edit, at, in);
 }
 
-bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *op) {
-  struct instr in;
-  return make_instr(edit->fn, op, &in) && build_instr(edit, at, &in);
+/* Whether a constant for `opcode` at `at` will serve more than once: in a loop, or in code that
+ * repeats, and so has that opcode or the old one again close by. */
+static bool serves_often(struct function *fn, MIRInstrRef at, unsigned opcode) {
+  enum { REACH = 32 };
+  MIRInstrRef before = at, after = at;
+  for (unsigned i = 0; i < REACH; i++) {
+    before = before ? MIRGetPreviousInstr(before) : NULL;
+    after = after ? MIRGetNextInstr(after) : NULL;
+    if ((before && MIRGetOpcode(before) == opcode) ||
+        (after && MIRGetOpcode(after) == MIRGetOpcode(at)))
+      return true;
+  }
+  return loop_of(fn, at);
 }
 
-bool build_shared(struct edit *edit, MIRInstrRef at, const struct operation *op) {
+bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *op) {
   struct instr in;
-  if (!make_instr(edit->fn, op, &in) || !encode_somehow(edit->fn, &in))
+  if (!make_instr(edit->fn, op, &in))
     return false;
-  add_cost(edit, at, add_costs((struct cost){0}, cost_of(edit->fn, &in), -1));
-  return insert_before(edit, at, &in);
+  /* To save one instruction for a literal's move that serves only once makes the code longer. */
+  if (!encode_somehow(edit->fn, &in) && !serves_often(edit->fn, at, in.opcode))
+    add_cost(edit, at, (struct cost){.vector_slots = 1, .other_slots = -1});
+  return build_instr(edit, at, &in);
 }
 
 unsigned wide_multiply_add(const struct function *fn, bool is_signed) {
@@ -193,8 +210,18 @@ bool retire(struct edit *edit, MIRInstrRef ref) {
   return may_change(edit->fn);
 }
 
+bool compute_in_steps(struct edit *edit, const struct operation *root, struct operation *steps,
+                      unsigned count) {
+  steps[count - 1].dst = root->dst;
+  for (unsigned i = 0; i < count; i++) {
+    steps[i].alu = root->alu;
+    if (!build_operation(edit, root->ref, &steps[i]))
+      return false;
+  }
+  count_savings(edit, root, steps, count);
+  return retire(edit, root->ref);
+}
+
 bool compute_instead(struct edit *edit, const struct operation *root, struct operation op) {
-  op.alu = root->alu;
-  op.dst = root->dst;
-  return build_operation(edit, root->ref, &op) && retire(edit, root->ref);
+  return compute_in_steps(edit, root, &op, 1);
 }

@@ -43,7 +43,8 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
 /* The same, as an operation. */
 bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
                  struct operation *feeder);
-/* The operation that computes `op`, wherever it is and whoever else reads it. */
+/* The operation that writes `op`, wherever it is and whoever else reads it. Of logic on 64 bits
+ * that may be a half, and of an add or a subtraction its carry. */
 bool read_origin(const struct function *fn, MIROperand op, struct operation *origin);
 /* Finds the vector operation kind(a, b) close to `ref`, on either side and in the same lanes. */
 bool find_nearby(struct function *fn, MIRInstrRef ref, enum operator_kind kind, MIROperand a,
@@ -70,7 +71,7 @@ static inline bool may_be_fed(const struct function *fn, MIRInstrRef ref, unsign
 }
 
 /* Two that several rules share. The operators of both instructions may be part of a fused opcode,
- * or the feeder may shift right. */
+ * or the feeder may be a shift. */
 bool may_be_link(struct function *fn, MIRInstrRef ref);
 bool is_fed_by_shift(struct function *fn, MIRInstrRef ref);
 
@@ -84,8 +85,8 @@ bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand va
 /* A register of this class with a constant that many instructions will want. LLVM merges such moves
  * and takes them out of loops, so this one counts for nothing. */
 MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value);
-/* Inserts an operation that LLVM will merge with its like, or take out of its loop. */
-bool build_shared(struct edit *edit, MIRInstrRef at, const struct operation *op);
+/* Inserts an instruction that LLVM will merge with its like, or take out of its loop. */
+bool build_shared(struct edit *edit, MIRInstrRef at, const struct instr *in);
 /* The chip's opcode for a 64-bit product of two dwords, plus 64 bits. */
 unsigned wide_multiply_add(const struct function *fn, bool is_signed);
 /* A new register for a result of this unit. */
@@ -95,7 +96,18 @@ MIROperand unused_carry(const struct function *fn);
 
 /* Erases `ref`, and what only it has needed. This comes last in an edit. Returns may_change(). */
 bool retire(struct edit *edit, MIRInstrRef ref);
-/* Puts `op` in the place of `root`, without root's flags. */
+/* Puts operations in the place of `root`, without root's flags. The last gets root's result. */
+bool compute_in_steps(struct edit *edit, const struct operation *root, struct operation *steps,
+                      unsigned count);
 bool compute_instead(struct edit *edit, const struct operation *root, struct operation op);
+
+/* ---- What later passes save anyway; see savings.c ---- */
+
+/* Whether LLVM will have `op` select a part of a source, and drop the instruction that does so. */
+bool will_absorb(const struct function *fn, const struct operation *op);
+/* Adds to the cost what later passes would have saved of `root` and its feeders, less that of the
+ * steps. */
+void count_savings(struct edit *edit, const struct operation *root, const struct operation *steps,
+                   unsigned count);
 
 #endif

@@ -1,4 +1,5 @@
 /* 16-bit values. */
+#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 /* ---- Reading a high half where it is ---- */
@@ -70,9 +71,9 @@ static bool read_high_half(struct edit *edit, MIRInstrRef ref, unsigned reg, MIR
       changed = high_store(opcode);
     } else if (permutes) {
       changed = n < 2 && permute_high_half(edit, &in, n, &selector) ? opcode : NO_OPCODE;
-    } else if (n < 3 && !(in.mods[n] & MOD_OP_SEL)) {
+    } else if (with_op_sel(opcode) != NO_OPCODE) {
+      changed = in.mods[n] & MOD_OP_SEL ? NO_OPCODE : with_op_sel(opcode);
       in.mods[n] |= MOD_OP_SEL;
-      changed = with_op_sel(opcode);
     }
     if (changed == NO_OPCODE)
       return false;
@@ -109,7 +110,17 @@ static bool high_half_source(struct edit *edit, struct instr *in) {
 }
 
 bool is_fed_by_shift(struct function *fn, MIRInstrRef ref) {
-  return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_LSHR, OP_ASHR));
+  return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_SHL, OP_ASHR));
+}
+
+/* Whether a constant is also needed where no shift feeds, and so stays beside a raised copy. */
+static bool stays_needed(const struct function *fn, MIROperand constant) {
+  MIRUse uses[MAX_READERS];
+  unsigned count = is_virtual(constant) ? MIRGetUses(fn->ref, constant.reg, uses, MAX_READERS) : 0;
+  for (unsigned i = 0; i < count; i++)
+    if (!(operators_feeding(fn, uses[i].instr) & 1u << OP_LSHR))
+      return true;
+  return false;
 }
 
 /* v_lshrrev_b32 t, 16, x
@@ -128,7 +139,8 @@ static bool select_high_half(struct edit *edit, struct instr *in) {
         read_feeder(fn, in->ref, root.arg[n], &shifts[n]) && takes_high_half(fn, &shifts[n]);
   if (!(is_shift[0] && is_shift[1]) &&
       (is_shift[0] == is_shift[1] || !holds_number(fn, root.arg[is_shift[0]], &constant) ||
-       !fits_unsigned(constant, 16)))
+       !fits_unsigned(constant, 16) ||
+       (stays_needed(fn, root.arg[is_shift[0]]) && !loop_of(fn, in->ref))))
     return false;
   struct operation select = root;
   select.dst = new_result(fn, VECTOR);

@@ -50,8 +50,7 @@ static bool whole_product(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   MIROperand a = as_source(in->src[0]), b = as_source(in->src[1]);
   struct operation low;
-  if (!is_virtual(in->dst) || has_modifiers(in) ||
-      !(find_nearby(fn, in->ref, OP_MUL, a, b, &low) ||
+  if (!(find_nearby(fn, in->ref, OP_MUL, a, b, &low) ||
         find_nearby(fn, in->ref, OP_MUL, b, a, &low)) ||
       !has_registers_to_spare(fn) || fills_its_share(fn))
     return false;
@@ -91,8 +90,7 @@ struct clamp {
 
 static bool read_clamp(const struct function *fn, MIRInstrRef ref, struct clamp *clamp) {
   struct operation *outer = &clamp->outer, inner;
-  if (!read_operation(fn, ref, outer) || outer->first < OP_MIN_I || outer->first > OP_MAX_U ||
-      outer->second || outer->alu != VECTOR)
+  if (!read_operation(fn, ref, outer))
     return false;
   for (unsigned n = 0; n < 2; n++) {
     if (!read_feeder(fn, ref, outer->arg[n], &inner) || inner.alu != VECTOR ||
@@ -164,8 +162,11 @@ static bool clamp_to_median(struct edit *edit, struct instr *in) {
     enum alu alu = fn->generation > GFX9 ? SCALAR : VECTOR;
     struct operation bound = {clamp.outer.first, .alu = alu, .arg = {clamp.first, clamp.last},
                               .dst = median.src[1] = new_result(fn, alu)};
+    struct instr shared = {0};
+    make_instr(fn, &bound, &shared);
+    encode_somehow(fn, &shared);
     if (!has_registers_to_spare(fn) || fills_half_with_gaps(fn) ||
-        !build_shared(edit, in->ref, &bound))
+        !build_shared(edit, in->ref, &shared))
       return false;
   }
   return build_instr(edit, in->ref, &median) && retire(edit, in->ref);
@@ -176,9 +177,9 @@ static bool clamp_to_median(struct edit *edit, struct instr *in) {
 /* A select by a mask that s_cselect made of SCC is a select by SCC, at that place. */
 static MIROperand select_by_scc(struct edit *edit, const struct operation *select) {
   struct function *fn = edit->fn;
-  struct instr mask;
-  if (!read_def(fn, copied_from(fn, select->arg[2]), &mask) ||
-      mask.opcode != (fn->wave32 ? S_CSELECT_B32 : S_CSELECT_B64) ||
+  struct instr mask = {0};
+  read_def(fn, copied_from(fn, select->arg[2]), &mask);
+  if (mask.opcode != (fn->wave32 ? S_CSELECT_B32 : S_CSELECT_B64) ||
       !is_shortly_before(mask.ref, select->ref) || !same_operand(mask.src[0], imm_operand(-1)) ||
       !same_operand(mask.src[1], imm_operand(0)) || !is_imm(select->arg[0]) ||
       !is_imm(select->arg[1]))

@@ -183,22 +183,26 @@ static uint8_t table_of_node(const struct tree *tree, struct cut *cut, unsigned 
 
 /* ---- The rules ---- */
 
-static bool follow_plan(struct edit *edit, const struct operation *root, const struct cut *cut,
-                        MIROperand dst) {
+static bool follow_plan(struct edit *edit, const struct operation *root, const struct cut *cut) {
   const struct plan *plan = cut->plan;
   MIROperand choices[CHOICES] = {[ZEROS] = imm_operand(0), [ONES] = imm_operand(-1)};
   for (unsigned n = 0; n < INPUTS; n++)
     choices[n] = n < cut->input_count ? cut->inputs[n] : imm_operand(0);
-  for (unsigned i = 0; i < plan->length; i++) {
-    const struct step *step = &plan->steps[i];
-    struct operation op = {step->form.first, step->form.second, root->alu, .table = plan->table};
+  struct operation ops[MAX_STEPS + 1];
+  unsigned count = 0;
+  for (const struct step *step = plan->steps; count < MAX_STEPS && count < plan->length;
+       step++, count++) {
+    ops[count] = (struct operation){step->form.first, step->form.second, .table = plan->table};
     for (unsigned n = 0; n < step->form.arity; n++)
-      op.arg[n] = choices[step->args[n]];
-    choices[EARLIER] = op.dst = i + 1 < plan->length ? new_result(edit->fn, root->alu) : dst;
-    if (!build_operation(edit, root->ref, &op))
-      return false;
+      ops[count].arg[n] = choices[step->args[n]];
+    if (count + is_all_logic(root) < plan->length)
+      choices[EARLIER] = ops[count].dst = new_result(edit->fn, root->alu);
   }
-  return plan->length || build_move(edit, root->ref, dst, choices[plan->steps->args[0]]);
+  MIROperand result = choices[count ? EARLIER : plan->steps->args[0]];
+  if (!is_all_logic(root))
+    ops[count++] = (struct operation){root->second, .arg = {result, root->arg[2]}};
+  return count ? compute_in_steps(edit, root, ops, count)
+               : build_move(edit, root->ref, root->dst, result) && retire(edit, root->ref);
 }
 
 /* v_bitop3 fuses nearly every tree, and each keeps all three of its inputs live to its end. */
@@ -238,13 +242,8 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
       best_gain = instrs - cut.plan->length;
     }
   }
-  if (!best_gain || (root->alu == VECTOR && may_cost_registers(fn)))
-    return false;
-  if (is_all_logic(root))
-    return follow_plan(edit, root, &best, root->dst) && retire(edit, in->ref);
-  MIROperand term = new_result(fn, root->alu);
-  return follow_plan(edit, root, &best, term) &&
-         compute_instead(edit, root, (struct operation){root->second, .arg = {term, root->arg[2]}});
+  return best_gain && !(root->alu == VECTOR && may_cost_registers(fn)) &&
+         follow_plan(edit, root, &best);
 }
 
 /* s_mov_b32 k.lo, 0

@@ -87,14 +87,13 @@ static bool select_increment(struct edit *edit, struct instr *in) {
 static bool serve_selects(struct edit *edit, const struct instr *compare, bool is_inverse) {
   enum { MAX_SELECTS = 4 };
   struct function *fn = edit->fn;
-  MIRInstrRef readers[MAX_SELECTS];
-  unsigned count = find_readers(fn, compare->ref, compare->sdst, readers, MAX_SELECTS);
+  MIRUse uses[MAX_SELECTS + 1];
+  unsigned count = MIRGetUses(fn->ref, compare->sdst.reg, uses, MAX_SELECTS + 1);
   for (unsigned i = 0; i < count; i++) {
     struct operation select;
-    if (count == UNKNOWN_READERS || !read_operation(fn, readers[i], &select) ||
-        select.first != OP_SELECT || !is_shortly_before(compare->ref, select.ref) ||
-        !same_lanes(fn, compare->ref, select.ref) || select.arg[0].reg == compare->sdst.reg ||
-        select.arg[1].reg == compare->sdst.reg)
+    if (!read_operation(fn, uses[i].instr, &select) || select.first != OP_SELECT ||
+        slot_at(MIRGetOpcode(select.ref), uses[i].index)->role != ROLE_SRC0 + 2 ||
+        !same_lanes(fn, compare->ref, select.ref))
       return false;
     struct instr swapped;
     read_instr(fn, select.ref, &swapped);
@@ -105,7 +104,7 @@ static bool serve_selects(struct edit *edit, const struct instr *compare, bool i
   }
   if (is_inverse)
     changes_value(edit, compare->ref, compare->sdst);
-  return true;
+  return count <= MAX_SELECTS;
 }
 
 /* v_cmp_ge_u32 m, x, y
