@@ -102,13 +102,38 @@ static bool sets_own_m0(unsigned opcode) {
   return has_trait(opcode, INDEXES_REGISTERS) && layout_of(opcode)->implicit_defs[0] == M0;
 }
 
-static bool constant_bus_fits(const struct function *fn, const struct instr *in,
-                              struct scalars *scalars) {
-  for (const uint16_t *reg = layout_of(in->opcode)->implicit_uses; *reg; reg++)
+static bool scalars_fit(const struct function *fn, const struct instr *in) {
+  struct scalars scalars;
+  scalars.literal_count = scalars.literal_bytes = scalars.register_count = 0;
+  const struct layout *layout = layout_of(in->opcode);
+  const struct slot *slots = slot_at(in->opcode, 0);
+  for (unsigned i = layout->slot_count; i-- > 0;) {
+    const struct slot *slot = &slots[i];
+    if (is_modifier(slot->role) || slot->is_def)
+      continue;
+    MIROperand op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : other_operand_at(in, i);
+    /* v_writelane has a path of its own for M0. */
+    if (is_sgpr(fn, op) && !(op.reg == M0 && in->opcode == V_WRITELANE_B32))
+      add_scalar_register(&scalars, op);
+    else if (is_literal_in(fn, slot, op))
+      add_literal(fn, &scalars, slot, op);
+  }
+  if (scalars.literal_count == 2 && adds_offset_to_frame_index(in))
+    scalars.literal_count = 1;
+  if (!has_trait(in->opcode, IS_VALU) || has_trait(in->opcode, MAY_LOAD | MAY_STORE) ||
+      scalars.literal_count > 1)
+    return scalars.literal_count <= 1;
+  for (const uint16_t *reg = layout->implicit_uses; *reg; reg++)
     if (*reg == VCC || (*reg == M0 && !sets_own_m0(in->opcode)))
-      add_scalar_register(scalars, reg_operand(*reg == VCC ? fn->vcc : *reg));
-  unsigned count = scalars->literal_count + scalars->register_count;
-  return count <= 1 || count <= constant_bus_limit(fn, in->opcode);
+      add_scalar_register(&scalars, reg_operand(*reg == VCC ? fn->vcc : *reg));
+  return scalars.literal_count + scalars.register_count <= constant_bus_limit(fn, in->opcode);
+}
+
+static bool has_implicit_scalar(unsigned opcode) {
+  const uint16_t *reg = layout_of(opcode)->implicit_uses;
+  while (*reg && *reg != VCC && *reg != M0)
+    reg++;
+  return *reg;
 }
 
 /* One bit of a memory instruction says whether all of its data is in AGPRs. */
@@ -167,40 +192,22 @@ static bool tie_holds(const struct function *fn, MIROperand def, MIROperand use)
   return same_register(def, use) || (fn->is.ssa && is_virtual(def) && is_virtual(use));
 }
 
-static bool operand_fits(const struct function *fn, const struct instr *in, unsigned index,
-                         MIROperand op, unsigned banks) {
-  const struct slot *slot = slot_at(in->opcode, index);
+/* Counts the operand if it is a literal, or takes the constant bus. */
+static bool operand_fits(const struct function *fn, const struct instr *in, const struct slot *slot,
+                         unsigned index, unsigned *scalar_count) {
+  MIROperand op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : other_operand_at(in, index);
   if (slot->tied_to >= 0 && !tie_holds(fn, operand_at(in, slot->tied_to), op))
     return false;
-  return is_reg(op) ? register_fits(fn, in, index, op, banks)
-                    : is_present(op) && !slot->is_def && constant_fits(fn, in, index, op);
+  if (!is_reg(op)) {
+    *scalar_count += is_literal_in(fn, slot, op);
+    return is_present(op) && !slot->is_def && constant_fits(fn, in, index, op);
+  }
+  unsigned banks = banks_of(fn, op);
+  *scalar_count += banks == BANK_SGPR && !slot->is_def && has_trait(in->opcode, IS_VALU);
+  return register_fits(fn, in, index, op, banks);
 }
 
-/* `checked` has a bit for each explicit operand that is not known to fit its slot. */
-static bool operands_encode(const struct function *fn, const struct instr *in, uint64_t checked) {
-  struct scalars scalars;
-  scalars.literal_count = scalars.literal_bytes = scalars.register_count = 0;
-  const struct slot *slots = slot_at(in->opcode, 0);
-  for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;) {
-    const struct slot *slot = &slots[i];
-    bool is_checked = checked >> i & 1;
-    if (is_modifier(slot->role) || (slot->is_def && !is_checked))
-      continue;
-    MIROperand op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : other_operand_at(in, i);
-    unsigned banks = banks_of(fn, op);
-    if (is_checked && !operand_fits(fn, in, i, op, banks))
-      return false;
-    /* v_writelane has a path of its own for M0. */
-    if (banks == BANK_SGPR && !slot->is_def && !(op.reg == M0 && in->opcode == V_WRITELANE_B32))
-      add_scalar_register(&scalars, op);
-    else if (is_literal_in(fn, slot, op))
-      add_literal(fn, &scalars, slot, op);
-  }
-
-  if (scalars.literal_count == 2 && adds_offset_to_frame_index(in))
-    scalars.literal_count = 1;
-  if (scalars.literal_count > 1)
-    return false;
+static bool operands_agree(const struct function *fn, const struct instr *in) {
   if (has_trait(in->opcode, MAY_LOAD | MAY_STORE))
     return data_banks_agree(fn, in) && keeps_other_half(fn, in);
   if (!has_trait(in->opcode, IS_VALU))
@@ -209,20 +216,29 @@ static bool operands_encode(const struct function *fn, const struct instr *in, u
     return false;
   if (has_trait(in->opcode, CLOBBERS_EARLY) && !spares_its_sources(in))
     return false;
-  if ((in->opcode == V_DIV_SCALE_F32_e64 || in->opcode == V_DIV_SCALE_F64_e64) &&
-      !scales_own_source(in))
-    return false;
-  return constant_bus_fits(fn, in, &scalars);
+  return (in->opcode != V_DIV_SCALE_F32_e64 && in->opcode != V_DIV_SCALE_F64_e64) ||
+         scales_own_source(in);
 }
 
 bool encodes(const struct function *fn, const struct instr *in) {
-  return in->opcode != NO_OPCODE && !has_trait(in->opcode, IS_VARIADIC) &&
-         (has_opcode(fn, in->opcode) || opcode_is_known(in)) && has_place_for_all(fn, in) &&
-         operands_encode(fn, in, UINT64_MAX);
+  if (in->opcode == NO_OPCODE || has_trait(in->opcode, IS_VARIADIC) ||
+      !(has_opcode(fn, in->opcode) || opcode_is_known(in)) || !has_place_for_all(fn, in))
+    return false;
+  const struct slot *slots = slot_at(in->opcode, 0);
+  unsigned scalar_count = 0;
+  for (unsigned i = layout_of(in->opcode)->slot_count; i-- > 0;)
+    if (!is_modifier(slots[i].role) && !operand_fits(fn, in, &slots[i], i, &scalar_count))
+      return false;
+  /* Every instruction has room for one. */
+  bool has_room = !scalar_count || (scalar_count == 1 && !has_implicit_scalar(in->opcode));
+  return operands_agree(fn, in) && (has_room || scalars_fit(fn, in));
 }
 
 bool still_encodes(const struct function *fn, const struct instr *in, unsigned index) {
-  return operands_encode(fn, in, UINT64_C(1) << index);
+  const struct slot *slot = slot_at(in->opcode, index);
+  unsigned scalar_count = 0;
+  return (is_modifier(slot->role) || operand_fits(fn, in, slot, index, &scalar_count)) &&
+         operands_agree(fn, in) && (!scalar_count || scalars_fit(fn, in));
 }
 
 bool encode_as(const struct function *fn, struct instr *in, unsigned opcode) {

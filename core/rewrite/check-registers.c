@@ -15,7 +15,7 @@ struct step {
   MIRInstrRef place;           /* the old instruction that it is, or stands beside */
   const struct change *change; /* NULL if the edit leaves it alone */
   bool is_old, is_new;
-  uint64_t dwords; /* a bit for each dword, modulo 64, that it may name */
+  uint64_t named; /* hash_units() of all that it may name */
 
   /* For the unit that is being followed: */
   struct access access;
@@ -28,7 +28,7 @@ struct stretch {
   struct proposal *edit;
   MIRBlockRef block;
   struct step *steps, *end;
-  uint64_t split_dwords; /* as `dwords`, for those of which a step names one half */
+  uint64_t halves; /* hash_units() of the halves of dwords that a step names */
   struct reg_units unit;
   bool leaves_new_value; /* the edit's own write of the unit reaches the end */
   bool needs_new_value;  /* the edit's write in another block must reach the start */
@@ -36,10 +36,11 @@ struct stretch {
 
 /* ---- Listing the steps ---- */
 
-static uint64_t dword_bits(struct reg_units units) {
-  unsigned first = (units.first + 1 + 2 * units.virtual_reg) / 2 % 64;
-  uint64_t bits = units.count > 60 ? UINT64_MAX : (UINT64_C(2) << units.count / 2) - 1;
-  return bits << first | bits >> 1 >> (63 - first);
+/* A bit for each unit, modulo 64. A virtual register has one in all. */
+static uint64_t hash_units(struct reg_units units) {
+  unsigned first = (units.virtual_reg ? units.virtual_reg : units.first) % 64;
+  uint64_t bits = units.virtual_reg ? 1 : all_units(units);
+  return bits << first | bits >> (-first & 63);
 }
 
 static struct operands operands_at(const struct step *step) {
@@ -52,16 +53,20 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
                                               const struct change *change, bool is_old,
                                               bool is_new) {
   struct step *step = stretch->end++;
-  *step = (struct step){place, change, is_old, is_new, .dwords = 0};
+  *step = (struct step){place, change, is_old, is_new, .named = 0};
   struct operands instr = operands_at(step);
-  if (is_barrier(instr.opcode))
-    step->dwords = UINT64_MAX;
+  uint64_t named = is_barrier(instr.opcode) ? UINT64_MAX : 0;
   for (unsigned i = 0; i < instr.count; i++) {
-    struct reg_units units = units_of(get_operand(&instr, i));
-    uint64_t dwords = units.count ? dword_bits(units) : 0;
-    step->dwords |= dwords;
-    stretch->split_dwords |= units.count == 1 ? dwords : 0;
+    MIROperand op = instr.list ? instr.list[i]
+                               : (MIROperand){MIRRegister, .reg = MIRGetRegister(place, i),
+                                              .subreg = MIRGetSubRegisterIndex(place, i)};
+    if (!is_reg(op) || !op.reg)
+      continue;
+    struct reg_units units = units_of(op);
+    named |= hash_units(units);
+    stretch->halves |= units.count == 1 ? hash_units(units) : 0;
   }
+  step->named = named;
 }
 
 static void add_arrivals(struct stretch *stretch, MIRInstrRef place, bool is_after) {
@@ -159,10 +164,10 @@ static bool writes_dead(const struct operands *instr, struct reg_units unit) {
 
 static void follow_old_code(struct stretch *stretch) {
   const struct step *writer = NULL;
-  uint64_t dword = dword_bits(stretch->unit);
+  uint64_t wanted = hash_units(stretch->unit);
   for (struct step *step = stretch->steps; step < stretch->end; step++) {
     struct operands instr =
-        step->dwords & dword ? operands_at(step) : (struct operands){.opcode = KILL};
+        step->named & wanted ? operands_at(step) : (struct operands){.opcode = KILL};
     step->access = instr.count ? access_in(&instr, stretch->unit) : (struct access){0, 0};
     step->seen = writer;
     if (!step->access.written)
@@ -390,7 +395,7 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
   /* The halves of a dword go together unless something names one of them. */
   unsigned width = count > 1 ? 2 : 1;
   for (unsigned i = 0; i < stretches.count; i++)
-    width = stretches.list[i].split_dwords & dword_bits(units) ? 1 : width;
+    width = stretches.list[i].halves & hash_units(units) ? 1 : width;
   for (unsigned n = 0; n < count; n += width) {
     struct reg_units unit = {units.virtual_reg, units.first + n, width};
     if (shortcut(!unit.virtual_reg && units_in(followed, unit) == all_units(unit)))
@@ -432,11 +437,22 @@ static struct stretches list_stretches(struct proposal *edit) {
   return stretches;
 }
 
+/* Then the rule alone answers for what the instruction reads. */
+static bool only_changes_sources(const struct proposal *edit) {
+  bool changes_result = false;
+  FOR_EACH(const struct difference, difference, edit->differences) {
+    changes_result |= difference->op.def;
+  }
+  return !(changes_result || edit->changes.count > 1 || edit->transfers.count);
+}
+
 const char *check_registers(struct proposal *edit) {
   unsigned count = 0, capacity = edit->differences.count;
   FOR_EACH(const struct transfer, transfer, edit->transfers) {
     capacity += transfer->from->was.count;
   }
+  if (shortcut(!capacity))
+    return NULL;
   MIROperand *wanted = scratch(edit, capacity * sizeof *wanted);
   FOR_EACH(const struct difference, difference, edit->differences) {
     difference->change->is_traced |= !is_virtual(difference->op) || !edit->fn->is.ssa;
@@ -460,6 +476,8 @@ const char *check_registers(struct proposal *edit) {
     return NULL;
   if (edit->rule->group != REQUIRED && survey_of(edit->fn)->hides_effects)
     return "the function has effects that its operands do not show";
+  if (shortcut(only_changes_sources(edit)))
+    return NULL;
   struct stretches stretches = list_stretches(edit);
   struct reg_set followed = {{0}};
   const char *refusal = NULL;

@@ -18,7 +18,7 @@ __attribute__((noinline)) void *enlarged(struct function *fn, void *items, unsig
 void *scratch(struct proposal *edit, size_t size) {
   if (edit->scratch_used + size > edit->scratch_size) {
     edit->scratch_size = 2 * (edit->scratch_size + size) + 1024;
-    edit->scratch = pass_memory(edit->fn, edit->scratch_size, 1);
+    edit->scratch = raw_memory(edit->fn, edit->scratch_size);
     edit->scratch_used = 0;
   }
   edit->scratch_used += size;
