@@ -61,14 +61,14 @@ static struct block *meet_predecessors(const struct cfg *cfg, struct block *bloc
   return meet;
 }
 
-/* One sweep is enough unless a loop has a second entry, and the next shows that. */
-static void find_dominators(const struct cfg *cfg, bool has_cycle) {
+/* One sweep is enough unless a loop has a second entry. */
+static void find_dominators(const struct cfg *cfg, bool is_irreducible) {
   unsigned mark = 0;
   for (bool again = true; again;) {
     again = false;
     for (unsigned i = 1; i < cfg->count; i++) {
       struct block *meet = meet_predecessors(cfg, cfg->order[i], ++mark);
-      again |= has_cycle && meet != cfg->order[i]->dominator;
+      again |= is_irreducible && meet != cfg->order[i]->dominator;
       cfg->order[i]->dominator = meet;
     }
   }
@@ -84,19 +84,56 @@ static void find_dominators(const struct cfg *cfg, bool has_cycle) {
     cfg->order[i]->tree_first += cfg->order[i]->dominator->tree_first;
 }
 
-/* ---- Loops, as LLVM finds them ---- */
+/* ---- Loops. Meanwhile, `tree_first` marks the blocks that the search for one has passed. ---- */
 
-/* `loops` has a place for each block, which the loop that it heads takes. */
-static struct loop *loop_for(const struct cfg *cfg, struct loop *loops, MIRCycleRef cycle) {
-  if (!cycle)
-    return NULL;
-  struct block *header = at(cfg, MIRGetCycleHeader(cycle));
-  struct loop *loop = &loops[header->index];
-  if (!loop->header) {
-    struct loop *parent = loop_for(cfg, loops, MIRGetParentCycle(cycle));
-    *loop = (struct loop){parent, header, .depth = parent ? parent->depth + 1 : 1};
+/* The blocks that lead back to `header` and pass no earlier one on the way. Inner loops have been
+ * found, since their headers come later. `pending` has room for all blocks. */
+static void find_loop(struct function *fn, struct block *header, struct block **pending) {
+  const struct cfg *cfg = fn->cfg;
+  struct loop *loop = NULL;
+  unsigned count = 0, mark = header->index + 1;
+  header->tree_first = mark;
+  for (struct block *block = header; block; block = count ? pending[--count] : NULL) {
+    for (unsigned i = MIRGetNumPredecessors(block->ref); i-- > 0;) {
+      struct block *from = at(cfg, MIRGetPredecessor(block->ref, i));
+      if (from != cfg->order[from->index]) /* it is unreachable */
+        continue;
+      if (from->index < header->index) {
+        if (block != header)
+          loop->is_irreducible = true;
+        continue;
+      }
+      if (!loop) {
+        loop = header->loop = NEW(fn, struct loop, 1);
+        loop->header = header;
+      }
+      if (from->tree_first == mark)
+        continue;
+      from->tree_first = mark;
+      pending[count++] = from;
+      if (!from->loop)
+        from->loop = loop;
+      else if (from->loop != loop && !from->loop->parent)
+        from->loop->parent = loop;
+    }
   }
-  return loop;
+}
+
+/* Returns whether any is irreducible. */
+static bool find_loops(struct function *fn, const struct cfg *cfg) {
+  struct block **pending = raw_memory(fn, cfg->count * sizeof(struct block *));
+  bool is_irreducible = false;
+  for (unsigned i = cfg->count; i-- > 0;)
+    find_loop(fn, cfg->order[i], pending);
+  for (unsigned i = 0; i < cfg->count; i++) {
+    struct block *block = cfg->order[i];
+    block->tree_first = 0;
+    if (!block->loop || block->loop->header != block)
+      continue;
+    block->loop->depth = block->loop->parent ? block->loop->parent->depth + 1 : 1;
+    is_irreducible |= block->loop->is_irreducible;
+  }
+  return is_irreducible;
 }
 
 static bool branches_on_exec(MIRBlockRef block) {
@@ -119,17 +156,10 @@ static struct block *find_entry(const struct cfg *cfg, const struct loop *loop) 
   return count == 1 && !loop->is_irreducible ? entry : NULL;
 }
 
-static void find_loops(struct function *fn, const struct cfg *cfg) {
-  struct loop *loops = NEW(fn, struct loop, cfg->count);
-  MIRCyclesRef cycles = MIRCreateCycles(fn->ref);
-  for (unsigned i = 0; i < cfg->count; i++)
-    cfg->order[i]->loop = loop_for(cfg, loops, MIRGetCycle(cycles, cfg->order[i]->ref));
-  MIRDisposeCycles(cycles);
-
+static void describe_loops(struct function *fn, const struct cfg *cfg) {
   for (unsigned i = 0; i < cfg->count; i++) {
     struct block *block = cfg->order[i];
     for (struct loop *loop = block->loop; loop; loop = loop->parent) {
-      loop->is_irreducible |= !dominates(loop->header, block);
       loop->blocks = with_room(fn, loop->blocks, loop->count, sizeof(struct block *));
       loop->blocks[loop->count++] = block;
     }
@@ -140,17 +170,9 @@ static void find_loops(struct function *fn, const struct cfg *cfg) {
            loop && !loop_contains(loop, at(cfg, MIRGetSuccessor(block->ref, exits)));
            loop = loop->parent)
         loop->exits_divergently = true;
+    if (block->loop && block->loop->header == block)
+      block->loop->entry = find_entry(cfg, block->loop);
   }
-  for (struct loop *loop = loops; loop < loops + cfg->count; loop++)
-    loop->entry = loop->header ? find_entry(cfg, loop) : NULL;
-}
-
-static bool has_backward_edge(const struct cfg *cfg) {
-  for (unsigned i = 0; i < cfg->count; i++)
-    for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
-      if (at(cfg, MIRGetSuccessor(cfg->order[i]->ref, s))->index <= i)
-        return true;
-  return false;
 }
 
 const struct cfg *cfg_of(struct function *fn) {
@@ -159,11 +181,9 @@ const struct cfg *cfg_of(struct function *fn) {
   struct cfg *cfg = fn->cfg = NEW(fn, struct cfg, 1);
   cfg->blocks = NEW(fn, struct block, MIRGetNumBlockIDs(fn->ref));
   order_blocks(fn, cfg);
-  bool has_cycle = has_backward_edge(cfg);
   if (cfg->count)
-    find_dominators(cfg, has_cycle);
-  if (has_cycle)
-    find_loops(fn, cfg);
+    find_dominators(cfg, find_loops(fn, cfg));
+  describe_loops(fn, cfg);
   return cfg;
 }
 

@@ -25,7 +25,10 @@ void add_dwords(struct dword_set *set, unsigned reg) {
     return;
   }
   unsigned first = ((unsigned)info.first_unit - register_table[VGPR0].first_unit) / 2;
-  for (unsigned n = first; n < first + (info.unit_count + 1) / 2 && n < VGPR_COUNT; n++)
+  if (first >= VGPR_COUNT)
+    return;
+  set->vgprs[first / 64] |= UINT64_C(1) << first % 64;
+  for (unsigned n = first + 1; n < first + info.unit_count / 2 && n < VGPR_COUNT; n++)
     set->vgprs[n / 64] |= UINT64_C(1) << n % 64;
 }
 

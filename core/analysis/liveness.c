@@ -7,14 +7,23 @@
 
 enum { SPACING = 32 };
 
+struct noted_set {
+  struct reg_set live;
+  struct noted_set *next; /* in its block */
+};
+
 struct block_liveness {
-  struct reg_set in, written;
-  bool has_notes, is_settled;
+  struct reg_set read, written; /* its summary; `read` has only what it needs from before */
+  struct reg_set in;
+  struct noted_set *notes;
+  bool is_summarized, is_edited, has_notes, is_settled;
 };
 
 struct liveness {
   struct block_liveness *blocks; /* by LLVM's number */
   struct reg_set callee_saved, unsaved;
+  struct reg_set ever_live;
+  bool is_solved;
 };
 
 /* ---- Between blocks ---- */
@@ -43,63 +52,114 @@ bool is_always_live(struct function *fn, unsigned unit) {
 static void find_callee_saved(const struct function *fn, struct liveness *liveness) {
   for (const uint16_t *reg = MIRGetCalleeSavedRegisters(fn->ref); reg && *reg; reg++)
     add_register(&liveness->callee_saved, *reg);
-  liveness->unsaved = liveness->callee_saved;
+  liveness->ever_live = liveness->unsaved = liveness->callee_saved;
   /* A block store names 32 VGPRs, but saves only those that a mask picks. */
   for (unsigned i = 0; i < MIRGetNumSavedRegisters(fn->ref); i++)
     if (bits_of(fn, reg_operand(MIRGetSavedRegister(fn->ref, i))) == 32)
       remove_register(&liveness->unsaved, MIRGetSavedRegister(fn->ref, i));
 }
 
+static void start_liveness(struct function *fn) {
+  unsigned count = MIRGetNumBlockIDs(fn->ref);
+  fn->liveness = NEW(fn, struct liveness, 1);
+  struct block_liveness *blocks = fn->liveness->blocks = raw_memory(fn, count * sizeof *blocks);
+  for (unsigned i = 0; i < count; i++)
+    blocks[i].is_summarized = blocks[i].is_edited = false;
+  find_callee_saved(fn, fn->liveness);
+}
+
+static struct block_liveness *at(const struct function *fn, MIRBlockRef block) {
+  return &fn->liveness->blocks[MIRGetBlockNumber(block)];
+}
+
 /* A callee-saved register that the prologue saved is live only from its restore to the return. */
-static struct reg_set join_successors(struct function *fn, MIRBlockRef block) {
+static const struct reg_set *live_for_caller(const struct function *fn, MIRBlockRef block) {
   MIRInstrRef last = MIRGetLastInstr(block);
   bool returns = last && has_trait(MIRGetOpcode(last), IS_RETURN);
-  struct reg_set live = returns ? fn->liveness->callee_saved : fn->liveness->unsaved;
-  for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
-    add_registers(&live, &fn->liveness->blocks[MIRGetBlockNumber(MIRGetSuccessor(block, i))].in);
-  return live;
+  return returns ? &fn->liveness->callee_saved : &fn->liveness->unsaved;
 }
 
 /* What the block reads before writing it, and what LLVM lists whole. Where LLVM keeps no lists, a
  * block may need any register. */
-static void summarize(struct function *fn, MIRBlockRef block, struct block_liveness *summary) {
+static void summarize(struct function *fn, MIRBlockRef block) {
+  struct block_liveness *summary = at(fn, block);
+  summary->read = summary->written = (struct reg_set){{0}};
   for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref))
-    step_backward_writing(&summary->in, ref, &summary->written);
+    step_backward_writing(&summary->read, ref, &summary->written);
   for (unsigned i = fn->ignores_live_ins ? 0 : MIRGetNumLiveIns(block); i-- > 0;)
     if (MIRIsWholeLiveIn(block, i))
-      add_register(&summary->in, MIRGetLiveIn(block, i));
+      add_register(&summary->read, MIRGetLiveIn(block, i));
   if (!fn->is.tracks_liveness)
-    memset(&summary->in, 0xff, sizeof summary->in);
+    memset(&summary->read, 0xff, sizeof summary->read);
+  add_registers(&fn->liveness->ever_live, &summary->read);
+  summary->is_summarized = true;
+  summary->is_edited = false;
 }
 
-static struct block_liveness *liveness_of(struct function *fn, MIRBlockRef wanted) {
-  if (fn->liveness)
-    return &fn->liveness->blocks[MIRGetBlockNumber(wanted)];
-  fn->liveness = NEW(fn, struct liveness, 1);
-  fn->liveness->blocks = NEW(fn, struct block_liveness, MIRGetNumBlockIDs(fn->ref));
-  find_callee_saved(fn, fn->liveness);
-  MIRBlockRef *layout = NEW(fn, MIRBlockRef, MIRGetNumBlockIDs(fn->ref));
+/* The words of a set in which anything is ever live. In most functions they are few. */
+struct words {
+  unsigned count;
+  uint8_t list[SET_WORDS];
+};
+
+/* Returns whether more is live into the block for what is live behind it. */
+static bool let_through(struct block_liveness *block, const struct reg_set *behind,
+                        const struct words *words) {
+  uint64_t added = 0;
+  for (unsigned i = words->count; i-- > 0;) {
+    unsigned word = words->list[i];
+    uint64_t more = behind->words[word] & ~(block->written.words[word] | block->in.words[word]);
+    block->in.words[word] |= more;
+    added |= more;
+  }
+  return added;
+}
+
+static void solve(struct function *fn) {
+  if (!fn->liveness)
+    start_liveness(fn);
+  MIRBlockRef *layout = raw_memory(fn, MIRGetNumBlockIDs(fn->ref) * sizeof *layout);
   unsigned count = 0;
   FOR_EACH_BLOCK(block, fn) {
-    summarize(fn, layout[count++] = block, liveness_of(fn, block));
+    struct block_liveness *summary = at(fn, layout[count++] = block);
+    if (!summary->is_summarized || summary->is_edited)
+      summarize(fn, block);
+    summary->in = summary->read;
+    summary->notes = NULL;
+    summary->has_notes = summary->is_settled = false;
   }
-  for (bool grew = true; grew;) {
-    grew = false;
+  struct words words = {0};
+  for (unsigned word = 0; word < SET_WORDS; word++)
+    if (fn->liveness->ever_live.words[word])
+      words.list[words.count++] = word;
+  for (unsigned i = 0; i < count; i++)
+    let_through(at(fn, layout[i]), live_for_caller(fn, layout[i]), &words);
+  for (bool again = true; again;) {
+    again = false;
     for (unsigned i = count; i-- > 0;) {
-      struct block_liveness *summary = liveness_of(fn, layout[i]);
+      struct block_liveness *summary = at(fn, layout[i]);
       if (summary->is_settled)
         continue;
       summary->is_settled = true;
-      struct reg_set live = join_successors(fn, layout[i]);
-      remove_registers(&live, &summary->written);
-      if (!add_registers(&summary->in, &live))
-        continue;
-      grew = true;
-      for (unsigned n = MIRGetNumPredecessors(layout[i]); n-- > 0;)
-        liveness_of(fn, MIRGetPredecessor(layout[i], n))->is_settled = false;
+      bool grew = false;
+      for (unsigned n = MIRGetNumSuccessors(layout[i]); n-- > 0;)
+        grew |= let_through(summary, &at(fn, MIRGetSuccessor(layout[i], n))->in, &words);
+      again |= grew;
+      for (unsigned n = grew ? MIRGetNumPredecessors(layout[i]) : 0; n-- > 0;)
+        at(fn, MIRGetPredecessor(layout[i], n))->is_settled = false;
     }
   }
-  return liveness_of(fn, wanted);
+  fn->liveness->is_solved = true;
+}
+
+static bool is_solved(const struct function *fn) {
+  return fn->liveness && fn->liveness->is_solved;
+}
+
+static struct block_liveness *liveness_of(struct function *fn, MIRBlockRef block) {
+  if (!is_solved(fn))
+    solve(fn);
+  return at(fn, block);
 }
 
 static struct reg_set with_unseen_readers(struct function *fn, struct reg_set live) {
@@ -116,11 +176,18 @@ struct reg_set live_in(struct function *fn, MIRBlockRef block) {
 
 struct reg_set live_out(struct function *fn, MIRBlockRef block) {
   liveness_of(fn, block);
-  return with_unseen_readers(fn, join_successors(fn, block));
+  struct reg_set live = *live_for_caller(fn, block);
+  for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
+    add_registers(&live, &at(fn, MIRGetSuccessor(block, i))->in);
+  return with_unseen_readers(fn, live);
 }
 
 const struct reg_set *written_in(struct function *fn, MIRBlockRef block) {
-  return &liveness_of(fn, block)->written;
+  if (!fn->liveness)
+    start_liveness(fn);
+  if (!at(fn, block)->is_summarized)
+    summarize(fn, block);
+  return &at(fn, block)->written;
 }
 
 uint64_t listed_live_out(MIRBlockRef block, struct reg_units units) {
@@ -137,22 +204,36 @@ uint64_t listed_live_out(MIRBlockRef block, struct reg_units units) {
 static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct reg_units units) {
   if (is_flag(register_at(units.first)) && fn->is.tracks_liveness && !fn->ignores_live_ins)
     return listed_live_out(block, units);
-  struct reg_set live = live_out(fn, block);
-  return units_in(&live, units);
+  if (!fn->liveness)
+    start_liveness(fn);
+  uint64_t live = units_in(live_for_caller(fn, block), units);
+  for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
+    live |= units_in(&liveness_of(fn, MIRGetSuccessor(block, i))->in, units);
+  return live;
 }
 
 /* ---- Within a block ---- */
 
 static void add_notes(struct function *fn, MIRBlockRef block) {
-  if (liveness_of(fn, block)->has_notes)
+  struct block_liveness *summary = liveness_of(fn, block);
+  if (summary->has_notes)
     return;
-  liveness_of(fn, block)->has_notes = true;
-  struct reg_set live = live_out(fn, block);
+  summary->has_notes = true;
   unsigned count = 0;
-  for (MIRInstrRef ref = MIRGetLastInstr(block); ref; ref = MIRGetPreviousInstr(ref)) {
-    step_backward(&live, ref);
-    if (++count % SPACING == 0)
-      note_of_instr(fn, ref)->live_before = memcpy(NEW(fn, struct reg_set, 1), &live, sizeof live);
+  FOR_EACH_INSTR(ref, block) {
+    count++;
+  }
+  struct reg_set live = live_out(fn, block);
+  for (MIRInstrRef ref = MIRGetLastInstr(block); count >= SPACING; count -= SPACING) {
+    struct noted_set *noted = raw_memory(fn, sizeof *noted);
+    for (unsigned n = 1; n <= SPACING; n++, ref = MIRGetPreviousInstr(ref)) {
+      step_backward(&live, ref);
+      if (n == SPACING)
+        note_of_instr(fn, ref)->live_before = &noted->live;
+    }
+    noted->live = live;
+    noted->next = summary->notes;
+    summary->notes = noted;
   }
 }
 
@@ -200,25 +281,31 @@ struct reg_set live_after(struct function *fn, MIRInstrRef ref) {
   while (known && !noted_before(fn, known))
     known = MIRGetNextInstr(known);
   struct reg_set live = known ? *noted_before(fn, known) : live_out(fn, block);
-  for (MIRInstrRef at = known ? MIRGetPreviousInstr(known) : MIRGetLastInstr(block); at != ref;
-       at = MIRGetPreviousInstr(at))
-    step_backward(&live, at);
+  for (MIRInstrRef below = known ? MIRGetPreviousInstr(known) : MIRGetLastInstr(block);
+       below != ref; below = MIRGetPreviousInstr(below))
+    step_backward(&live, below);
   return with_unseen_readers(fn, live);
 }
 
 /* ---- Keeping up with edits ---- */
 
-void forget_liveness(struct function *fn) {
+void refresh_liveness(struct function *fn) {
   if (!fn->liveness)
     return;
   FOR_EACH_BLOCK(block, fn) {
-    if (!liveness_of(fn, block)->has_notes)
+    at(fn, block)->is_summarized &= !at(fn, block)->is_edited;
+    if (!has_live_notes(fn, block))
       continue;
     FOR_EACH_INSTR(ref, block) {
       if (find_note(fn, ref))
         find_note(fn, ref)->live_before = NULL;
     }
   }
+  fn->liveness->is_solved = false;
+}
+
+void forget_liveness(struct function *fn) {
+  refresh_liveness(fn);
   fn->liveness = NULL;
 }
 
@@ -232,14 +319,33 @@ void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units uni
     add_units(noted_before(fn, ref), units, all_units(units));
 }
 
+bool has_live_notes(const struct function *fn, MIRBlockRef block) {
+  return is_solved(fn) && at(fn, block)->notes;
+}
+
 bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (!fn->liveness || units_in(&liveness_of(fn, block)->in, units) == all_units(units))
+  if (!is_solved(fn) || units_in(&at(fn, block)->in, units) == all_units(units))
     return false;
-  add_units(&liveness_of(fn, block)->in, units, all_units(units));
+  add_units(&at(fn, block)->in, units, all_units(units));
+  return true;
+}
+
+bool note_live_through(struct function *fn, MIRBlockRef block, struct reg_units units) {
+  if (!is_solved(fn) || units_in(&at(fn, block)->in, units) ||
+      units_in(&at(fn, block)->written, units))
+    return false;
+  add_units(&at(fn, block)->in, units, all_units(units));
+  for (struct noted_set *noted = at(fn, block)->notes; noted; noted = noted->next)
+    add_units(&noted->live, units, all_units(units));
   return true;
 }
 
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units) {
+  if (fn->liveness && at(fn, block)->is_summarized)
+    add_units(&at(fn, block)->written, units, all_units(units));
+}
+
+void note_edited(struct function *fn, MIRBlockRef block) {
   if (fn->liveness)
-    add_units(&liveness_of(fn, block)->written, units, all_units(units));
+    at(fn, block)->is_edited = true;
 }

@@ -2,7 +2,7 @@
  *
  * A reserved register is live everywhere. A VGPR that is dead is so only in the active lanes. Each
  * commit keeps the answers safe, but one that drops a read may leave a register looking live until
- * forget_liveness(). */
+ * refresh_liveness(). */
 #ifndef GCN_ANALYSIS_LIVENESS_H
 #define GCN_ANALYSIS_LIVENESS_H
 
@@ -30,7 +30,9 @@ bool is_always_live(struct function *fn, unsigned unit);
 /* The registers that any instruction of the block may write. */
 const struct reg_set *written_in(struct function *fn, MIRBlockRef block);
 
-/* Has the next question start afresh. */
+/* Has the next question take all edits into account. */
+void refresh_liveness(struct function *fn);
+/* The same, before a change of the blocks themselves. */
 void forget_liveness(struct function *fn);
 /* The same, and from then on only readers count. LLVM's live-in lists keep a register that has lost
  * its readers. */
@@ -41,5 +43,11 @@ void ignore_live_ins(struct function *fn);
 void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units units);
 bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units);
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units);
+void note_edited(struct function *fn, MIRBlockRef block);
+/* Whether note_live_before() has anything to do in the block. */
+bool has_live_notes(const struct function *fn, MIRBlockRef block);
+/* If the units are known to be dead all through the block, and not written there, makes them live
+ * all through it and returns true. */
+bool note_live_through(struct function *fn, MIRBlockRef block, struct reg_units units);
 
 #endif

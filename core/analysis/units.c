@@ -23,18 +23,14 @@ bool has_register(const struct reg_set *set, unsigned reg) {
   return units_in(set, units_of_register(reg));
 }
 
-bool add_registers(struct reg_set *set, const struct reg_set *other) {
-  uint64_t added = 0;
-#pragma GCC unroll 8
-  for (unsigned i = 0; i < SET_WORDS; i++) {
-    added |= other->words[i] & ~set->words[i];
+void add_registers(struct reg_set *restrict set, const struct reg_set *restrict other) {
+#pragma GCC unroll 24
+  for (unsigned i = 0; i < SET_WORDS; i++)
     set->words[i] |= other->words[i];
-  }
-  return added;
 }
 
-void remove_registers(struct reg_set *set, const struct reg_set *other) {
-#pragma GCC unroll 8
+void remove_registers(struct reg_set *restrict set, const struct reg_set *restrict other) {
+#pragma GCC unroll 24
   for (unsigned i = 0; i < SET_WORDS; i++)
     set->words[i] &= ~other->words[i];
 }

@@ -99,8 +99,7 @@ void add_register(struct reg_set *set, unsigned reg);
 void remove_register(struct reg_set *set, unsigned reg);
 /* Whether any part of `reg` is in the set. */
 bool has_register(const struct reg_set *set, unsigned reg);
-/* Returns whether `set` grew. */
-bool add_registers(struct reg_set *set, const struct reg_set *other);
-void remove_registers(struct reg_set *set, const struct reg_set *other);
+void add_registers(struct reg_set *restrict set, const struct reg_set *restrict other);
+void remove_registers(struct reg_set *restrict set, const struct reg_set *restrict other);
 
 #endif

@@ -21,9 +21,11 @@ struct block_future {
 
 struct waits {
   struct wait_model model;
-  struct wait_state *starts;            /* these two are by LLVM's number for the block */
+  struct wait_state *starts; /* these three are by LLVM's number for the block */
+  bool *is_current;
   struct block_future *futures;         /* NULL until a question needs them */
   sgpr_set edited_reads, edited_writes; /* what commits have added, wherever that is */
+  unsigned swept, settled; /* so many blocks, in order, have passed on their state, and have it */
 };
 
 bool waits_for_pairs(const struct function *fn) {
@@ -45,9 +47,9 @@ static void advance(const struct wait_model *model, struct wait_state *state, MI
 }
 
 /* Returns whether another sweep is needed. */
-static bool sweep_forward(struct waits *waits, const struct cfg *cfg, bool *is_current) {
-  bool changed = false;
-  for (unsigned b = 0; b < cfg->count; b++) {
+static bool sweep_forward(struct waits *waits, const struct cfg *cfg, unsigned end) {
+  bool changed = false, *is_current = waits->is_current;
+  for (unsigned b = waits->swept; b < end; b++) {
     MIRBlockRef block = cfg->order[b]->ref;
     if (is_current[MIRGetBlockNumber(block)] || !MIRGetNumSuccessors(block))
       continue;
@@ -78,19 +80,35 @@ static struct waits *waits_of(struct function *fn) {
   waits->starts = NEW(fn, struct wait_state, MIRGetNumBlockIDs(fn->ref));
   if (waits->model.tracks_pairs && !is_entry_point(fn))
     waits->starts[MIRGetBlockNumber(MIRGetFirstBlock(fn->ref))].pairs_read = ~(sgpr_set)0;
-  bool *is_current = NEW(fn, bool, MIRGetNumBlockIDs(fn->ref));
-  while (sweep_forward(waits, cfg_of(fn), is_current))
-    continue;
+  waits->is_current = NEW(fn, bool, MIRGetNumBlockIDs(fn->ref));
   return waits;
+}
+
+/* Sweeps only as far as a way leads from there to the block. */
+static const struct wait_state *state_at_start(struct function *fn, MIRBlockRef block) {
+  struct waits *waits = fn->waits;
+  const struct cfg *cfg = cfg_of(fn);
+  unsigned end = waits->swept;
+  for (; waits->settled <= block_of(fn, block)->index || waits->settled < end; waits->settled++) {
+    MIRBlockRef next = cfg->order[waits->settled]->ref;
+    for (unsigned i = MIRGetNumPredecessors(next); i-- > 0;) {
+      unsigned from = block_of(fn, MIRGetPredecessor(next, i))->index;
+      end = from < end ? end : from + 1;
+    }
+  }
+  while (sweep_forward(waits, cfg, end))
+    continue;
+  waits->swept = end;
+  return &waits->starts[MIRGetBlockNumber(block)];
 }
 
 static struct wait_state state_before(struct function *fn, MIRInstrRef at) {
   const struct waits *waits = waits_of(fn);
   MIRInstrRef ref = at;
-  while (!noted_at(fn, ref).under_way && MIRGetPreviousInstr(ref))
+  const struct wait_state *noted;
+  while (!(noted = noted_at(fn, ref).under_way) && MIRGetPreviousInstr(ref))
     ref = MIRGetPreviousInstr(ref);
-  const struct wait_state *noted = noted_at(fn, ref).under_way;
-  struct wait_state state = noted ? *noted : waits->starts[MIRGetBlockNumber(MIRGetInstrBlock(at))];
+  struct wait_state state = *(noted ? noted : state_at_start(fn, MIRGetInstrBlock(at)));
   state.pairs_read |= waits->edited_reads;
   for (unsigned n = 1; ref != at; n++) {
     advance(&waits->model, &state, ref);

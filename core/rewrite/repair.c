@@ -44,11 +44,13 @@ static uint64_t prolong_past(const struct function *fn, MIRInstrRef ref, struct 
 /* Walks up from `ref`. Returns whether that leaves the block with a unit that is not known live. */
 __attribute__((flatten)) static bool prolong_from(struct function *fn, MIRInstrRef ref,
                                                   struct reg_units units) {
+  bool has_notes = ref && has_live_notes(fn, MIRGetInstrBlock(ref));
   for (uint64_t open = all_units(units); ref; ref = MIRGetPreviousInstr(ref)) {
     open = may_name(ref, units) ? prolong_past(fn, ref, units, open) : open;
     if (!open)
       return false;
-    note_live_before(fn, ref, units);
+    if (has_notes)
+      note_live_before(fn, ref, units);
   }
   return true;
 }
@@ -70,23 +72,12 @@ static bool add_live_in(struct function *fn, MIRBlockRef block, unsigned reg) {
   return true;
 }
 
-/* Makes a register live all through a block that does not write it, if that is news. Where both its
- * halves were dead, no instruction names it, and so there is no flag to look for. Most blocks on
- * the way of a new value are like that. */
+/* Where a register was dead and is not written, no instruction names it, and so there is no flag to
+ * look for. Most blocks on the way of a new value are like that. */
 __attribute__((flatten)) static bool pass_through(struct function *fn, MIRBlockRef block,
                                                   unsigned reg) {
-  struct reg_units units = units_of_register(reg);
-  if (!fn->liveness || units_in(written_in(fn, block), units))
+  if (!note_live_through(fn, block, units_of_register(reg)))
     return false;
-  bool low_was_dead = note_live_in(fn, block, (struct reg_units){0, units.first, 1});
-  bool high_was_dead = note_live_in(fn, block, (struct reg_units){0, units.first + 1, 1});
-  if (!low_was_dead && !high_was_dead)
-    return false;
-  if (low_was_dead != high_was_dead)
-    prolong_from(fn, MIRGetLastInstr(block), units);
-  FOR_EACH_INSTR(ref, block) {
-    note_live_before(fn, ref, units);
-  }
   if (!is_listed(block, reg))
     MIRAddLiveIn(block, reg);
   return true;
@@ -238,7 +229,18 @@ static void repair_virtual_read(struct proposal *edit, const struct difference *
   }
 }
 
+static void note_edited_blocks(const struct proposal *edit) {
+  FOR_EACH(const struct change, change, edit->changes) {
+    if (change->old)
+      note_edited(edit->fn, change->block);
+    if (change->made)
+      note_edited(edit->fn, MIRGetInstrBlock(change->made));
+  }
+}
+
 void repair_liveness(struct proposal *edit) {
+  if (edit->fn->liveness)
+    note_edited_blocks(edit);
   FOR_EACH(const struct difference, difference, edit->differences) {
     MIROperand op = difference->op;
     if (difference->is_gained)

@@ -213,7 +213,7 @@ void simplify_exec_masks(struct function *fn) {
   if (for_each_mask_def(fn, split_conditions) || changed)
     restart_lane_sets(fn);
   if (for_each_mask_def(fn, drop_write))
-    forget_liveness(fn);
+    refresh_liveness(fn);
   for_each_mask_def(fn, narrow_saved_mask);
   for_each_mask_def(fn, drop_dead_save);
 }

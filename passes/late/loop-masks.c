@@ -141,7 +141,7 @@ void simplify_loop_masks(struct function *fn) {
       }
     }
     if (changed) {
-      forget_liveness(fn);
+      refresh_liveness(fn);
       restart_lane_sets(fn);
     }
   }

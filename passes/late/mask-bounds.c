@@ -31,7 +31,7 @@ struct bound {
 
 struct bounds {
   unsigned count;
-  struct bound list[MAX_BOUNDS]; /* the oldest first */
+  struct bound *list; /* the oldest first */
 };
 
 static const struct bound unbounded = {.lanes = UNKNOWN_LANES};
@@ -180,16 +180,23 @@ static bool drop_repeated_masking(struct function *fn, const struct bounds *know
 
 /* ---- The walk ---- */
 
+static struct bounds copy_to(struct bound *list, struct bounds from) {
+  for (unsigned i = 0; i < from.count; i++)
+    list[i] = from.list[i];
+  return (struct bounds){from.count, list};
+}
+
 /* Round a loop, the same number may stand for other lanes. So nothing is known where a
  * predecessor is yet to be walked. */
 static void join_predecessors(struct function *fn, const struct bounds *ends, MIRBlockRef block,
                               struct bounds *known) {
   for (unsigned n = 0; n < MIRGetNumPredecessors(block); n++) {
     MIRBlockRef from = MIRGetPredecessor(block, n);
-    struct bounds end = ends[MIRGetBlockNumber(from)];
+    struct bound list[MAX_BOUNDS];
+    struct bounds end = copy_to(list, ends[MIRGetBlockNumber(from)]);
     widen(fn, &end, lanes_at_end(fn, from), lanes_at_start(fn, block));
     if (!n)
-      *known = end;
+      *known = copy_to(known->list, end);
     unsigned kept = 0;
     for (unsigned i = 0; i < known->count; i++) {
       struct bound bound = weaker(fn, known->list[i], bound_of(&end, known->list[i].reg));
@@ -216,13 +223,14 @@ void drop_repeated_maskings(struct function *fn) {
   struct bounds *ends = NEW(fn, struct bounds, MIRGetNumBlockIDs(fn->ref));
   for (unsigned i = 0; i < cfg_of(fn)->count; i++) {
     MIRBlockRef block = cfg_of(fn)->order[i]->ref;
-    struct bounds known = {0};
+    struct bound list[MAX_BOUNDS];
+    struct bounds known = {0, list};
     join_predecessors(fn, ends, block, &known);
     for (MIRInstrRef ref = MIRGetFirstInstr(block), next; ref; ref = next) {
       next = MIRGetNextInstr(ref);
       if (!drop_repeated_masking(fn, &known, ref))
         step_forward(fn, &known, ref);
     }
-    ends[MIRGetBlockNumber(block)] = known;
+    ends[MIRGetBlockNumber(block)] = copy_to(raw_memory(fn, known.count * sizeof *list), known);
   }
 }
