@@ -24,7 +24,10 @@ LLVMValueRef MIRGetIRFunction(MIRFunctionRef F) {
 
 MIRProperties MIRGetProperties(MIRFunctionRef F) {
   const MachineFunctionProperties &P = unwrap(F)->getProperties();
-  return {P.hasIsSSA(), P.hasNoVRegs(), P.hasTracksLiveness(), P.hasFailedISel(), P.hasSelected()};
+  bool Optimized = unwrap(F)->getTarget().getOptLevel() != CodeGenOptLevel::None &&
+                   !unwrap(F)->getFunction().hasOptNone();
+  return {P.hasIsSSA(),      P.hasNoVRegs(),  P.hasTracksLiveness(),
+          P.hasFailedISel(), P.hasSelected(), Optimized};
 }
 
 const char *MIRGetCPU(MIRFunctionRef F) {

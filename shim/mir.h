@@ -21,6 +21,7 @@ typedef struct MIROpaqueCycle *MIRCycleRef;
 typedef struct {
   bool ssa, no_virtual_registers, tracks_liveness, failed_isel;
   bool global_isel; /* that has selected it */
+  bool optimized;   /* neither -O0 nor optnone holds for it */
 } MIRProperties;
 
 LLVMValueRef MIRGetIRFunction(MIRFunctionRef F);

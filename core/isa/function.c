@@ -54,10 +54,6 @@ static bool has_string_attribute(const struct function *fn, const char *name) {
                                        strlen(name));
 }
 
-bool is_optnone(const struct function *fn) {
-  return has_attribute(fn, "optnone");
-}
-
 bool optimizes_for_size(const struct function *fn) {
   return has_attribute(fn, "optsize") || has_attribute(fn, "minsize");
 }

@@ -58,7 +58,6 @@ static inline bool has_feature(const struct function *fn, enum feature feature) 
  * give one of the fields, the compile ends with an error. */
 const struct function_info *function_info(struct function *fn);
 
-bool is_optnone(const struct function *fn);
 /* Whether the function is marked optsize or minsize. */
 bool optimizes_for_size(const struct function *fn);
 /* Whether LLVM has found it to wait on memory, and so lets its occupancy fall as low as 4. */

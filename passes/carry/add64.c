@@ -1,4 +1,6 @@
 /* The 64-bit add and subtract pseudos. Neither kind has a carry-in or a carry-out. */
+#include "core/analysis/known-bits.h"
+#include "core/analysis/lanes.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
@@ -23,25 +25,44 @@ static MIROperand half_of(const struct function *fn, MIROperand term, unsigned h
                       : part_of(fn, as_source(term), 32 * half, 32);
 }
 
-/* A register's half gets a register of its own, which lets later passes fold what it holds. */
-static MIROperand copied_half(struct edit *edit, MIRInstrRef at, MIROperand term, unsigned half,
-                              enum link_form form) {
+/* Where a link can read `part` without a copy: the constant or the register that it was made from.
+ * NO_OPERAND if there is none, or if only a copy lets later passes fold what it holds. */
+static MIROperand in_place(struct function *fn, MIRInstrRef at, MIROperand part,
+                           enum link_form form) {
+  /* Before gfx10 a vector link has no room for a literal, nor for an SGPR beside its carry. In a
+   * VGPR, si-load-store-opt would miss an offset, and one copy would live on for all links. */
+  bool is_cramped = form == MASK_LINK && fn->generation < GFX10;
+  MIROperand origin = copied_from(fn, part), constant = constant_in(fn, origin);
+  if (is_imm(constant) && (!is_cramped || is_inline_integer(imm32(constant.imm).imm)))
+    return imm32(constant.imm);
+  if (is_cramped && is_sgpr(fn, part))
+    origin = part;
+  MIRInstrRef def = def_of(fn, origin);
+  unsigned opcode = def ? MIRGetOpcode(def) : COPY;
+  bool is_assembled =
+      has_trait(opcode, IS_MOVE) || opcode_in(opcode, OPCODES(REG_SEQUENCE, INSERT_SUBREG));
+  return (origin.subreg && is_assembled) || changes_in_divergent_loop(fn, origin, at) ? NO_OPERAND
+                                                                                      : origin;
+}
+
+/* Stock gives each half of a register a register of its own. */
+static MIROperand read_half(struct edit *edit, MIRInstrRef at, MIROperand term, unsigned half,
+                            enum link_form form, bool is_direct) {
   struct function *fn = edit->fn;
   MIROperand part = half_of(fn, term, half);
   if (!is_virtual(part))
     return part;
+  MIROperand source = is_direct ? in_place(fn, at, part, form) : NO_OPERAND;
+  if (is_present(source))
+    return source;
   bool scalar = form == SCC_LINK && is_sgpr(fn, part);
   MIROperand copy = new_register(fn, scalar ? RC_SReg_32 : class_of(fn, part));
   insert_copy(edit, at, copy, part);
   return copy;
 }
 
-/* There is nothing to fold in the halves of what one instruction computes whole. */
-static bool is_read_in_place(struct edit *edit, MIROperand term) {
-  MIRInstrRef def = def_of(edit->fn, term);
-  return def && !has_trait(MIRGetOpcode(def), IS_MOVE) &&
-         !opcode_in(MIRGetOpcode(def), OPCODES(REG_SEQUENCE, INSERT_SUBREG)) &&
-         !is_optnone(edit->fn) && involve_rule(edit, add64_rules);
+static bool reads_in_place(struct edit *edit) {
+  return edit->fn->is.optimized && involve_rule(edit, add64_rules);
 }
 
 /* A relocation cannot be cut in two, so it goes through registers. */
@@ -68,10 +89,11 @@ static void replace_with_one(struct edit *edit, const struct instr *pseudo, stru
 
 static void split_scalar(struct edit *edit, const struct instr *pseudo, bool subtracts) {
   struct halves halves = new_halves(edit->fn, subtracts, SCC_LINK);
+  bool is_direct = reads_in_place(edit);
   for (unsigned n = 0; n < 2; n++) {
     MIROperand term = splittable(edit, pseudo->ref, pseudo->src[n]);
     for (unsigned half = 0; half < 2; half++)
-      halves.link[half].src[n] = copied_half(edit, pseudo->ref, term, half, SCC_LINK);
+      halves.link[half].src[n] = read_half(edit, pseudo->ref, term, half, SCC_LINK, is_direct);
   }
   replace_with_halves(edit, pseudo, &halves);
 }
@@ -83,16 +105,12 @@ static void split_vector(struct edit *edit, const struct instr *pseudo, bool sub
   halves.link[1].sdst = new_register(fn, lane_mask_class(fn));
   halves.link[1].sdst.dead = true;
   MIROperand terms[2];
-  bool in_place[2];
-  for (unsigned n = 0; n < 2; n++) {
+  for (unsigned n = 0; n < 2; n++)
     terms[n] = splittable(edit, pseudo->ref, pseudo->src[n]);
-    in_place[n] = is_read_in_place(edit, terms[n]);
-  }
+  bool is_direct = reads_in_place(edit);
   for (unsigned half = 0; half < 2; half++)
     for (unsigned n = 0; n < 2; n++)
-      halves.link[half].src[n] = in_place[n]
-                                     ? half_of(fn, terms[n], half)
-                                     : copied_half(edit, pseudo->ref, terms[n], half, MASK_LINK);
+      halves.link[half].src[n] = read_half(edit, pseudo->ref, terms[n], half, MASK_LINK, is_direct);
   replace_with_halves(edit, pseudo, &halves);
 }
 
@@ -128,7 +146,7 @@ static bool vector_add64(struct edit *edit, struct instr *in) {
 }
 
 struct rule add64_rules[] = {
-    {"halves-in-place", "A split vector add reads the halves of a computed term without copies",
+    {"halves-in-place", "A split 64-bit add reads the halves of its terms without copies",
      .group = EXTRA},
     {"scalar-add64", "Lower a uniform 64-bit add or subtract", REQUIRED,
      OPCODES(S_ADD_U64_PSEUDO, S_SUB_U64_PSEUDO), .propose = scalar_add64},

@@ -168,9 +168,10 @@ static bool branch_on_scc(struct edit *edit, struct instr *in) {
   return true;
 }
 
-/* The pass runs under optnone for the sake of its lowerings, which these rules are not. */
+/* The pass runs at -O0 and under optnone for the sake of its lowerings, which these rules are not.
+ */
 static bool optimizes(const struct function *fn) {
-  return !is_optnone(fn);
+  return fn->is.optimized;
 }
 
 struct rule round_trip_rules[] = {
