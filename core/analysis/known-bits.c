@@ -6,20 +6,22 @@
 
 /* The operand of a copy or a REG_SEQUENCE that supplies `op`, cut to its size. */
 static MIROperand copied_part(const struct function *fn, MIRInstrRef def, MIROperand op) {
-  unsigned opcode = MIRGetOpcode(def);
-  if ((opcode != COPY && opcode != REG_SEQUENCE) || MIRGetOperand(def, 0).subreg)
+  unsigned opcode = MIRGetOpcode(def), index = 1;
+  if ((opcode != COPY && opcode != REG_SEQUENCE) || MIRGetSubRegisterIndex(def, 0))
     return NO_OPERAND;
-  unsigned offset = op.subreg ? subreg_table[op.subreg].offset : 0, bits = bits_of(fn, op);
-  for (unsigned i = 1; i < (opcode == COPY ? 2 : MIRGetNumOperands(def)); i += 2) {
-    struct subreg_info place = opcode == COPY
-                                   ? (struct subreg_info){0, bits_of(fn, reg_operand(op.reg))}
-                                   : subreg_table[MIRGetOperand(def, i + 1).imm];
-    MIROperand from = MIRGetOperand(def, i);
-    if (offset >= place.offset && offset + bits <= place.offset + place.bits && is_virtual(from) &&
-        !from.undef && bits_of(fn, from) == place.bits)
-      return part_of(fn, as_source(from), offset - place.offset, bits);
+  struct subreg_info place = {0, bits_of(fn, reg_operand(op.reg))};
+  struct subreg_info part = op.subreg ? subreg_table[op.subreg] : place;
+  for (; opcode == REG_SEQUENCE; index += 2) {
+    if (index == MIRGetNumOperands(def))
+      return NO_OPERAND;
+    place = subreg_table[MIRGlanceAtOperand(def, index + 1).value];
+    if (part.offset >= place.offset && part.offset + part.bits <= place.offset + place.bits)
+      break;
   }
-  return NO_OPERAND;
+  MIROperand from = MIRGetOperand(def, index);
+  if (!is_virtual(from) || from.undef || bits_of(fn, from) != place.bits)
+    return NO_OPERAND;
+  return part.bits == place.bits ? from : part_of(fn, from, part.offset - place.offset, part.bits);
 }
 
 static MIROperand follow_copies(const struct function *fn, MIROperand op, bool leaves_bank) {

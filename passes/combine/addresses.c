@@ -66,8 +66,11 @@ static bool scale_in_one(struct edit *edit, struct instr *in) {
   return false;
 }
 
-static bool is_left_shift(unsigned opcode) {
-  return opcode == V_LSHLREV_B64_e64 || opcode == V_LSHLREV_B64_pseudo_e64;
+/* The 64-bit left shift that `op` is copied from, or NULL. */
+static MIRInstrRef shift_behind(const struct function *fn, MIROperand op) {
+  MIRInstrRef def = def_of(fn, first_copied_from(fn, op));
+  const uint16_t *shifts = OPCODES(V_LSHLREV_B64_e64, V_LSHLREV_B64_pseudo_e64);
+  return def && opcode_in(MIRGetOpcode(def), shifts) ? def : NULL;
 }
 
 /* v_ashrrev_i32 x.hi, 31, x.lo
@@ -77,13 +80,15 @@ static bool is_left_shift(unsigned opcode) {
 static bool scale_in_halves(struct edit *edit, struct instr *high) {
   struct function *fn = edit->fn;
   struct instr low, shift;
-  if (!read_only_source(edit, high, high->src[2], &low) || low.opcode != V_ADD_CO_U32_e64 ||
-      low.clamp || high->clamp)
+  MIRInstrRef offsets[] = {shift_behind(fn, high->src[0]), shift_behind(fn, high->src[1])};
+  if (shortcut(!offsets[0] && !offsets[1]) || !read_only_source(edit, high, high->src[2], &low) ||
+      low.opcode != V_ADD_CO_U32_e64 || low.clamp || high->clamp)
     return false;
   for (unsigned choice = 0; choice < 4; choice++) {
     unsigned n = choice / 2, m = choice % 2;
-    MIRInstrRef offset = def_of(fn, pair_of(fn, low.src[n], high->src[m]));
-    if (!offset || !is_left_shift(MIRGetOpcode(offset)) || !is_shortly_before(offset, high->ref))
+    MIRInstrRef offset = offsets[m];
+    if (!offset || !is_present(pair_of(fn, low.src[n], high->src[m])) ||
+        !is_shortly_before(offset, high->ref))
       continue;
     read_instr(fn, offset, &shift);
     struct index index;

@@ -71,6 +71,18 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
   return NULL;
 }
 
+static bool is_before(MIRInstrRef ref, unsigned opcode) {
+  ref = MIRGetNextInstr(ref);
+  return ref ? MIRGetOpcode(ref) == opcode : false;
+}
+
+bool may_go(const struct function *fn, MIRInstrRef ref) {
+  unsigned opcode = MIRGetOpcode(ref);
+  return shortcut(opcode != S_ADD_U32 || !is_before(ref, S_ADDC_U32)) &&
+         shortcut(opcode != V_ADD_CO_U32_e64 || !is_virtual(MIRGetOperand(ref, 1)) ||
+                  is_unused(fn, MIRGetRegister(ref, 1)));
+}
+
 unsigned operators_feeding(const struct function *fn, MIRInstrRef ref) {
   unsigned kinds = 0;
   for (unsigned i = 1, count = MIRGetNumOperands(ref); i < count; i++) {
@@ -79,7 +91,7 @@ unsigned operators_feeding(const struct function *fn, MIRInstrRef ref) {
     if (def && shortcut(MIRGetOpcode(def) == COPY))
       def = feeder_of(fn, ref, op);
     enum operator_kind kind = def ? first_operator_of(MIRGetOpcode(def)) : NO_OPERATOR;
-    kinds |= (unsigned)(kind && only_user_is(fn, op.reg, ref)) << kind;
+    kinds |= (unsigned)(kind && may_go(fn, def) && only_user_is(fn, op.reg, ref)) << kind;
   }
   return kinds;
 }

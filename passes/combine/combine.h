@@ -58,6 +58,8 @@ bool holds(const struct function *fn, MIROperand op, uint32_t value);
 /* Whether two operands of instructions in one block have one value. */
 bool same_value(const struct function *fn, MIROperand a, MIROperand b);
 
+/* False for the low half of a wider sum, which has to stay for its carry. */
+bool may_go(const struct function *fn, MIRInstrRef ref);
 /* The first operators of an operation's feeders, and of some that are too far away. */
 unsigned operators_feeding(const struct function *fn, MIRInstrRef ref);
 #define OPERATORS(first, last) ((2u << (last)) - (1u << (first)))

@@ -88,21 +88,17 @@ struct clamp {
   MIROperand x, first, last;
 };
 
-static bool read_clamp(const struct function *fn, MIRInstrRef ref, struct clamp *clamp) {
-  struct operation *outer = &clamp->outer, inner;
-  if (!read_operation(fn, ref, outer))
-    return false;
-  for (unsigned n = 0; n < 2; n++) {
-    if (!read_feeder(fn, ref, outer->arg[n], &inner) || inner.alu != VECTOR ||
-        !is_plain(&inner, opposite_of(outer->first)))
+/* If `ref` ends no clamp, the three terms are NO_OPERAND, with which no instruction encodes. */
+static struct clamp read_clamp(const struct function *fn, MIRInstrRef ref) {
+  struct operation outer, inner;
+  for (unsigned n = 0; n < 2 && read_operation(fn, ref, &outer); n++) {
+    if (!read_feeder(fn, ref, outer.arg[n], &inner) || inner.alu != VECTOR ||
+        !is_plain(&inner, opposite_of(outer.first)))
       continue;
     unsigned m = !is_vgpr(fn, inner.arg[0]);
-    clamp->x = inner.arg[m];
-    clamp->first = inner.arg[!m];
-    clamp->last = outer->arg[!n];
-    return true;
+    return (struct clamp){outer, inner.arg[m], inner.arg[!m], outer.arg[!n]};
   }
-  return false;
+  return (struct clamp){.outer.ref = ref};
 }
 
 /* Whether known bits show that the lower bound is not above the upper one. */
@@ -125,12 +121,12 @@ static bool shares_bounds(const struct function *fn, const struct clamp *clamp, 
       is_virtual(clamp->last) ? MIRGetUses(fn->ref, clamp->last.reg, uses, MAX_USES) : 0;
   for (unsigned i = 0; i < count; i++) {
     MIRInstrRef user = uses[i].instr;
-    struct clamp other;
     if (user == clamp->outer.ref || MIRGetInstrBlock(user) != MIRGetInstrBlock(clamp->outer.ref))
       continue;
+    struct clamp other = read_clamp(fn, user);
     if (MIRGetOpcode(user) == median ||
-        (read_clamp(fn, user, &other) && other.outer.first == clamp->outer.first &&
-         same_operand(other.first, clamp->first) && same_operand(other.last, clamp->last)))
+        (other.outer.first == clamp->outer.first && same_operand(other.first, clamp->first) &&
+         same_operand(other.last, clamp->last)))
       return true;
   }
   return false;
@@ -146,8 +142,8 @@ static bool is_fed_by_bound(struct function *fn, MIRInstrRef ref) {
  * like and takes it out of loops, so it counts for nothing. */
 static bool clamp_to_median(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  struct clamp clamp;
-  if (!read_clamp(fn, in->ref, &clamp) || fills_its_share(fn))
+  struct clamp clamp = read_clamp(fn, in->ref);
+  if (shortcut(!is_present(clamp.x)) || fills_its_share(fn))
     return false;
   bool is_signed = clamp.outer.first <= OP_MAX_I;
   struct instr median = {.opcode = is_signed ? V_MED3_I32_e64 : V_MED3_U32_e64,

@@ -13,6 +13,11 @@ static void combine_block(struct function *fn, MIRBlockRef block) {
     unsigned opcode = MIRGetOpcode(ref);
     enum operator_kind kind = first_operator_of(opcode);
     state->feeders = kind && opcode != REG_SEQUENCE ? operators_feeding(fn, ref) : 0;
+    /* An add that has to stay can still take a boolean in as its carry. */
+    if (!may_go(fn, ref)) {
+      state->feeders &= 1u << OP_SELECT;
+      kind = NO_OPERATOR;
+    }
     bool is_replaced = kind && kind <= OP_SUB && move_bits(fn, ref);
     if (!is_replaced) {
       next = apply_rules_at(fn, ref);

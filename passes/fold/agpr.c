@@ -121,10 +121,9 @@ static MIRUse final_use(const struct function *fn, unsigned reg) {
 }
 
 static bool takes_either_bank(const struct function *fn, MIRUse use) {
-  if (MIRGetOperand(use.instr, use.index).subreg)
-    return false;
   int wanted = MIRGetOperandClass(fn->ref, MIRGetOpcode(use.instr), use.index);
-  return wanted != MIRNoClass && class_table[wanted].banks == (BANK_VGPR | BANK_AGPR);
+  unsigned banks = wanted == MIRNoClass ? 0 : class_table[wanted].banks;
+  return !MIRGetOperand(use.instr, use.index).subreg && banks == (BANK_VGPR | BANK_AGPR);
 }
 
 /* %v = REG_SEQUENCE (COPY %a0), (COPY %a1);  STORE %v  ->  %a = REG_SEQUENCE %a0, %a1;  STORE %a */

@@ -69,34 +69,36 @@ static bool is_sequence(MIRInstrRef ref) {
   return ref && MIRGetOpcode(ref) == REG_SEQUENCE;
 }
 
-/* The constant that `use` reads from a sequence: one element, or a splat, which may be copied. */
-static struct candidate constant_in_sequence(const struct function *fn, MIROperand holder,
-                                             MIRUse use) {
-  const struct slot *slot = slot_at(MIRGetOpcode(use.instr), use.index);
-  MIROperand tuple = origin_of(fn, reg_operand(holder.reg));
+/* The constant that `user` reads from a sequence: one element, or a splat, which may be copied. */
+static bool find_in_sequence(const struct function *fn, MIRInstrRef user,
+                             struct candidate *candidate) {
+  MIROperand holder = candidate->holder, tuple = origin_of(fn, reg_operand(holder.reg));
   MIRInstrRef outermost = tuple.subreg ? NULL : def_of(fn, tuple), def = outermost;
   if (!is_sequence(outermost))
-    return (struct candidate){.holder = holder};
+    return false;
   MIROperand part = holder;
   for (unsigned depth = 0;
        depth < MAX_DEPTH && tuple.reg == holder.reg && part.subreg && is_sequence(def); depth++) {
     part = sequence_element(def, part.subreg);
     def = def_of(fn, part);
   }
-  if (is_present(constant_in(fn, part)))
-    return (struct candidate){holder, constant_in(fn, part), def, use.index};
-  return (struct candidate){holder, splat_in(fn, holder, outermost, slot), outermost, use.index};
+  candidate->value = constant_in(fn, part);
+  candidate->move = def;
+  if (is_present(candidate->value))
+    return true;
+  candidate->value = splat_in(fn, holder, outermost, slot_at(MIRGetOpcode(user), candidate->index));
+  candidate->move = outermost;
+  return is_present(candidate->value);
 }
 
-struct candidate constant_candidate(const struct function *fn, MIRUse use, MIRInstrRef move,
-                                    MIROperand value) {
-  MIROperand holder = MIRGetOperand(use.instr, use.index);
-  if (is_constant(value))
-    return (struct candidate){holder, holder.subreg ? constant_in(fn, holder) : value, move,
-                              use.index};
-  bool may_be_sequence = !is_present(value) || holder.subreg || bits_of(fn, holder) > 32;
-  return may_be_sequence ? constant_in_sequence(fn, holder, use)
-                         : (struct candidate){.holder = holder};
+bool find_constant(const struct function *fn, MIRInstrRef user, struct candidate *candidate) {
+  MIROperand holder = candidate->holder;
+  if (!is_constant(candidate->value))
+    return (!is_present(candidate->value) || holder.subreg || bits_of(fn, holder) > 32) &&
+           find_in_sequence(fn, user, candidate);
+  if (holder.subreg)
+    candidate->value = constant_in(fn, holder);
+  return is_present(candidate->value);
 }
 
 /* ---- Copies ---- */
@@ -130,14 +132,13 @@ bool is_near(struct function *fn, MIRInstrRef move, MIRInstrRef user) {
   return ref == move && same_lanes(fn, move, user);
 }
 
-struct candidate copied_candidate(struct function *fn, MIRUse use, MIRInstrRef move,
-                                  MIROperand value) {
-  MIROperand holder = MIRGetOperand(use.instr, use.index);
+bool find_copied(struct function *fn, MIRInstrRef user, struct candidate *candidate) {
   /* A move that names EXEC was put there for the lanes of that place. */
-  bool is_in_reach =
-      is_unchanging(fn, value) && (MIRGetNumOperands(move) == 2 || is_near(fn, move, use.instr));
-  return (struct candidate){holder, is_in_reach ? copied_register(fn, holder, value) : NO_OPERAND,
-                            move, use.index};
+  if (!is_unchanging(fn, candidate->value) ||
+      (MIRGetNumOperands(candidate->move) != 2 && !is_near(fn, candidate->move, user)))
+    return false;
+  candidate->value = copied_register(fn, candidate->holder, candidate->value);
+  return is_present(candidate->value);
 }
 
 /* ---- Folding one ---- */

@@ -38,12 +38,10 @@ static inline const struct slot *candidate_slot(const struct function *fn, const
 /* The table entry of a rule for candidates. Most gain only once the move has lost its last user. */
 #define FOLDS(function) .on_request = true, .prepares = true, .propose = function
 
-/* The constant and the register that `use` could read in place of the result of `move`, which moves
- * `value` or is a REG_SEQUENCE. Where there is none, the candidate has no value. */
-struct candidate constant_candidate(const struct function *fn, MIRUse use, MIRInstrRef move,
-                                    MIROperand value);
-struct candidate copied_candidate(struct function *fn, MIRUse use, MIRInstrRef move,
-                                  MIROperand value);
+/* These get a candidate with the value of its move, or none for a REG_SEQUENCE. They make that the
+ * constant or the register that `user` could read, and return whether there is one. */
+bool find_constant(const struct function *fn, MIRInstrRef user, struct candidate *candidate);
+bool find_copied(struct function *fn, MIRInstrRef user, struct candidate *candidate);
 
 /* Puts the candidate in its operand of the copy. */
 void substitute(const struct function *fn, struct instr *in);

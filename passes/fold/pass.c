@@ -12,17 +12,16 @@
 #include "passes/passes.h"
 #include "shim/host.h"
 
-static bool fold_candidate(struct function *fn, MIRInstrRef user, struct candidate candidate) {
-  if (!is_present(candidate.value))
-    return false;
+static bool fold_candidate(struct function *fn, MIRInstrRef user,
+                           const struct candidate *candidate) {
   struct fold *fold = fn->state;
   struct instr in;
   read_instr(fn, user, &in);
-  fold->candidate = &candidate;
+  fold->candidate = candidate;
   if (in.opcode != COPY)
-    return (is_imm(candidate.value) && shortcut(has_trait(in.opcode, IS_VOP3P | IS_PACKED)) &&
+    return (is_imm(candidate->value) && shortcut(has_trait(in.opcode, IS_VOP3P | IS_PACKED)) &&
             apply_first_rule(fn, packed_rules, &in)) ||
-           (is_frame_index(candidate.value) && apply_first_rule(fn, stack_operand_rules, &in)) ||
+           (is_frame_index(candidate->value) && apply_first_rule(fn, stack_operand_rules, &in)) ||
            apply_first_rule(fn, operand_rules, &in);
   bool is_folded = apply_first_rule(fn, move_rules, &in);
   *took_candidate(fn, in.dst) |= is_folded;
@@ -51,9 +50,13 @@ static void fold_into_users(struct function *fn, MIRInstrRef move) {
   for (const MIRUse *use = fold->uses; use < fold->uses + count; use++) {
     if (!is_open(fn, *use, reg))
       continue;
-    struct candidate copied = copied_candidate(fn, *use, move, value);
-    if (!fold_candidate(fn, use->instr, constant_candidate(fn, *use, move, value)))
-      fold_candidate(fn, use->instr, copied);
+    struct candidate candidate = {MIRGetOperand(use->instr, use->index), value, move, use->index};
+    if (find_constant(fn, use->instr, &candidate) && fold_candidate(fn, use->instr, &candidate))
+      continue;
+    candidate.value = value;
+    candidate.move = move;
+    if (find_copied(fn, use->instr, &candidate))
+      fold_candidate(fn, use->instr, &candidate);
   }
 }
 
