@@ -32,6 +32,17 @@ void add_dwords(struct dword_set *set, unsigned reg) {
     set->vgprs[n / 64] |= UINT64_C(1) << n % 64;
 }
 
+bool has_dword(const struct dword_set *set, unsigned reg) {
+  struct register_info info = register_table[reg];
+  if (info.bank != BANK_VGPR)
+    return set->sgprs && (set->sgprs & sgprs_of(reg));
+  unsigned first = ((unsigned)info.first_unit - register_table[VGPR0].first_unit) / 2;
+  for (unsigned n = first; 2 * (n - first) < info.unit_count && n < VGPR_COUNT; n++)
+    if (set->vgprs[n / 64] >> n % 64 & 1)
+      return true;
+  return false;
+}
+
 /* A bit for each of 32 registers from `first` on. */
 static uint64_t dword_bits(const struct reg_set *set, unsigned first) {
   uint64_t bits = units_in(set, (struct reg_units){0, register_table[first].first_unit, 64});

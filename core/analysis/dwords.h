@@ -20,6 +20,8 @@ struct dword_set {
 
 /* Adds the SGPRs or VGPRs of a physical register. Any other register adds nothing. */
 void add_dwords(struct dword_set *set, unsigned reg);
+/* Whether any of those is in the set. */
+bool has_dword(const struct dword_set *set, unsigned reg);
 
 static inline void add_vgprs(struct dword_set *set, const struct dword_set *other) {
   for (unsigned i = 0; i < 4; i++)

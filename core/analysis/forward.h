@@ -13,10 +13,7 @@ static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool re
            ignored = has_trait(opcode, IS_SALU) || opcode == COPY ? 0 : EXEC;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     unsigned reg = MIRGetRegister(ref, i);
-    if (!reg || !(MIRIsDef(ref, i) || (reads_too && reg != ignored)))
-      continue;
-    const struct named_units *named = &named_units[reg];
-    if ((set->words[named->word] & named->bits) || (named->overflow && set->words[named->word + 1]))
+    if (reg && (MIRIsDef(ref, i) || (reads_too && reg != ignored)) && has_named(set, reg))
       return true;
   }
   return is_assembly(opcode) || has_trait(opcode, IS_CALL);

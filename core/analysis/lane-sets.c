@@ -99,16 +99,18 @@ static struct mask_def *def_in(const struct masks *masks, unsigned reg) {
 }
 
 static unsigned lanes_in(const struct function *fn, const struct masks *masks, unsigned reg) {
+  if (reg == fn->exec)
+    return masks->exec;
   const struct mask_def *def = def_in(masks, reg);
-  return reg == fn->exec ? masks->exec : def ? def->dst_lanes : UNKNOWN_LANES;
+  return def ? def->dst_lanes : UNKNOWN_LANES;
 }
 
 /* What remains of a mask that is overwritten in part may still be read. */
 static void forget_masks(struct masks *masks, const struct reg_set *written) {
   for (unsigned i = masks->count; i-- > 0;) {
-    struct reg_units units = units_of_register(masks->saved[i]->dst);
-    if (!units_in(written, units))
+    if (!has_named(written, masks->saved[i]->dst))
       continue;
+    struct reg_units units = units_of_register(masks->saved[i]->dst);
     masks->saved[i]->must_be_exact |= units_in(written, units) != all_units(units);
     masks->saved[i] = masks->saved[--masks->count];
   }
@@ -153,8 +155,11 @@ static bool saves_exec(enum mask_operation operation) {
 /* EXEC or a numbered SGPR, or else 0. */
 static unsigned mask_register(const struct function *fn, MIRInstrRef ref, unsigned index) {
   MIROperand op = MIRGetOperand(ref, index);
-  unsigned first = is_reg(op) && !op.undef ? register_at(register_table[op.reg].first_unit) : 0;
-  return is_reg(op) && (op.reg == fn->exec || (first >= SGPR0 && first <= SGPR105)) ? op.reg : 0;
+  if (!is_reg(op) || op.reg == fn->exec)
+    return is_reg(op) ? op.reg : 0;
+  unsigned number =
+      ((unsigned)register_table[op.reg].first_unit - register_table[SGPR0].first_unit) / 2;
+  return !op.undef && number < SGPR_COUNT ? op.reg : 0;
 }
 
 static struct mask_def read_mask_def(const struct function *fn, const struct masks *masks,
@@ -213,7 +218,7 @@ __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
   struct reg_set read = {{0}}, written = {{0}};
   add_effects(ref, &read, &written);
   for (struct mask_def **saved = masks->saved; saved < masks->saved + masks->count; saved++)
-    if (has_register(&read, (*saved)->dst))
+    if (has_named(&read, (*saved)->dst))
       (*saved)->must_be_exact |= masks->exec != ((*saved)->dst_lanes ^ 1) ||
                                  !ignores_active_lanes(fn, &def, (*saved)->dst);
   unsigned exec = returns_all_lanes(ref) ? masks->exec : UNKNOWN_LANES;
@@ -224,11 +229,11 @@ __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
     exec = saves_exec(def.operation) != (def.dst == fn->exec) ? result : UNKNOWN_LANES;
   }
   forget_masks(masks, &written);
-  if (has_register(&written, fn->exec))
+  if (has_named(&written, fn->exec))
     masks->exec = exec ? exec : some_of(fn, only_narrows_exec(MIRGetOpcode(ref)) ? masks->exec : 0);
   if (!def.dst_lanes || !def.dst)
     return NULL;
-  struct mask_def *kept = NEW(fn, struct mask_def, 1);
+  struct mask_def *kept = raw_memory(fn, sizeof *kept);
   *kept = def;
   if (def.dst != fn->exec)
     remember(fn, masks, kept);
@@ -297,9 +302,9 @@ __attribute__((flatten)) static void trace_block(struct function *fn, MIRBlockRe
   struct block_masks *summary = masks_of(fn, block);
   struct mask_def **tail = &summary->defs;
   struct reg_set watched = {{0}};
-  add_register(&watched, fn->exec);
+  add_named(&watched, fn->exec);
   for (unsigned i = 0; i < masks.count; i++)
-    add_register(&watched, masks.saved[i]->dst);
+    add_named(&watched, masks.saved[i]->dst);
   summary->at_start = masks;
   summary->writes_exec = false;
   *tail = NULL;
@@ -308,7 +313,7 @@ __attribute__((flatten)) static void trace_block(struct function *fn, MIRBlockRe
     unsigned before = masks.exec;
     *tail = may_touch(ref, &watched, true) ? step_over(fn, &masks, ref) : NULL;
     if (*tail) {
-      add_register(&watched, (*tail)->dst);
+      add_named(&watched, (*tail)->dst);
       tail = &(*tail)->next;
     }
     summary->writes_exec |= masks.exec != before;

@@ -22,7 +22,7 @@ struct block_liveness {
 struct liveness {
   struct block_liveness *blocks; /* by LLVM's number */
   struct reg_set callee_saved, unsaved;
-  struct reg_set ever_live;
+  struct reg_set spreading; /* all that one block may make live in another */
   bool is_solved;
 };
 
@@ -52,11 +52,13 @@ bool is_always_live(struct function *fn, unsigned unit) {
 static void find_callee_saved(const struct function *fn, struct liveness *liveness) {
   for (const uint16_t *reg = MIRGetCalleeSavedRegisters(fn->ref); reg && *reg; reg++)
     add_register(&liveness->callee_saved, *reg);
-  liveness->ever_live = liveness->unsaved = liveness->callee_saved;
+  liveness->unsaved = liveness->callee_saved;
   /* A block store names 32 VGPRs, but saves only those that a mask picks. */
   for (unsigned i = 0; i < MIRGetNumSavedRegisters(fn->ref); i++)
     if (bits_of(fn, reg_operand(MIRGetSavedRegister(fn->ref, i))) == 32)
       remove_register(&liveness->unsaved, MIRGetSavedRegister(fn->ref, i));
+  liveness->spreading = liveness->callee_saved;
+  remove_registers(&liveness->spreading, &liveness->unsaved);
 }
 
 static void start_liveness(struct function *fn) {
@@ -91,12 +93,12 @@ static void summarize(struct function *fn, MIRBlockRef block) {
       add_register(&summary->read, MIRGetLiveIn(block, i));
   if (!fn->is.tracks_liveness)
     memset(&summary->read, 0xff, sizeof summary->read);
-  add_registers(&fn->liveness->ever_live, &summary->read);
+  add_registers(&fn->liveness->spreading, &summary->read);
   summary->is_summarized = true;
   summary->is_edited = false;
 }
 
-/* The words of a set in which anything is ever live. In most functions they are few. */
+/* The words of `spreading` that are not 0. In most functions they are few. */
 struct words {
   unsigned count;
   uint8_t list[SET_WORDS];
@@ -124,16 +126,17 @@ static void solve(struct function *fn) {
     struct block_liveness *summary = at(fn, layout[count++] = block);
     if (!summary->is_summarized || summary->is_edited)
       summarize(fn, block);
-    summary->in = summary->read;
+    summary->in = *live_for_caller(fn, block);
+    for (unsigned word = 0; word < SET_WORDS; word++)
+      summary->in.words[word] =
+          (summary->in.words[word] & ~summary->written.words[word]) | summary->read.words[word];
     summary->notes = NULL;
     summary->has_notes = summary->is_settled = false;
   }
   struct words words = {0};
   for (unsigned word = 0; word < SET_WORDS; word++)
-    if (fn->liveness->ever_live.words[word])
+    if (fn->liveness->spreading.words[word])
       words.list[words.count++] = word;
-  for (unsigned i = 0; i < count; i++)
-    let_through(at(fn, layout[i]), live_for_caller(fn, layout[i]), &words);
   for (bool again = true; again;) {
     again = false;
     for (unsigned i = count; i-- > 0;) {

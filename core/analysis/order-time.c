@@ -1,5 +1,8 @@
 /* Where the lines of a block wait for each other, and how long they take. */
+#include "core/analysis/memory.h"
 #include "core/analysis/order.h"
+
+#include <string.h>
 
 /* ---- Gaps ---- */
 
@@ -77,9 +80,9 @@ int time_of(struct order *order, struct span span) {
 
 struct trace {
   struct order *order;
-  unsigned first;                                   /* the number of the block's first line */
-  struct reg_set *loading;                          /* what other blocks may have left under way */
-  struct line *last_early;                          /* the last line that waited for any of that */
+  unsigned first;          /* the number of the block's first line */
+  struct reg_set *loading; /* what other blocks may have left under way, if any */
+  struct line *last_early; /* the last line that waited for any of that */
   struct line *oldest[COUNTERS], *newest[COUNTERS]; /* of the results that are under way */
 };
 
@@ -125,7 +128,7 @@ static struct line **writers_of(const struct trace *trace, struct reg_units unit
 /* Returns whether the line has to wait itself. */
 static bool follow_touch(struct trace *trace, struct line *line, struct touch touch) {
   struct reg_units units = whole_dwords(touch.units);
-  bool waits = units_in(trace->loading, units);
+  bool waits = trace->loading && units_in(trace->loading, units);
   if (waits) {
     remove_units(trace->loading, units, all_units(units));
     trace->last_early = line;
@@ -173,10 +176,8 @@ static void settle_needs(struct trace *trace, struct line *line) {
 }
 
 static void trace_line(struct trace *trace, struct line *line) {
-  *line =
-      (struct line){line->previous,        line->next,       line->ref,         line->opcode,
-                    ++trace->order->count, line->is_barrier, line->touches,     line->touch_count,
-                    line->reads,           line->writes,     .data = line->data};
+  memset(&line->counter, 0, offsetof(struct line, data) - offsetof(struct line, counter));
+  line->number = ++trace->order->count;
   line->counter = counter_of(trace->order, line);
   for (unsigned i = 0; i < line->touch_count; i++) {
     if (follow_touch(trace, line, line->touches[i])) {
@@ -200,17 +201,27 @@ static void trace_line(struct trace *trace, struct line *line) {
   }
 }
 
+static struct reg_set *copy_unless_empty(struct function *fn, const struct reg_set *set) {
+  static const struct reg_set empty;
+  if (!memcmp(set, &empty, sizeof empty))
+    return NULL;
+  return memcpy(raw_memory(fn, sizeof *set), set, sizeof *set);
+}
+
 void trace_block(struct order *order, MIRBlockRef block) {
   struct reg_set loading = {{0}};
-  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
-    add_registers(&loading, &order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))]);
-  order->entering = loading;
-  struct trace trace = {order, order->count + 1, &loading, .last_early = NULL};
+  struct trace trace = {order, order->count + 1, .loading = NULL};
+  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;) {
+    const struct reg_set *left = order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))];
+    if (left)
+      add_registers(trace.loading = &loading, left);
+  }
+  order->entering = copy_unless_empty(order->fn, &loading);
   FOR_EACH_LINE(line, order, block) {
     trace_line(&trace, line);
   }
   for (enum counter counter = VMEM; counter <= SMEM; counter++)
     for (const struct line *load = trace.oldest[counter]; load; load = load->next_pending)
       add_units(&loading, load->touches->units, all_units(load->touches->units));
-  order->loading[MIRGetBlockNumber(block)] = loading;
+  order->loading[MIRGetBlockNumber(block)] = copy_unless_empty(order->fn, &loading);
 }

@@ -68,17 +68,27 @@ static void note_sgprs(struct order *order) {
   add_dword_set(&order->salu_written, &salu_written);
 }
 
+static bool may_be_loading(struct order *order, MIRBlockRef block) {
+  bool may = false;
+  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
+    may |= order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))] != NULL;
+  FOR_EACH_LINE(line, order, block) {
+    may |= accesses_memory(line->opcode) && line->writes;
+  }
+  return may;
+}
+
 struct order *read_order(struct function *fn) {
   struct order *order = NEW(fn, struct order, 1);
   order->fn = fn;
   order->starts = NEW(fn, struct line *, MIRGetNumBlockIDs(fn->ref));
-  order->loading = NEW(fn, struct reg_set, MIRGetNumBlockIDs(fn->ref));
+  order->loading = NEW(fn, struct reg_set *, MIRGetNumBlockIDs(fn->ref));
   order->writers = NEW(fn, struct line *, UNIT_COUNT / 2 + 1);
   if (fn->generation >= GFX12)
     note_sgprs(order);
   /* The caller's own trace of a loop then knows what the last iteration left loading. */
   FOR_EACH_BLOCK(block, fn) {
-    if (block_of(fn, block)->loop)
+    if (block_of(fn, block)->loop && may_be_loading(order, block))
       trace_block(order, block);
   }
   return order;
@@ -172,6 +182,6 @@ void add_slow_registers(const struct order *order, const struct line *line, stru
                                 : distance < MFMA_SLOTS && has_trait(above->opcode, IS_MFMA)))
       add_touches(set, above, READS | WRITES);
   }
-  if (!above->previous)
-    add_registers(set, &order->entering);
+  if (!above->previous && order->entering)
+    add_registers(set, order->entering);
 }

@@ -26,6 +26,7 @@ struct line {
   unsigned touch_count;
   uint64_t reads, writes; /* the same, hashed */
 
+  /* A trace sets all from here to `data` anew. */
   enum counter counter;         /* what a reader of its result waits for */
   struct line *next_pending;    /* on that counter */
   struct line *awaited_by;      /* the first line that waits for its result, or for a later one */
@@ -53,9 +54,9 @@ struct order {
   /* Whole pairs of SGPRs. gfx12 guards those that the VALU reads with s_wait_alu. */
   struct reg_set guarded, salu_written;
 
-  struct reg_set *loading; /* at the end of each block */
-  struct reg_set entering; /* what is loading at the start of the block that was traced last */
-  struct line **writers;   /* by dword */
+  struct reg_set **loading; /* at the end of each block, or NULL if nothing is */
+  struct reg_set *entering; /* the same at the start of the block that was traced last */
+  struct line **writers;    /* by dword */
   unsigned count, epoch;
   int longest_gap;
 };

@@ -95,6 +95,12 @@ static inline void remove_named(struct reg_set *set, unsigned reg) {
     set->words[named->word + 1] &= UINT64_MAX << named->overflow;
 }
 
+static inline bool has_named(const struct reg_set *set, unsigned reg) {
+  const struct named_units *named = &named_units[reg];
+  return (set->words[named->word] & named->bits) ||
+         (named->overflow && set->words[named->word + 1] << (64 - named->overflow));
+}
+
 void add_register(struct reg_set *set, unsigned reg);
 void remove_register(struct reg_set *set, unsigned reg);
 /* Whether any part of `reg` is in the set. */

@@ -27,12 +27,16 @@ static bool has_vgprs(const struct dword_set *set) {
   return set->vgprs[0] | set->vgprs[1] | set->vgprs[2] | set->vgprs[3];
 }
 
+static bool is_followed(unsigned reg) {
+  return reg && reg != EXEC && reg != MODE && !(reg & MIR_VIRTUAL_REGISTER);
+}
+
 struct footprint footprint_of(const struct operands *instr) {
   struct footprint in = {.opcode = instr->opcode};
   const MIROperand *list = instr->list;
   for (unsigned i = 0; i < instr->count; i++) {
     unsigned reg = !list ? MIRGetRegister(instr->ref, i) : is_reg(list[i]) ? list[i].reg : 0;
-    if (reg && reg != EXEC && reg != MODE && !(reg & MIR_VIRTUAL_REGISTER))
+    if (is_followed(reg))
       add_dwords((list ? list[i].def : MIRIsDef(instr->ref, i)) ? &in.writes : &in.reads, reg);
   }
   return in;
@@ -169,10 +173,19 @@ static unsigned wait_for_pairs(struct wait_state *state, const struct footprint 
 }
 
 bool may_change_state(const struct wait_model *model, const struct wait_state *state,
-                      unsigned opcode) {
-  return model->generation < GFX10 || model->tracks_masks || model->tracks_pairs ||
-         accesses_memory(opcode) || (state->loading.sgprs | state->held.sgprs) ||
-         has_vgprs(&state->loading) || has_vgprs(&state->held);
+                      MIRInstrRef ref) {
+  if (model->generation < GFX10 || model->tracks_masks || model->tracks_pairs ||
+      has_trait(MIRGetOpcode(ref), IS_CALL) || accesses_memory(MIRGetOpcode(ref)) ||
+      state->held.sgprs || has_vgprs(&state->held))
+    return true;
+  if (!state->loading.sgprs && !has_vgprs(&state->loading))
+    return false;
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if (is_followed(reg) && has_dword(&state->loading, reg))
+      return true;
+  }
+  return false;
 }
 
 unsigned pass_instr(const struct wait_model *model, struct wait_state *state,

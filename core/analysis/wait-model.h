@@ -39,7 +39,7 @@ unsigned pass_instr(const struct wait_model *model, struct wait_state *state,
                     const struct footprint *in);
 /* If not, an instruction can be passed over unread. */
 bool may_change_state(const struct wait_model *model, const struct wait_state *state,
-                      unsigned opcode);
+                      MIRInstrRef ref);
 /* Adds `other` to what may be under way, and returns whether something lasting was new. */
 bool merge_states(struct wait_state *state, const struct wait_state *other);
 

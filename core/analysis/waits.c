@@ -40,7 +40,7 @@ static struct note noted_at(const struct function *fn, MIRInstrRef ref) {
 /* ---- What is under way ---- */
 
 static void advance(const struct wait_model *model, struct wait_state *state, MIRInstrRef ref) {
-  if (!may_change_state(model, state, MIRGetOpcode(ref)))
+  if (!may_change_state(model, state, ref))
     return;
   struct footprint in = footprint_at(ref);
   pass_instr(model, state, &in);

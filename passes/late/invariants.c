@@ -70,7 +70,7 @@ static MIROperand read_operation(const struct function *fn, MIRInstrRef ref, str
 /* Some special registers change with no instruction that writes them. */
 static bool varies(const struct hoisting *hoisting, unsigned reg) {
   return has_register(&hoisting->varying, reg) ||
-         (!register_at(register_table[reg].first_unit) && reg != MODE &&
+         (reg != MODE && !register_at(register_table[reg].first_unit) &&
           !MIRIsConstantRegister(hoisting->fn->ref, reg));
 }
 
@@ -85,7 +85,7 @@ static bool is_invariant(const struct hoisting *hoisting, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref), results = 0;
   if (!(opcode == COPY || has_trait(opcode, IS_SALU | IS_VALU)))
     return false;
-  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+  for (unsigned i = 0; i < MIRGetNumOperands(ref); i++) {
     MIRGlance op = MIRGlanceAtOperand(ref, i);
     bool is_lanes = op.value == EXEC && i >= layout_of(opcode)->slot_count;
     if (op.is_use && !is_lanes && varies(hoisting, op.value))
@@ -315,8 +315,9 @@ static void add_written_twice(const struct loop *loop, struct reg_set *twice) {
       if (has_trait(MIRGetOpcode(ref), IS_CALL))
         add_effects(ref, &ignored, twice);
       for (unsigned n = MIRGetNumOperands(ref); n-- > 0;) {
-        MIRGlance op = MIRGlanceAtOperand(ref, n);
-        struct reg_units units = units_of_register(op.is_def ? op.value : 0);
+        if (!MIRGetRegister(ref, n) || !MIRIsDef(ref, n))
+          continue;
+        struct reg_units units = units_of_register(MIRGetRegister(ref, n));
         add_units(twice, units, units_in(&once, units));
         add_units(&once, units, all_units(units));
       }

@@ -140,9 +140,9 @@ void simplify_loop_masks(struct function *fn) {
         frees_outer |= block->loop->parent != NULL;
       }
     }
-    if (changed) {
+    if (changed)
       refresh_liveness(fn);
+    if (frees_outer)
       restart_lane_sets(fn);
-    }
   }
 }

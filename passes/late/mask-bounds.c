@@ -125,6 +125,8 @@ static void widen(const struct function *fn, struct bounds *known, unsigned inne
 static void forget(struct bounds *known, MIRInstrRef ref) {
   struct dword_set written = {0};
   add_results(ref, &written);
+  if (shortcut(!written.sgprs && known->count < MAX_BOUNDS))
+    return;
   unsigned kept = 0;
   for (unsigned i = known->count == MAX_BOUNDS; i < known->count; i++)
     if (!(written.sgprs & sgprs_of(known->list[i].reg)))
