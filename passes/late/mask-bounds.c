@@ -182,10 +182,9 @@ static bool drop_repeated_masking(struct function *fn, const struct bounds *know
 
 /* ---- The walk ---- */
 
-static struct bounds copy_to(struct bound *list, struct bounds from) {
-  for (unsigned i = 0; i < from.count; i++)
-    list[i] = from.list[i];
-  return (struct bounds){from.count, list};
+static void copy_bounds(struct bounds *to, const struct bounds *from) {
+  for (to->count = 0; to->count < from->count; to->count++)
+    to->list[to->count] = from->list[to->count];
 }
 
 /* Round a loop, the same number may stand for other lanes. So nothing is known where a
@@ -195,10 +194,11 @@ static void join_predecessors(struct function *fn, const struct bounds *ends, MI
   for (unsigned n = 0; n < MIRGetNumPredecessors(block); n++) {
     MIRBlockRef from = MIRGetPredecessor(block, n);
     struct bound list[MAX_BOUNDS];
-    struct bounds end = copy_to(list, ends[MIRGetBlockNumber(from)]);
+    struct bounds end = {0, list};
+    copy_bounds(&end, &ends[MIRGetBlockNumber(from)]);
     widen(fn, &end, lanes_at_end(fn, from), lanes_at_start(fn, block));
     if (!n)
-      *known = copy_to(known->list, end);
+      copy_bounds(known, &end);
     unsigned kept = 0;
     for (unsigned i = 0; i < known->count; i++) {
       struct bound bound = weaker(fn, known->list[i], bound_of(&end, known->list[i].reg));
@@ -233,6 +233,7 @@ void drop_repeated_maskings(struct function *fn) {
       if (!drop_repeated_masking(fn, &known, ref))
         step_forward(fn, &known, ref);
     }
-    ends[MIRGetBlockNumber(block)] = copy_to(raw_memory(fn, known.count * sizeof *list), known);
+    ends[MIRGetBlockNumber(block)].list = raw_memory(fn, known.count * sizeof *list);
+    copy_bounds(&ends[MIRGetBlockNumber(block)], &known);
   }
 }
