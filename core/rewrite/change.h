@@ -41,7 +41,8 @@ struct difference {
   MIROperand op;
   unsigned effect; /* READS and WRITES */
   bool is_gained;
-  bool is_alone; /* its identity does not do the same to the register on the other side */
+  bool is_alone;       /* its identity does not do the same to the register on the other side */
+  uint64_t taken_over; /* the units of a gained def that another instruction no longer writes */
 };
 
 /* `to` does work that `from` did: it reads what that read, or writes what that wrote. */

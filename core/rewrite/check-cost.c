@@ -66,12 +66,8 @@ static bool lowers_cost(const struct proposal *edit) {
 
 static bool takes_over_result(const struct proposal *edit, const struct difference *gain) {
   struct reg_units units = units_of(gain->op);
-  uint64_t taken = access_of_identity(edit, gain->change->identity, false, units).written;
-  FOR_EACH(const struct transfer, transfer, edit->transfers) {
-    if (transfer->to == gain->change && transfer->takes_result)
-      taken |= access_in(&transfer->from->was, units).written;
-  }
-  return taken == all_units(units);
+  uint64_t own = access_of_identity(edit, gain->change->identity, false, units).written;
+  return (own | gain->taken_over) == all_units(units);
 }
 
 /* A register that the edit starts to use at some place. */

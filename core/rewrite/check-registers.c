@@ -60,7 +60,7 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
     MIROperand op = instr.list ? instr.list[i]
                                : (MIROperand){MIRRegister, .reg = MIRGetRegister(place, i),
                                               .subreg = MIRGetSubRegisterIndex(place, i)};
-    if (!is_reg(op) || !op.reg)
+    if (shortcut(!is_reg(op) || !op.reg))
       continue;
     struct reg_units units = units_of(op);
     named |= hash_units(units);
@@ -302,7 +302,7 @@ static bool new_value_arrives(struct proposal *edit, struct stretches stretches,
   for (unsigned i = 0; i < stretches.count; i++)
     if (stretches.list[i].needs_new_value)
       pending[count++] = stretches.list[i].block;
-  if (!count)
+  if (shortcut(!count))
     return true;
   uint64_t *visited = scratch(edit, (total / 64 + 1) * sizeof *visited);
   for (unsigned i = 0; i <= total / 64; i++)
@@ -348,7 +348,7 @@ static bool lanes_arrive(const struct proposal *edit, struct reg_units unit) {
 static bool is_followed(const struct proposal *edit, MIROperand op) {
   struct function *fn = edit->fn;
   if (!is_physical(op))
-    return is_virtual(op) && !fn->is.ssa;
+    return shortcut(is_virtual(op)) && !fn->is.ssa;
   if (edit->rule->group == REQUIRED && (op.reg == SCC || op.reg == fn->vcc) &&
       is_always_live(fn, units_of(op).first))
     return false;
@@ -427,7 +427,7 @@ static struct stretches list_stretches(struct proposal *edit) {
       unsigned same = 0;
       while (ref && same < count && MIRGetInstrBlock(starts[same]) != MIRGetInstrBlock(ref))
         same++;
-      if (ref && same == count)
+      if (ref && shortcut(same == count))
         starts[count++] = ref;
     }
   }

@@ -23,8 +23,9 @@ static bool is_defined_before(const struct proposal *edit, unsigned reg,
   if (def || !old)
     return def && arrives_before(edit, def, reader);
   FOR_EACH(const struct transfer, transfer, edit->transfers) {
-    if (transfer->to == reader && transfer->is_forward && transfer->from->was.opcode != PHI &&
-        access_in(&transfer->from->was, units_of(reg_operand(reg))).read)
+    if (shortcut(transfer->to == reader && transfer->is_forward &&
+                 transfer->from->was.opcode != PHI &&
+                 access_in(&transfer->from->was, units_of(reg_operand(reg))).read))
       return true;
   }
   return arrives_before(edit, &(struct change){.old = old, .anchor = old}, reader);
@@ -48,7 +49,7 @@ static const char *check_phi(const struct proposal *edit, const struct change *p
   struct function *fn = edit->fn;
   for (unsigned i = 1; i < phi->was.count; i += 2) {
     MIROperand op = phi->is.list[i];
-    if (op.undef || op.reg == phi->was.list[i].reg)
+    if (op.undef || shortcut(op.reg == phi->was.list[i].reg))
       continue;
     const struct change *def = new_def_of(edit, op.reg);
     MIRInstrRef at = def ? def->anchor : def_of(fn, op);
@@ -67,7 +68,7 @@ static const char *check_lost_def(const struct proposal *edit, const struct diff
   if (!def)
     return is_still_read(edit, loss->op.reg) ? lost : NULL;
   MIRInstrRef old = loss->change->old;
-  if (def->anchor == old || precedes(fn, def->anchor, old))
+  if (shortcut(def->anchor == old) || precedes(fn, def->anchor, old))
     return NULL;
   unsigned count;
   const MIRUse *uses = uses_of(fn, loss->op.reg, &count);
@@ -97,7 +98,7 @@ static const char *check_new_name(const struct proposal *edit, const struct adju
   struct function *fn = edit->fn;
   MIROperand from = reg_operand(renaming->reg), to = reg_operand(renaming->value);
   const struct change *change = def_of(fn, from) ? find_change(edit, def_of(fn, from)) : NULL;
-  if (!fn->is.ssa || !change || !is_virtual(to) || access_in(&change->is, units_of(from)).written)
+  if (!fn->is.ssa || !change || access_in(&change->is, units_of(from)).written)
     return "a register is renamed whose def stays";
   if (narrowed_class(fn, to, class_of(fn, from)) == MIRNoClass)
     return "a register is renamed to one of another class";

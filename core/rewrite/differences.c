@@ -46,7 +46,7 @@ static void add_differences(struct proposal *edit, struct change *change, bool i
       is_alone = is_virtual(op) ? !same : same != all_units(units_of(op));
     }
     *APPEND(edit->fn, edit->differences) =
-        (struct difference){change, op, effect, is_gained, is_alone};
+        (struct difference){change, op, effect, is_gained, is_alone, 0};
   }
 }
 
@@ -91,13 +91,15 @@ static void add_transfer(struct proposal *edit, struct change *from, struct chan
   *APPEND(fn, edit->transfers) = (struct transfer){from, to, is_forward, takes_result};
 }
 
-static void find_sources(struct proposal *edit, const struct difference *gain) {
+static void find_sources(struct proposal *edit, struct difference *gain) {
   struct reg_units units = units_of(gain->op);
   FOR_EACH(const struct difference, loss, edit->differences) {
     if (!loss->is_gained && loss->op.def == gain->op.def && !loss->op.dead && loss->effect &&
         loss->change->identity != gain->change->identity && !is_moved(loss->change) &&
-        shared_units(units, units_of(loss->op)))
+        shared_units(units, units_of(loss->op))) {
       add_transfer(edit, loss->change, gain->change, gain->op.def);
+      gain->taken_over |= shared_units(units, units_of(loss->op));
+    }
   }
   FOR_EACH(struct change, source, edit->changes) {
     if (!gain->op.def && is_unchanged(source) && access_in(&source->was, units).read)
@@ -159,7 +161,7 @@ void find_differences(struct proposal *edit) {
   }
   if (has_one_identity)
     return;
-  FOR_EACH(const struct difference, gain, edit->differences) {
+  FOR_EACH(struct difference, gain, edit->differences) {
     bool is_only_moved = is_moved(gain->change) && !gain->change->is_rewritten;
     if (gain->is_gained && gain->is_alone && gain->effect && !gain->op.dead && !is_only_moved)
       find_sources(edit, gain);

@@ -92,7 +92,8 @@ void expand_pseudo(struct edit *edit, MIRInstrRef ref);
 
 /* ---- Virtual registers ---- */
 
-/* Has every reader of `reg` read `with`. The edit must also erase the def of `reg`. */
+/* Has every reader of `reg` read `with`, also a virtual one. The edit must erase the def of `reg`.
+ */
 void replace_uses(struct edit *edit, unsigned reg, unsigned with);
 void set_class(struct edit *edit, unsigned reg, int reg_class);
 /* Asks the allocator to try `hint` first for `reg`, or with 0 nothing. */

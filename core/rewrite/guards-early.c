@@ -82,7 +82,7 @@ static bool exits_on_scalar_result(const struct proposal *edit, const struct ope
 
 static bool loop_exit_mask(const struct proposal *edit, const struct change *change) {
   return !has_trait(change->was.opcode, IS_VALU) &&
-         is_sgpr(edit->fn, operand_in(&change->is, ROLE_DST)) &&
+         shortcut(is_sgpr(edit->fn, operand_in(&change->is, ROLE_DST))) &&
          in_either_place(edit, change, exits_on_scalar_result);
 }
 
