@@ -1,20 +1,14 @@
-// Functions, blocks, cycles and instructions.
+// Functions, blocks and instructions.
 #include "shim/mir.h"
 #include "shim/wrap.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/CodeGen/MIRYamlMapping.h>
-#include <llvm/CodeGen/MachineCycleAnalysis.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
-
-namespace llvm {
-DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycleInfo, MIRCyclesRef)
-DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineCycle, MIRCycleRef)
-} // namespace llvm
 
 // ---- Functions ----
 
@@ -109,29 +103,6 @@ bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg) {
   const auto &In = unwrap(B)->livein_begin_dbg()[Index];
   unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
   return Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg;
-}
-
-// ---- Cycles ----
-
-MIRCyclesRef MIRCreateCycles(MIRFunctionRef F) {
-  auto *Cycles = new MachineCycleInfo;
-  Cycles->compute(*unwrap(F));
-  return wrap(Cycles);
-}
-
-void MIRDisposeCycles(MIRCyclesRef Cycles) {
-  delete unwrap(Cycles);
-}
-
-MIRCycleRef MIRGetCycle(MIRCyclesRef Cycles, MIRBlockRef B) {
-  return wrap(unwrap(Cycles)->getCycle(unwrap(B)));
-}
-
-MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle) {
-  return wrap(unwrap(Cycle)->getParentCycle());
-}
-MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle) {
-  return wrap(unwrap(Cycle)->getHeader());
 }
 
 // ---- Reading instructions ----

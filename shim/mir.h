@@ -13,9 +13,6 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-typedef struct MIROpaqueCycles *MIRCyclesRef;
-typedef struct MIROpaqueCycle *MIRCycleRef;
-
 /* ---- Functions ---- */
 
 typedef struct {
@@ -51,15 +48,6 @@ unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
 bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index);
 /* Whether it is Reg, or a tuple that is listed with that part. */
 bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg);
-
-/* ---- Cycles: loops, irreducible ones included. The caller disposes of the analysis. ---- */
-
-MIRCyclesRef MIRCreateCycles(MIRFunctionRef F);
-void MIRDisposeCycles(MIRCyclesRef Cycles);
-/* The innermost cycle around B, or NULL. */
-MIRCycleRef MIRGetCycle(MIRCyclesRef Cycles, MIRBlockRef B);
-MIRCycleRef MIRGetParentCycle(MIRCycleRef Cycle);
-MIRBlockRef MIRGetCycleHeader(MIRCycleRef Cycle);
 
 /* ---- Operands, which are passed by value, in two machine registers ---- */
 
