@@ -193,8 +193,9 @@ static bool tie_holds(const struct function *fn, MIROperand def, MIROperand use)
 }
 
 /* Counts the operand if it is a literal, or takes the constant bus. */
-static bool operand_fits(const struct function *fn, const struct instr *in, const struct slot *slot,
-                         unsigned index, unsigned *scalar_count) {
+__attribute__((always_inline)) static inline bool
+operand_fits(const struct function *fn, const struct instr *in, const struct slot *slot,
+             unsigned index, unsigned *scalar_count) {
   MIROperand op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : other_operand_at(in, index);
   if (slot->tied_to >= 0 && !tie_holds(fn, operand_at(in, slot->tied_to), op))
     return false;

@@ -21,7 +21,7 @@ static bool same_with_flags(MIROperand a, MIROperand b) {
  */
 static bool can_become(MIROperand old, const struct operands *is, unsigned index) {
   MIROperand new = is->list[index];
-  if (!is_reg(old) || !is_reg(new))
+  if (old.kind != new.kind || !is_reg(old))
     return is_imm(old) && is_imm(new);
   bool is_tied =
       old.tied || new.tied ||
@@ -32,7 +32,7 @@ static bool can_become(MIROperand old, const struct operands *is, unsigned index
 
 /* A short form is its long form less a few operands, and LLVM drops one far quicker than it adds
  * one. */
-static void reshape(const struct change *change) {
+static void reshape(MIRInstrRef ref, const struct change *change) {
   const struct operands *was = &change->was, *is = &change->is;
   bool may_keep = was->count <= 64 && !has_trait(was->opcode, IS_VARIADIC) &&
                   !has_trait(is->opcode, CLOBBERS_EARLY);
@@ -41,31 +41,32 @@ static void reshape(const struct change *change) {
     if (!can_become(was->list[from], is, to))
       continue;
     if (!same_with_flags(was->list[from], is->list[to]))
-      MIRSetOperand(change->made, from, is->list[to]);
+      MIRSetOperand(ref, from, is->list[to]);
     kept |= UINT64_C(1) << from;
     to++;
   }
-  MIRSetInstr(change->made, is->opcode, is->list, is->count, kept);
+  MIRSetInstr(ref, is->opcode, is->list, is->count, kept);
 }
 
 /* Writes only the operands that differ. */
-static void write_operands(const struct function *fn, const struct change *change) {
+void write_operands(const struct function *fn, MIRInstrRef ref, const struct change *change) {
   const struct operands *was = &change->was, *is = &change->is;
   bool keeps_shape = change->old && was->opcode == is->opcode && was->count == is->count;
   for (unsigned i = layout_of(is->opcode)->slot_count; keeps_shape && i < is->count; i++)
     keeps_shape = was->list[i].kind == is->list[i].kind && was->list[i].def == is->list[i].def;
-  for (unsigned i = 0; i < is->count; i++) {
+  bool has_virtual = MIRGetNumVirtualRegisters(fn->ref);
+  for (unsigned i = 0; i < is->count && (keeps_shape || has_virtual); i++) {
     if (keeps_shape && same_with_flags(was->list[i], is->list[i]))
       continue;
     if (is_virtual(is->list[i]))
       narrow_class(fn, is->opcode, i, is->list[i]);
     if (keeps_shape)
-      MIRSetOperand(change->made, i, is->list[i]);
+      MIRSetOperand(ref, i, is->list[i]);
   }
   if (!keeps_shape)
-    reshape(change);
+    reshape(ref, change);
   if (change->has_frame_access)
-    MIRAddFrameAccess(change->made, change->frame_object);
+    MIRAddFrameAccess(ref, change->frame_object);
 }
 
 /* Behind the phis, and before a debug value, which may name what arrives. */
@@ -174,7 +175,7 @@ void apply_changes(struct proposal *edit) {
   }
   FOR_EACH(const struct change, change, edit->changes) {
     if (change->made && change->is_rewritten)
-      write_operands(fn, change);
+      write_operands(fn, change->made, change);
   }
   FOR_EACH(const struct change, change, edit->changes) {
     if (change->made)

@@ -93,6 +93,7 @@ struct proposal {
   unsigned latest;      /* the change that was described last */
   MIRInstrRef bypassed; /* these two are from bypass_move() */
   unsigned bypass_index;
+  bool only_shortens; /* the one change takes a short form, and keeps all its registers */
   struct cost added_cost;
   int added_loop_slots;
 
@@ -147,6 +148,8 @@ const char *check_cost(const struct proposal *edit);
 
 void update_debug_values(const struct proposal *edit);
 void apply_changes(struct proposal *edit);
+/* The part of that which gives one instruction its new opcode and operands. */
+void write_operands(const struct function *fn, MIRInstrRef ref, const struct change *change);
 /* Sees to the kill flags, just before the readers of `reg` come to read `with`. */
 void prepare_renaming(struct proposal *edit, unsigned reg, unsigned with);
 void repair_liveness(struct proposal *edit);

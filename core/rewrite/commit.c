@@ -4,8 +4,8 @@
 static const char *check(struct proposal *edit) {
   if (edit->refusal)
     return edit->refusal;
-  if (edit->bypassed) {
-    const char *refusal = check_bypass(edit);
+  if (edit->bypassed || edit->only_shortens) {
+    const char *refusal = edit->bypassed ? check_bypass(edit) : check_cost(edit);
     return refusal ? refusal : check_guards(edit);
   }
   if (!edit->changes.count && !edit->adjustments.count)
@@ -30,10 +30,12 @@ bool commit(struct edit *described) {
     return false;
   if (edit->bypassed) {
     apply_bypass(edit);
-    return true;
+  } else if (edit->only_shortens) {
+    write_operands(edit->fn, edit->at, edit->changes.items);
+  } else {
+    update_debug_values(edit);
+    apply_changes(edit);
+    repair_liveness(edit);
   }
-  update_debug_values(edit);
-  apply_changes(edit);
-  repair_liveness(edit);
   return true;
 }

@@ -33,6 +33,7 @@ struct edit *begin_edit(struct function *fn, struct rule *rule, MIRInstrRef at) 
   edit->original = NULL;
   edit->refusal = NULL;
   edit->bypassed = NULL;
+  edit->only_shortens = false;
   edit->changes.count = edit->sources.count = edit->adjustments.count = 0;
   edit->differences.count = edit->transfers.count = 0;
   edit->added_cost = (struct cost){0};

@@ -6,18 +6,19 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { RECENT = 128 };
 
 struct driver {
   const struct pass *pass;
-  struct rule *rules[MAX_RULES]; /* those that are enabled */
-  unsigned rule_count;
-  /* A bit for each rule that wants one of these traits. */
-  struct {
-    uint64_t traits, rules;
-  } by_traits[MAX_RULES];
-  unsigned trait_sets;
+  MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
+  bool current_erased;
+  bool remarks, changed;
+  bool is_opted_out;
+  unsigned long firings, most_firings;
+
+  unsigned rule_count, trait_sets;
   /* A hash table, at most a third full, with an entry for each opcode that a rule lists. */
   struct listed_opcode {
     uint16_t opcode;
@@ -25,15 +26,16 @@ struct driver {
     bool is_used;
   } *by_opcode;
   unsigned opcode_mask;
-  /* What those two have said lately. A function has few different opcodes. */
-  uint16_t recent_opcodes[RECENT]; /* plus 1 */
-  uint64_t recent_rules[RECENT];
+  /* The opcodes that have been looked up lately, plus 1. A function has few different ones. */
+  uint16_t recent_opcodes[RECENT];
 
-  MIRInstrRef current; /* the instruction on offer; once that is erased, its successor */
-  bool current_erased;
-  bool remarks, changed;
-  bool is_opted_out;
-  unsigned long firings, most_firings;
+  /* The rest starts unset. */
+  struct rule *rules[MAX_RULES]; /* those that are enabled */
+  /* A bit for each rule that wants one of these traits. */
+  struct {
+    uint64_t traits, rules;
+  } by_traits[MAX_RULES];
+  uint64_t recent_rules[RECENT];
 };
 
 /* ---- Switching, the limit, counting and remarks ---- */
@@ -147,6 +149,23 @@ static uint64_t rules_for(struct driver *driver, unsigned opcode) {
   return driver->recent_rules[i];
 }
 
+static bool same_source(MIROperand a, MIROperand b) {
+  return same_operand(a, b) && a.undef == b.undef;
+}
+
+/* Whether `in` is the short form of `was` on the same operands, perhaps commuted. */
+static bool is_short_form_of(const struct instr *in, const struct instr *was) {
+  unsigned opcode =
+      has_trait(was->opcode, HAS_SHORT_FORM) ? opcode_info(was->opcode)->short_form : NO_OPCODE;
+  if (opcode == NO_OPCODE || (in->opcode != opcode && in->opcode != opcode_info(opcode)->commuted))
+    return false;
+  unsigned n = !same_source(in->src[0], was->src[0]);
+  return same_source(in->src[n], was->src[0]) && same_source(in->src[!n], was->src[1]) &&
+         same_source(in->src[2], was->src[2]) && same_source(in->dst, was->dst) &&
+         same_source(in->sdst, was->sdst) && in->dst.dead == was->dst.dead &&
+         in->sdst.dead == was->sdst.dead;
+}
+
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
   struct instr in;
   copy_instr(&in, original);
@@ -155,8 +174,10 @@ static bool try_rule(struct function *fn, struct rule *rule, const struct instr 
   proposal->original = original;
   if (!rule->propose(edit, &in))
     return false;
-  if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal)
+  if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal) {
     replace(edit, &in);
+    proposal->only_shortens = in.ref == original->ref && is_short_form_of(&in, original);
+  }
   return commit(edit);
 }
 
@@ -234,7 +255,8 @@ static void index_rule(struct driver *driver, unsigned number) {
   unsigned set = 0;
   while (set < driver->trait_sets && driver->by_traits[set].traits != rule->traits)
     set++;
-  driver->trait_sets += set == driver->trait_sets;
+  if (set == driver->trait_sets)
+    driver->by_traits[driver->trait_sets++].rules = 0;
   driver->by_traits[set].traits = rule->traits;
   driver->by_traits[set].rules |= UINT64_C(1) << number;
 }
@@ -271,8 +293,11 @@ bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
-  struct driver driver = {pass, .remarks = MIRWantsRemarks(ref, "gcn"),
-                          .is_opted_out = opts_out(ref)};
+  struct driver driver;
+  memset(&driver, 0, offsetof(struct driver, rules));
+  driver.pass = pass;
+  driver.remarks = MIRWantsRemarks(ref, "gcn");
+  driver.is_opted_out = opts_out(ref);
   fn.driver = &driver;
   enlist_rules(&fn, pass);
   pass->run(&fn);

@@ -95,7 +95,7 @@ bool find_constant(const struct function *fn, MIRInstrRef user, struct candidate
   MIROperand holder = candidate->holder;
   /* A copied dword folds to its source, and the second run finds a constant in that. */
   if (!is_constant(candidate->value))
-    return shortcut(!is_present(candidate->value) || holder.subreg || bits_of(fn, holder) > 32) &&
+    return (!is_present(candidate->value) || holder.subreg || bits_of(fn, holder) > 32) &&
            find_in_sequence(fn, user, candidate);
   if (holder.subreg)
     candidate->value = constant_in(fn, holder);
