@@ -32,6 +32,12 @@ set_target_properties(gcnpasses PROPERTIES
 if(GCN_LTO)
   # With the tables in sight, what they say of a named register or opcode is a constant.
   target_sources(gcnpasses PRIVATE "${PROJECT_BINARY_DIR}/isa-tables.c")
+  # The core is many small functions too. At its own limits GCC inlines few, which costs 7%.
+  set(limits max-inline-insns-auto=200 max-inline-insns-single=400 inline-unit-growth=600
+    large-function-growth=400 large-stack-frame-growth=4000)
+  list(TRANSFORM limits PREPEND --param=)
+  target_compile_options(gcnpasses PRIVATE -fno-plt "$<$<C_COMPILER_ID:GNU>:${limits}>")
+  target_link_options(gcnpasses PRIVATE "$<$<C_COMPILER_ID:GNU>:${limits}>")
 endif()
 
 option(GCN_SANITIZE "Build the plugin with ASan and UBSan" OFF)

@@ -77,9 +77,10 @@ __attribute__((noinline)) static void add_clobbered(struct reg_set *set,
                                      {VCC_HI, VCC_HI}, {VCC_LO, VCC_LO},  {SCC, SCC}};
   for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
     for (unsigned reg = runs[i][0], count; reg <= runs[i][1]; reg += count) {
-      /* Most words of a mask are all alike. */
-      bool is_whole = reg % 32 == 0 && reg + 31 <= runs[i][1] && preserved[reg / 32] + 1 <= 1;
-      count = is_whole ? 32 : 1;
+      /* As many as are alike, to the end of the word or of the bank. */
+      uint32_t word = preserved[reg / 32], unlike = word >> reg % 32 & 1 ? ~word : word;
+      count = __builtin_ctzll((unlike | UINT64_C(1) << 32) >> reg % 32);
+      count = reg + count <= runs[i][1] ? count : runs[i][1] + 1 - reg;
       struct reg_units units = units_of_register(reg);
       units.count *= count;
       if (!(preserved[reg / 32] >> reg % 32 & 1))
@@ -125,12 +126,11 @@ __attribute__((flatten)) struct access access_in(const struct operands *instr,
   return with_unlisted(access, instr->opcode, units);
 }
 
-__attribute__((flatten, noinline)) struct access access_by(MIRInstrRef ref,
-                                                           struct reg_units units) {
+static struct access find_access(MIRInstrRef ref, struct reg_units units, bool with_reads) {
   struct access access = {0, 0};
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     unsigned reg = MIRGetRegister(ref, i);
-    if (reg && may_cover(reg, units)) {
+    if (reg && (with_reads || MIRIsDef(ref, i)) && may_cover(reg, units)) {
       MIROperand op = {MIRRegister, .reg = reg, .subreg = MIRGetSubRegisterIndex(ref, i)};
       add_access(&access, shared_units(units, units_of(op)), effect_at(ref, i, reg));
     } else if (MIRGetRegisterMask(ref, i)) {
@@ -138,6 +138,15 @@ __attribute__((flatten, noinline)) struct access access_by(MIRInstrRef ref,
     }
   }
   return with_unlisted(access, MIRGetOpcode(ref), units);
+}
+
+__attribute__((flatten, noinline)) struct access access_by(MIRInstrRef ref,
+                                                           struct reg_units units) {
+  return find_access(ref, units, true);
+}
+
+__attribute__((flatten, noinline)) uint64_t units_written(MIRInstrRef ref, struct reg_units units) {
+  return find_access(ref, units, false).written;
 }
 
 __attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,

@@ -50,13 +50,14 @@ struct access {
 
 struct access access_in(const struct operands *instr, struct reg_units units);
 struct access access_by(MIRInstrRef ref, struct reg_units units);
+uint64_t units_written(MIRInstrRef ref, struct reg_units units);
 
 /* Whether `ref` reads or writes any part of the register in `op`, virtual or physical. */
 static inline bool reads(MIRInstrRef ref, MIROperand op) {
   return access_by(ref, units_of(op)).read;
 }
 static inline bool writes(MIRInstrRef ref, MIROperand op) {
-  return access_by(ref, units_of(op)).written;
+  return units_written(ref, units_of(op));
 }
 static inline bool reads_or_writes(MIRInstrRef ref, MIROperand op) {
   struct access access = access_by(ref, units_of(op));

@@ -33,6 +33,8 @@ struct lane_sets {
   unsigned trace_count;
   bool is_current;
   struct block_masks *blocks; /* by LLVM's number */
+  struct reg_set read,
+      written; /* by one instruction; only EXEC and the SGPRs are cleared between two */
 };
 
 /* ---- Sets of lanes ---- */
@@ -211,14 +213,22 @@ static bool returns_all_lanes(MIRInstrRef ref) {
                                      LLVMGetEnumAttributeKindForName(name, sizeof name - 1));
 }
 
+static void clear_mask_registers(struct reg_set *set) {
+  remove_named(set, EXEC);
+  for (unsigned word = named_units[SGPR0].word; word <= named_units[SGPR105].word + 1u; word++)
+    set->words[word] = 0;
+}
+
 /* Returns what `ref` defines, if that is known. */
 __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
                                                             struct masks *masks, MIRInstrRef ref) {
   struct mask_def def = read_mask_def(fn, masks, ref);
-  struct reg_set read = {{0}}, written = {{0}};
-  add_effects(ref, &read, &written);
+  struct reg_set *read = &fn->lane_sets->read, *written = &fn->lane_sets->written;
+  clear_mask_registers(read);
+  clear_mask_registers(written);
+  add_effects(ref, read, written);
   for (struct mask_def **saved = masks->saved; saved < masks->saved + masks->count; saved++)
-    if (has_named(&read, (*saved)->dst))
+    if (has_named(read, (*saved)->dst))
       (*saved)->must_be_exact |= masks->exec != ((*saved)->dst_lanes ^ 1) ||
                                  !ignores_active_lanes(fn, &def, (*saved)->dst);
   unsigned exec = returns_all_lanes(ref) ? masks->exec : UNKNOWN_LANES;
@@ -228,8 +238,8 @@ __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
     def.changes_nothing = def.dst_lanes == lanes_in(fn, masks, def.dst);
     exec = saves_exec(def.operation) != (def.dst == fn->exec) ? result : UNKNOWN_LANES;
   }
-  forget_masks(masks, &written);
-  if (has_named(&written, fn->exec))
+  forget_masks(masks, written);
+  if (has_named(written, fn->exec))
     masks->exec = exec ? exec : some_of(fn, only_narrows_exec(MIRGetOpcode(ref)) ? masks->exec : 0);
   if (!def.dst_lanes || !def.dst)
     return NULL;

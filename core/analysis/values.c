@@ -20,7 +20,7 @@ MIRInstrRef reaching_def(const struct function *fn, MIRInstrRef user, MIROperand
     return def_of(fn, op);
   MIRInstrRef ref = user;
   for (unsigned distance = 0; distance < REACH && (ref = MIRGetPreviousInstr(ref)); distance++) {
-    uint64_t written = access_by(ref, units_of(op)).written;
+    uint64_t written = units_written(ref, units_of(op));
     if (written)
       return written == all_units(units_of(op)) ? ref : NULL;
   }
