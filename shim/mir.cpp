@@ -107,10 +107,16 @@ bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg) {
 
 // ---- Reading instructions ----
 
+// As isDebugInstr(), whose five opcodes are numbered in a row.
+static bool isDebug(const MachineInstr &MI) {
+  static_assert(TargetOpcode::DBG_LABEL - TargetOpcode::DBG_VALUE == 4);
+  return MI.getOpcode() - TargetOpcode::DBG_VALUE <= 4;
+}
+
 // A block's list is a ring, in which its end stands between the last instruction and the first.
 template <int Step> static MIRInstrRef nearestReal(MachineBasicBlock::instr_iterator I) {
   for (std::advance(I, Step); !I.isEnd(); std::advance(I, Step))
-    if (!I->isBundledWithPred() && !I->isDebugInstr())
+    if (!I->isBundledWithPred() && !isDebug(*I))
       return wrap(&*I);
   return nullptr;
 }
@@ -133,7 +139,7 @@ MIRInstrRef MIRGetPreviousInstr(MIRInstrRef I) {
 
 MIRInstrRef MIRGetNextDebugInstr(MIRInstrRef I) {
   auto Next = std::next(MachineBasicBlock::iterator(unwrap(I)));
-  return Next != unwrap(I)->getParent()->end() && Next->isDebugInstr() ? wrap(&*Next) : nullptr;
+  return Next != unwrap(I)->getParent()->end() && isDebug(*Next) ? wrap(&*Next) : nullptr;
 }
 
 MIRBlockRef MIRGetInstrBlock(MIRInstrRef I) {

@@ -2,6 +2,8 @@
 #include "core/analysis/memory.h"
 #include "core/analysis/values.h"
 
+#include <string.h>
+
 /* ---- Origins ---- */
 
 /* The operand of a copy or a REG_SEQUENCE that supplies `op`, cut to its size. */
@@ -52,17 +54,25 @@ bool holds_number(const struct function *fn, MIROperand op, int64_t *value) {
 
 /* ---- Bits ---- */
 
-/* With these in place of a shift, the compiler makes vector code of the next two loops. */
+/* Bit i of the low four goes to byte i. */
+static uint32_t spread(uint32_t bits) {
+  return (bits & 15) * 0x00204081 & 0x01010101;
+}
+
+struct bits bits_from(struct known_bits known) {
+  uint32_t ones = known.ones & ~known.zeros, unknown = ~(known.ones | known.zeros);
+  struct bits bits;
+  for (unsigned i = 0; i < 32; i += 4) {
+    uint32_t four = spread(ones >> i) * BIT_ONE + spread(unknown >> i) * BIT_UNKNOWN;
+    memcpy(&bits.at[i], &four, sizeof four);
+  }
+  return bits;
+}
+
+/* With these in place of a shift, the compiler makes vector code of the next loop. */
 #define FOUR_MASKS(i) 1u << (i), 2u << (i), 4u << (i), 8u << (i)
 static const uint32_t masks[32] = {FOUR_MASKS(0),  FOUR_MASKS(4),  FOUR_MASKS(8),  FOUR_MASKS(12),
                                    FOUR_MASKS(16), FOUR_MASKS(20), FOUR_MASKS(24), FOUR_MASKS(28)};
-
-struct bits bits_from(struct known_bits known) {
-  struct bits bits;
-  for (unsigned i = 0; i < 32; i++)
-    bits.at[i] = known.zeros & masks[i] ? BIT_ZERO : known.ones & masks[i] ? BIT_ONE : BIT_UNKNOWN;
-  return bits;
-}
 
 uint32_t positions_of(const struct bits *bits, unsigned bit) {
   uint32_t positions = 0;

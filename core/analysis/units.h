@@ -22,7 +22,7 @@ static inline bool may_cover(unsigned reg, struct reg_units units) {
   if (units.virtual_reg || (reg & MIR_VIRTUAL_REGISTER))
     return reg == units.virtual_reg;
   const struct named_units *named = &named_units[reg];
-  return named->first < units.first + units.count && units.first < named->first + named->count;
+  return named->first < units.first + units.count && units.first < named->end;
 }
 
 /* What an operand names. Anything but a register has no units. */

@@ -15,7 +15,7 @@ static inline const struct opcode_info *opcode_info(unsigned opcode) {
 
 /* Whether the opcode has any of `traits`. */
 static inline bool has_trait(unsigned opcode, uint64_t traits) {
-  return (opcode_layouts[opcode_table[opcode].layout].traits & traits) != 0;
+  return (opcode_traits[opcode] & traits) != 0;
 }
 
 static inline const struct layout *layout_of(unsigned opcode) {

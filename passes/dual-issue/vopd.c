@@ -186,9 +186,10 @@ static bool rename_for_pair(struct order *order, struct line *first, struct line
 /* `x_count` of the two may be X. Returns whether `first` has found a partner. */
 static bool find_partner(struct order *order, struct line *first, int x_count, bool renames) {
   x_count -= forms_of(first)->may_be_x;
+  if (shortcut(x_count > 1))
+    return false;
   struct line *second = first->next;
-  for (unsigned n = 0; n < WINDOW && !second->is_barrier && shortcut(x_count < 2);
-       n++, second = second->next) {
+  for (unsigned n = 0; n < WINDOW && !second->is_barrier; n++, second = second->next) {
     if (!second->data || forms_of(second)->may_be_x != x_count)
       continue;
     if ((!renames || rename_for_pair(order, first, second)) && join(order, first, second))

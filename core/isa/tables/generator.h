@@ -66,6 +66,7 @@ void write_availabilities(struct output out);
 
 /* The number of this opcode's layout, which equal opcodes share. */
 unsigned intern_layout(unsigned opcode);
+uint64_t traits_of_layout(unsigned layout);
 void write_layouts(struct output out);
 void write_names(struct output out);
 void write_opcodes(struct output out);

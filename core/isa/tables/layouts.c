@@ -201,6 +201,10 @@ static void write_register_list(FILE *file, const uint16_t *registers) {
   fputs("0}", file);
 }
 
+uint64_t traits_of_layout(unsigned layout) {
+  return shapes[layout].layout.traits;
+}
+
 void write_layouts(struct output out) {
   unsigned first_slot = 0, max_others = 0;
   fputs("const struct layout opcode_layouts[] = {\n", out.tables);

@@ -128,6 +128,7 @@ static void write_dual_issue(struct output out) {
 }
 
 void write_opcodes(struct output out) {
+  static uint16_t layouts[NO_OPCODE];
   fputs("enum {\n", out.names);
   fputs("const struct opcode_info opcode_table[] = {\n", out.tables);
   for (unsigned opcode = 0; opcode < BackendGetNumOpcodes(); opcode++) {
@@ -135,10 +136,15 @@ void write_opcodes(struct output out) {
     /* Machine passes see pseudos: a real opcode is chosen only when code is emitted. */
     if (op.pseudo)
       fprintf(out.names, "  %s = %u,\n", op.name, opcode);
-    fprintf(out.tables, "{%u,%u,%u,%u},\n", intern_layout(opcode), intern_availability(opcode),
+    layouts[opcode] = intern_layout(opcode);
+    fprintf(out.tables, "{%u,%u,%u,%u},\n", layouts[opcode], intern_availability(opcode),
             or_none(op.e32 >= 0 ? op.e32 : op.sopk), or_none(commuted(opcode, &op)));
   }
   fprintf(out.names, "  OPCODE_COUNT = %u\n};\n", BackendGetNumOpcodes());
+  fputs("};\n", out.tables);
+  fputs("const uint64_t opcode_traits[] = {\n", out.tables);
+  for (unsigned opcode = 0; opcode < BackendGetNumOpcodes(); opcode++)
+    fprintf(out.tables, "%#llx,\n", (unsigned long long)traits_of_layout(layouts[opcode]));
   fputs("};\n", out.tables);
   write_relations(out);
   write_dual_issue(out);

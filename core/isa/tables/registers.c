@@ -62,12 +62,12 @@ static BackendRegister meaning_of(BackendRegister info) {
 }
 
 static void write_named_units(struct output out) {
-  fputs("const struct named_units named_units[] = {\n{0,0,0,0,0},\n", out.tables);
+  fputs("const struct named_units named_units[] = {\n{0,0,0,0,0,0},\n", out.tables);
   for (unsigned reg = 1; reg < BackendGetNumRegisters(); reg++) {
     BackendRegister info = meaning_of(BackendGetRegister(reg));
     unsigned first = info.first_unit, count = info.unit_count, end = first % 64 + count;
-    fprintf(out.tables, "{%u,%u,%u,%u,%#llx},\n", first, count, first / 64, end > 64 ? end - 64 : 0,
-            count ? ~0ULL >> (64 - count) << first % 64 : 0);
+    fprintf(out.tables, "{%u,%u,%u,%u,%u,%#llx},\n", first, count, first + count, first / 64,
+            end > 64 ? end - 64 : 0, count ? ~0ULL >> (64 - count) << first % 64 : 0);
   }
   fputs("};\n", out.tables);
 }

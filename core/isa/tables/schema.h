@@ -195,7 +195,7 @@ struct register_info {
 /* The units that an operand reads or writes by naming a register. $src_scc, $src_vccz and
  * $src_execz stand for the registers that they report on, and the null register has none. */
 struct named_units {
-  uint16_t first, count;
+  uint16_t first, count, end;
   uint8_t word;     /* first / 64 */
   uint8_t overflow; /* how many of them lie in the next word */
   uint64_t bits;    /* those in that word */
@@ -224,6 +224,7 @@ extern const struct name_entry name_table[]; /* sorted by kind, then by name in 
 extern const struct cpu_name cpu_names[];    /* sorted by name */
 extern const struct availability availability_table[];
 extern const struct opcode_info opcode_table[];
+extern const uint64_t opcode_traits[]; /* as in the layout, but one load away */
 extern const struct layout opcode_layouts[];
 extern const struct slot layout_slots[];
 extern const struct relation_entry relation_table[]; /* sorted by relation, then from */
