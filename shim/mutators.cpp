@@ -73,11 +73,10 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
 }
 
 void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
-                 uint64_t Kept) {
+                 unsigned First, uint64_t Kept) {
   MachineInstr &MI = *unwrap(I);
   MachineFunction &MF = *MI.getMF();
   SmallVector<MachineOperand, 16> New;
-  unsigned First = popcount(Kept);
   for (unsigned Index = First; Index < Count; ++Index)
     New.push_back(toLLVM(Operands[Index]));
   for (unsigned Index = MI.getNumOperands(); Index-- > 0;)

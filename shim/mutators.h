@@ -15,10 +15,10 @@ LLVM_C_EXTERN_C_BEGIN
 void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Operand);
 /* Gives I a new opcode and exactly these operands, the implicit ones included. Explicit operands
  * are tied as the opcode demands, and a tied implicit use is tied to the first def. The location,
- * flags and memory operands stay. Kept has a bit for each old operand that serves, in order, as one
- * of the first new ones. */
+ * flags and memory operands stay. Kept has a bit for each old operand that stays too, and those
+ * serve, in order, as the operands before First. */
 void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
-                 uint64_t Kept);
+                 unsigned First, uint64_t Kept);
 /* Inserts an instruction without operands before Before, or at the end of B if that is NULL. It
  * takes the source location of Origin, and if asked its flags and memory operands. */
 MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin,

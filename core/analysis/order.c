@@ -96,15 +96,21 @@ struct order *read_order(struct function *fn) {
 
 /* ---- Moving ---- */
 
+static bool conflict(const struct touch *upper, const struct touch *lower, unsigned renamed) {
+  return upper->units.first < lower->units.first + lower->units.count &&
+         lower->units.first < upper->units.first + upper->units.count &&
+         !(upper->is_dead && lower->is_dead &&
+           upper->units.first == register_table[SCC].first_unit) &&
+         !(lower->effect == WRITES && renamed &&
+           shared_units(lower->units, units_of_register(renamed)));
+}
+
 static bool share_register(const struct line *upper, const struct line *lower, unsigned renamed) {
-  for (const struct touch *b = lower->touches; b < lower->touches + lower->touch_count; b++) {
-    if (b->effect == WRITES && renamed && shared_units(b->units, units_of_register(renamed)))
-      continue;
-    for (const struct touch *a = upper->touches; a < upper->touches + upper->touch_count; a++)
-      if (((a->effect | b->effect) & WRITES) && shared_units(a->units, b->units) &&
-          !(a->is_dead && b->is_dead && a->units.first == register_table[SCC].first_unit))
+  const struct touch *end = lower->touches + lower->touch_count;
+  for (const struct touch *a = upper->touches; a < upper->touches + upper->touch_count; a++)
+    for (const struct touch *b = lower->touches; b < end; b++)
+      if (((a->effect | b->effect) & WRITES) && conflict(a, b, renamed))
         return true;
-  }
   return false;
 }
 

@@ -4,13 +4,18 @@
 #include <string.h>
 
 /* Explicit operand `index`, with the flags that its slot demands. */
-static MIROperand explicit_operand(const struct instr *in, unsigned index) {
-  MIROperand op = operand_at(in, index);
-  op.def = slot_at(in->opcode, index)->is_def;
-  op.implicit = false;
-  op.kill &= !op.def;
-  op.dead &= op.def;
-  return op;
+static void write_explicit(const struct instr *in, const struct slot *slot, unsigned index,
+                           MIROperand *op) {
+  *op = slot->role < ROLE_MODS0 ? in->by_role[slot->role] : operand_at(in, index);
+  if (op->kind != MIRRegister)
+    return;
+  op->implicit = false;
+  if (slot->is_def) {
+    op->def = true;
+    op->kill = false;
+  } else {
+    op->def = op->dead = false;
+  }
 }
 
 /* The implicit operands that an opcode declares, each of which one operand can claim. */
@@ -77,8 +82,9 @@ static void apply_flags(const struct function *fn, const struct instr *in, MIROp
 unsigned list_operands(const struct function *fn, const struct instr *in, unsigned old_opcode,
                        const MIROperand *old, unsigned old_count, MIROperand *operands) {
   unsigned explicit_count = layout_of(in->opcode)->slot_count, count = explicit_count;
+  const struct slot *slots = slot_at(in->opcode, 0);
   for (unsigned i = 0; i < explicit_count; i++)
-    operands[i] = explicit_operand(in, i);
+    write_explicit(in, &slots[i], i, &operands[i]);
   if (old_count && (old_opcode == in->opcode || declare_the_same(old_opcode, in->opcode))) {
     for (unsigned i = layout_of(old_opcode)->slot_count; i < old_count; i++) {
       operands[count] = old[i];

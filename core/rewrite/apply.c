@@ -3,6 +3,8 @@
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
 
+#include <string.h>
+
 void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op) {
   int wanted = is_virtual(op) && index < layout_of(opcode)->slot_count
                    ? MIRGetOperandClass(fn->ref, opcode, index)
@@ -17,17 +19,12 @@ static bool same_with_flags(MIROperand a, MIROperand b) {
          a.renamable == b.renamable;
 }
 
-/* Whether MIRSetOperand() can make `old` into operand `index` of an instruction of another shape.
- */
-static bool can_become(MIROperand old, const struct operands *is, unsigned index) {
-  MIROperand new = is->list[index];
-  if (old.kind != new.kind || !is_reg(old))
-    return is_imm(old) && is_imm(new);
-  bool is_tied =
-      old.tied || new.tied ||
-      (index < layout_of(is->opcode)->slot_count && slot_at(is->opcode, index)->tied_to >= 0);
-  return old.def == new.def && old.implicit == new.implicit && (old.def || !is_tied) &&
-         !old.early_clobber && !new.early_clobber;
+/* Whether MIRSetOperand() can make one into the other, in an instruction of another shape. */
+static bool can_become(const MIROperand *old, const MIROperand *new) {
+  if (old->kind != new->kind || old->kind != MIRRegister)
+    return old->kind == new->kind && old->kind == MIRImmediate;
+  return old->def == new->def && old->implicit == new->implicit &&
+         (old->def ? !old->early_clobber && !new->early_clobber : !old->tied && !new->tied);
 }
 
 /* A short form is its long form less a few operands, and LLVM drops one far quicker than it adds
@@ -36,16 +33,23 @@ static void reshape(MIRInstrRef ref, const struct change *change) {
   const struct operands *was = &change->was, *is = &change->is;
   bool may_keep = was->count <= 64 && !has_trait(was->opcode, IS_VARIADIC) &&
                   !has_trait(is->opcode, CLOBBERS_EARLY);
+  const struct slot *slots = slot_at(is->opcode, 0);
+  unsigned end = 0, slot_count = layout_of(is->opcode)->slot_count;
+  while (end < slot_count && slots[end].tied_to < 0) /* LLVM ties an operand as it adds it */
+    end++;
+  end = !may_keep ? 0 : end < slot_count ? end : is->count;
   uint64_t kept = 0;
-  for (unsigned from = 0, to = 0; may_keep && from < was->count && to < is->count; from++) {
-    if (!can_become(was->list[from], is, to))
+  unsigned to = 0;
+  for (unsigned from = 0; from < was->count && to < end; from++) {
+    const MIROperand *old = &was->list[from], *new = &is->list[to];
+    if (!can_become(old, new))
       continue;
-    if (!same_with_flags(was->list[from], is->list[to]))
-      MIRSetOperand(ref, from, is->list[to]);
+    if (memcmp(old, new, sizeof *old) != 0)
+      MIRSetOperand(ref, from, *new);
     kept |= UINT64_C(1) << from;
     to++;
   }
-  MIRSetInstr(ref, is->opcode, is->list, is->count, kept);
+  MIRSetInstr(ref, is->opcode, is->list, is->count, to, kept);
 }
 
 /* Writes only the operands that differ. */

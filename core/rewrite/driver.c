@@ -149,8 +149,8 @@ static uint64_t rules_for(struct driver *driver, unsigned opcode) {
   return driver->recent_rules[i];
 }
 
-static bool same_source(MIROperand a, MIROperand b) {
-  return same_operand(a, b) && a.undef == b.undef;
+static bool same_bytes(const MIROperand *a, const MIROperand *b) {
+  return memcmp(a, b, sizeof *a) == 0;
 }
 
 /* Whether `in` is the short form of `was` on the same operands, perhaps commuted. */
@@ -159,11 +159,10 @@ static bool is_short_form_of(const struct instr *in, const struct instr *was) {
       has_trait(was->opcode, HAS_SHORT_FORM) ? opcode_info(was->opcode)->short_form : NO_OPCODE;
   if (opcode == NO_OPCODE || (in->opcode != opcode && in->opcode != opcode_info(opcode)->commuted))
     return false;
-  unsigned n = !same_source(in->src[0], was->src[0]);
-  return same_source(in->src[n], was->src[0]) && same_source(in->src[!n], was->src[1]) &&
-         same_source(in->src[2], was->src[2]) && same_source(in->dst, was->dst) &&
-         same_source(in->sdst, was->sdst) && in->dst.dead == was->dst.dead &&
-         in->sdst.dead == was->sdst.dead;
+  unsigned n = !same_bytes(in->src, was->src);
+  return same_bytes(&in->src[n], &was->src[0]) && same_bytes(&in->src[!n], &was->src[1]) &&
+         same_bytes(&in->src[2], &was->src[2]) && same_bytes(&in->dst, &was->dst) &&
+         same_bytes(&in->sdst, &was->sdst);
 }
 
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
