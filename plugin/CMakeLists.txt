@@ -32,8 +32,8 @@ set_target_properties(gcnpasses PROPERTIES
 if(GCN_LTO)
   # With the tables in sight, what they say of a named register or opcode is a constant.
   target_sources(gcnpasses PRIVATE "${PROJECT_BINARY_DIR}/isa-tables.c")
-  # The core is many small functions too. At its own limits GCC inlines few, which costs 7%.
-  set(limits max-inline-insns-auto=200 max-inline-insns-single=400 inline-unit-growth=600
+  # The core is many small functions too. At its own limits GCC inlines few, which costs 9% of its instructions.
+  set(limits max-inline-insns-auto=300 max-inline-insns-single=600 inline-unit-growth=900
     large-function-growth=400 large-stack-frame-growth=4000)
   list(TRANSFORM limits PREPEND --param=)
   target_compile_options(gcnpasses PRIVATE -fno-plt "$<$<C_COMPILER_ID:GNU>:${limits}>")

@@ -3,32 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Most requests are small, so they are cut from larger allocations. */
 struct allocation {
   struct allocation *next;
-  size_t left; /* in items; they are handed out from the end */
   max_align_t items[];
 };
 
-/* ASan sees an overrun only at the end of an allocation. */
-#ifdef __SANITIZE_ADDRESS__
-enum { LEAST_ITEMS = 0 };
-#else
-enum { LEAST_ITEMS = 512 };
-#endif
-
 void *raw_memory(struct function *fn, size_t bytes) {
   size_t items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
-  if (!fn->allocations || fn->allocations->left < items) {
-    size_t room = items > LEAST_ITEMS ? items : LEAST_ITEMS;
-    struct allocation *allocation = malloc(sizeof *allocation + room * sizeof(max_align_t));
+  if (fn->spare_count < items) {
+    fn->spare_count = items > CHUNK_ITEMS ? items : CHUNK_ITEMS;
+    struct allocation *allocation =
+        malloc(sizeof *allocation + fn->spare_count * sizeof(max_align_t));
     if (!allocation)
       abort();
-    *allocation = (struct allocation){fn->allocations, room};
+    allocation->next = fn->allocations;
     fn->allocations = allocation;
+    fn->spare = allocation->items;
   }
-  fn->allocations->left -= items;
-  return fn->allocations->items + fn->allocations->left;
+  fn->spare_count -= items;
+  return fn->spare + fn->spare_count;
 }
 
 void *pass_memory(struct function *fn, size_t count, size_t size) {

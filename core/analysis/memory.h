@@ -4,6 +4,14 @@
 
 #include "core/isa/function.h"
 
+/* Most requests are small, so they are cut from larger chunks. ASan sees an overrun only at the end
+ * of one. */
+#ifdef __SANITIZE_ADDRESS__
+enum { CHUNK_ITEMS = 1 };
+#else
+enum { CHUNK_ITEMS = 512 };
+#endif
+
 /* Zeroed memory for `count` items, which lasts until the running pass leaves the function. */
 void *pass_memory(struct function *fn, size_t count, size_t size);
 #define NEW(fn, type, count) ((type *)pass_memory(fn, count, sizeof(type)))

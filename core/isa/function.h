@@ -30,6 +30,8 @@ struct function {
 
   /* What core/analysis has worked out so far, each on first need. */
   struct allocation *allocations;
+  max_align_t *spare; /* what is left of the newest, or of the first on the stack */
+  size_t spare_count;
   struct notes *notes;
   struct survey *survey;
   struct cfg *cfg;

@@ -292,6 +292,9 @@ bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
+  max_align_t first_chunk[CHUNK_ITEMS];
+  fn.spare = first_chunk;
+  fn.spare_count = CHUNK_ITEMS;
   struct driver driver;
   memset(&driver, 0, offsetof(struct driver, rules));
   driver.pass = pass;
