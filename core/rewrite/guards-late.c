@@ -110,9 +110,9 @@ const char *guard_late_change(const struct proposal *edit, const struct change *
       has_trait(opcode, NAMES_SDST | VCC_IS_SDST) && has_trait(opcode, IS_VALU);
   if (late_pseudo(change))
     return GUARD("late-pseudo", true);
-  if (shortcut(has_second_result) && dual_issue_banks(edit, change))
+  if (has_second_result && dual_issue_banks(edit, change))
     return GUARD("dual-issue-banks", true);
-  if (has_second_result && mask_over_source(edit, change))
+  if (mask_over_source(edit, change))
     return GUARD("mask-over-source", true);
   uint64_t traits = layout_of(change->was.opcode)->traits | layout_of(opcode)->traits;
   return GUARD("branch-mask", (!change->anchor || (traits & (IS_SALU | IS_VOPC | NAMES_SDST))) &&
