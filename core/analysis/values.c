@@ -3,9 +3,6 @@
 #include "core/analysis/memory.h"
 #include "core/isa/constants.h"
 
-/* How many instructions apart a physical register's def and its readers are looked for. */
-enum { REACH = 128 };
-
 /* ---- Defs ---- */
 
 bool read_def(const struct function *fn, MIROperand op, struct instr *def) {
@@ -19,7 +16,8 @@ MIRInstrRef reaching_def(const struct function *fn, MIRInstrRef user, MIROperand
   if (!is_physical(op))
     return def_of(fn, op);
   MIRInstrRef ref = user;
-  for (unsigned distance = 0; distance < REACH && (ref = MIRGetPreviousInstr(ref)); distance++) {
+  for (unsigned distance = 0; distance < MAX_READER_DISTANCE && (ref = MIRGetPreviousInstr(ref));
+       distance++) {
     uint64_t written = units_written(ref, units_of(op));
     if (written)
       return written == all_units(units_of(op)) ? ref : NULL;
@@ -85,7 +83,7 @@ unsigned find_readers(struct function *fn, MIRInstrRef def, MIROperand op, MIRIn
   uint64_t open = all_units(units);
   unsigned count = 0;
   MIRInstrRef ref = MIRGetNextInstr(def);
-  for (unsigned distance = 0; ref && open && distance < REACH; distance++) {
+  for (unsigned distance = 0; ref && open && distance < MAX_READER_DISTANCE; distance++) {
     struct access access = access_by(ref, units);
     if ((access.read & open) && count == capacity)
       return UNKNOWN_READERS;

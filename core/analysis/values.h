@@ -6,6 +6,9 @@
 #include "core/analysis/effects.h"
 #include "core/isa/instr.h"
 
+/* How many instructions apart a physical register's def and its readers are looked for. */
+enum { MAX_READER_DISTANCE = 128 };
+
 /* ---- Defs ---- */
 
 /* The one instruction that defines a virtual register operand; NULL for any other operand. */

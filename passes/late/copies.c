@@ -14,22 +14,17 @@
 #include "passes/late/machine-cp.h"
 #include "passes/late/readers.h"
 
-/* The register that the instruction copies, or NO_OPERAND. */
-static MIROperand copied_value(const struct function *fn, const struct instr *in) {
-  MIROperand value = moved_value(in->ref);
+static bool copies_dwords(struct function *fn, MIRInstrRef ref) {
+  MIROperand dst = MIRGetOperand(ref, 0), value = moved_value(ref);
   /* A reserved VGPR holds values in its inactive lanes too. */
-  bool is_plain = is_reg(value) && !value.undef && !MIRIsReserved(fn->ref, value.reg) &&
-                  bits_of(fn, value) == bits_of(fn, in->dst) && bits_of(fn, value) >= 32;
-  return is_plain ? as_source(value) : NO_OPERAND;
+  return is_reg(value) && !value.undef && !MIRIsReserved(fn->ref, value.reg) &&
+         bits_of(fn, value) == bits_of(fn, dst) && bits_of(fn, value) >= 32 &&
+         !operands_overlap(value, dst);
 }
 
 static bool forward_copy(struct edit *edit, struct instr *copy) {
-  MIROperand source = copied_value(edit->fn, copy);
-  if (!is_reg(source))
-    return false;
   erase(edit, copy->ref);
-  return !operands_overlap(source, copy->dst) &&
-         rename_readers(edit, copy->ref, copy->dst, source.reg, NULL) &&
+  return rename_readers(edit, copy->ref, copy->dst, copy->src[0].reg, NULL) &&
          !widens_between_copies(edit->fn, copy->ref);
 }
 
@@ -49,18 +44,23 @@ static void untie(struct instr *in) {
   }
 }
 
+/* The search ends at a call, which the commit would let no result cross. */
+static MIRInstrRef last_writer(MIRInstrRef ref, MIROperand reg) {
+  for (unsigned distance = 0; distance < MAX_READER_DISTANCE && (ref = MIRGetPreviousInstr(ref));
+       distance++)
+    if (shortcut(has_trait(MIRGetOpcode(ref), IS_CALL)) || writes(ref, reg))
+      return ref;
+  return NULL;
+}
+
 /* Reads the ALU instruction whose result is copied, and gives it the copy's destination. */
-static bool retarget(struct edit *edit, const struct instr *copy, struct instr *def,
-                     MIROperand *old) {
-  struct function *fn = edit->fn;
-  *old = copied_value(fn, copy);
-  MIRInstrRef ref = is_reg(*old) ? reaching_def(fn, copy->ref, *old) : NULL;
+static bool retarget(struct function *fn, const struct instr *copy, struct instr *def) {
+  MIRInstrRef ref = last_writer(copy->ref, copy->src[0]);
   if (!ref || !is_one_operation(MIRGetOpcode(ref)) || !is_movable(ref) ||
-      operands_overlap(*old, copy->dst) ||
       (copy->dst.reg != fn->exec && MIRIsReserved(fn->ref, copy->dst.reg)))
     return false;
   read_instr(fn, ref, def);
-  if (!same_register(def->dst, *old) || widens_between_copies(fn, copy->ref))
+  if (!same_register(def->dst, copy->src[0]) || widens_between_copies(fn, copy->ref))
     return false;
   def->dst = reg_operand(copy->dst.reg);
   untie(def);
@@ -69,17 +69,16 @@ static bool retarget(struct edit *edit, const struct instr *copy, struct instr *
 
 static bool write_copy_early(struct edit *edit, struct instr *copy) {
   struct instr def;
-  MIROperand old;
-  if (copy->dst.reg == edit->fn->exec || !retarget(edit, copy, &def, &old))
+  if (copy->dst.reg == edit->fn->exec || !retarget(edit->fn, copy, &def))
     return false;
   erase(edit, copy->ref);
-  return replace(edit, &def) && rename_readers(edit, def.ref, old, copy->dst.reg, copy->ref);
+  return replace(edit, &def) &&
+         rename_readers(edit, def.ref, as_source(copy->src[0]), copy->dst.reg, copy->ref);
 }
 
 static bool compute_at_copy(struct edit *edit, struct instr *copy) {
   struct instr def;
-  MIROperand old;
-  if (!retarget(edit, copy, &def, &old))
+  if (!retarget(edit->fn, copy, &def))
     return false;
   erase(edit, copy->ref);
   replace(edit, &def);
@@ -91,9 +90,9 @@ static bool compute_at_copy(struct edit *edit, struct instr *copy) {
 
 struct rule copy_rules[] = {
     {"forward-copy", "A copy goes if its readers can read its source", EXTRA, COPIES,
-     .propose = forward_copy},
+     .prefilter = copies_dwords, .propose = forward_copy},
     {"write-copy-early", "An instruction writes the register to which its result is copied", EXTRA,
-     COPIES, .propose = write_copy_early},
+     COPIES, .prefilter = copies_dwords, .propose = write_copy_early},
     {"compute-at-copy", "An instruction takes the place of the copy that alone reads it", EXTRA,
-     COPIES, .propose = compute_at_copy},
+     COPIES, .prefilter = copies_dwords, .propose = compute_at_copy},
     END_OF_RULES};

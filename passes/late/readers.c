@@ -57,26 +57,29 @@ static MIROperand counterpart(const struct function *fn, MIROperand op, MIROpera
 
 /* Two VGPRs are known to agree only in the active lanes. A copy that names an AGPR may become more
  * instructions than it was. */
-static bool takes_other_register(const struct function *fn, const struct instr *in, MIROperand old,
+static bool takes_other_register(const struct function *fn, MIRInstrRef ref, MIROperand old,
                                  unsigned holder) {
-  if (in->opcode == COPY)
-    return (!is_agpr(fn, in->dst) && !is_agpr(fn, reg_operand(holder))) ||
-           (has_feature(fn, FEATURE_gfx90a_insts) && bits_of(fn, in->dst) == 32);
-  if (in->opcode == SI_CALL)
-    return true;
-  return has_trait(in->opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) &&
-         !is_barrier(in->opcode) &&
-         (is_sgpr(fn, old) || !(reads_other_lanes(in->opcode) || has_trait(in->opcode, IS_MFMA)));
+  unsigned opcode = MIRGetOpcode(ref);
+  if (opcode == COPY) {
+    MIROperand dst = MIRGetOperand(ref, 0);
+    return (!is_agpr(fn, dst) && !is_agpr(fn, reg_operand(holder))) ||
+           (has_feature(fn, FEATURE_gfx90a_insts) && bits_of(fn, dst) == 32);
+  }
+  if (opcode == SI_CALL)
+    return shortcut(is_sgpr(fn, old)); /* only its address is an explicit operand */
+  return has_trait(opcode, IS_SALU | IS_VALU | IS_FLAT | IS_BUFFER | IS_LDS) &&
+         !is_barrier(opcode) &&
+         (is_sgpr(fn, old) || !(reads_other_lanes(opcode) || has_trait(opcode, IS_MFMA)));
 }
 
 /* `spare_bytes` is by how much the readers may still grow. */
 static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigned holder,
                      int *spare_bytes) {
   struct function *fn = edit->fn;
+  if (!takes_other_register(fn, ref, old, holder))
+    return false;
   struct instr in;
   read_instr(fn, ref, &in);
-  if (!takes_other_register(fn, &in, old, holder))
-    return false;
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     MIROperand op = MIRGetOperand(ref, i);
     if (op.def || !shared_units(units_of(old), units_of(op)))
@@ -98,31 +101,38 @@ static bool redirect(struct edit *edit, MIRInstrRef ref, MIROperand old, unsigne
 }
 
 /* A load that is replayed must find its address again, so only an ALU instruction may write the
- * holder as it reads it for the last time. */
-static bool holder_lasts(MIRInstrRef def, MIRInstrRef last, MIROperand old, MIROperand holder,
-                         MIRInstrRef skipped) {
-  if (writes(last, holder) && MIRGetOpcode(last) != COPY && !is_one_operation(MIRGetOpcode(last)))
-    return false;
-  for (MIRInstrRef ref = MIRGetPreviousInstr(last); ref != def; ref = MIRGetPreviousInstr(ref))
-    if (writes(ref, old) || (ref != skipped && writes(ref, holder)))
-      return false;
-  return true;
+ * holder as it reads it. */
+static bool may_overwrite_source(MIRInstrRef ref) {
+  return MIRGetOpcode(ref) == COPY || is_one_operation(MIRGetOpcode(ref));
 }
 
+/* Walks down from `def` for as long as both registers keep their value. Most attempts fail at the
+ * first reader, so whether there are others further on is asked last. */
 static MIRInstrRef redirect_all(struct edit *edit, MIRInstrRef def, MIROperand old, unsigned holder,
                                 MIRInstrRef skipped, int spare_bytes) {
-  MIRInstrRef readers[MAX_READERS];
-  unsigned count = find_readers(edit->fn, def, old, readers, MAX_READERS);
-  if (!count || count == UNKNOWN_READERS)
-    return NULL;
-  MIRInstrRef last = readers[count - 1];
-  if (!holder_lasts(def, last, old, reg_operand(holder), skipped) ||
-      (!is_sgpr(edit->fn, old) && !same_lanes(edit->fn, def, last)))
-    return NULL;
-  for (unsigned i = 0; i < count; i++)
-    if (readers[i] != skipped && !redirect(edit, readers[i], old, holder, &spare_bytes))
+  struct function *fn = edit->fn;
+  MIRInstrRef ref = MIRGetNextInstr(def), last = NULL;
+  struct access access = {0, 0};
+  bool loses_holder = false;
+  for (unsigned distance = 0, count = 0;
+       ref && distance < MAX_READER_DISTANCE && !access.written && !loses_holder;
+       distance++, ref = MIRGetNextInstr(ref)) {
+    access = access_by(ref, units_of(old));
+    loses_holder = ref != skipped && writes(ref, reg_operand(holder));
+    if (!access.read)
+      continue;
+    if (count++ == MAX_READERS || (loses_holder && !may_overwrite_source(ref)) ||
+        (ref != skipped && !redirect(edit, ref, old, holder, &spare_bytes)))
       return NULL;
-  return last;
+    last = ref;
+  }
+  if (!last || is_always_live(fn, units_of(old).first) ||
+      (!is_sgpr(fn, old) && !same_lanes(fn, def, last)))
+    return NULL;
+  uint64_t left = all_units(units_of(old)) & ~access.written;
+  return shortcut(left) && (left & live_units(fn, MIRGetInstrBlock(def), ref, units_of(old)))
+             ? NULL
+             : last;
 }
 
 MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {
