@@ -16,6 +16,17 @@ static bool moves_register(struct function *fn, MIRInstrRef ref) {
          is_vgpr(fn, MIRGetOperand(ref, 1));
 }
 
+/* Whether something soon takes the saved value as its first source, as the restore does. */
+static bool may_be_save(struct function *fn, MIRInstrRef ref) {
+  unsigned saved = MIRGetRegister(ref, 0), left = SWAP_WINDOW;
+  if (!moves_register(fn, ref))
+    return false;
+  do
+    ref = left-- ? MIRGetNextInstr(ref) : NULL;
+  while (ref && !(MIRGetNumOperands(ref) > 1 && MIRGetRegister(ref, 1) == saved));
+  return shortcut(ref);
+}
+
 /* The next move into `reg`, if nothing else writes that first and the move has no further result.
  */
 static MIRInstrRef next_move(struct function *fn, MIRInstrRef ref, MIROperand reg, unsigned *left) {
@@ -104,8 +115,8 @@ static bool can_swap(const struct function *fn) {
 /* Before allocation the cost takes a copy for free. */
 struct rule shrink_swap_rules[] = {
     {"swap", "Three moves that exchange two VGPRs become v_swap", PARITY, MOVES, .wanted = can_swap,
-     .prefilter = moves_register, .propose = swap, .prepares = true},
+     .prefilter = may_be_save, .propose = swap, .prepares = true},
     {"swap-past-readers", "Three moves become v_swap although their registers are read in between",
-     EXTRA, MOVES, .wanted = can_swap, .prefilter = moves_register, .propose = swap_past_readers},
+     EXTRA, MOVES, .wanted = can_swap, .prefilter = may_be_save, .propose = swap_past_readers},
     END_OF_RULES,
 };
