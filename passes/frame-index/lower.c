@@ -147,7 +147,7 @@ static bool regrouping_pays(const struct function *fn, const struct instr *add,
                             struct address address, int64_t addend) {
   bool has_literal = has_trait(add->opcode, IS_SALU) || has_feature(fn, FEATURE_vop3_literal) ||
                      (!add->clamp && add->sdst.reg == fn->vcc);
-  return has_literal || !address.base || address.shift || !is_inline_value(fn, addend, TYPE_I32) ||
+  return has_literal || address.shift || !is_inline_value(fn, addend, TYPE_I32) ||
          is_inline_value(fn, address.offset + addend, TYPE_I32);
 }
 
@@ -156,8 +156,11 @@ static void lower_add_with_carry(struct site *site, struct instr *add, struct pe
                                  unsigned other_index) {
   int64_t addend = sign_extend(operand_at(add, other_index).imm, 32);
   struct pending both[] = {{other_index, constant_address(addend)}, pending};
-  if (regroups_exactly(pending.address, addend) &&
-      regrouping_pays(site->fn, add, pending.address, addend)) {
+  if (!regrouping_pays(site->fn, add, pending.address, addend)) {
+    place_addresses(site, add, &pending, 1);
+    return;
+  }
+  if (regroups_exactly(pending.address, addend)) {
     both[0].address = displaced(both[0].address, pending.address.offset);
     both[1].address = base_of(pending.address);
   }
