@@ -199,7 +199,7 @@ static bool omod_from_doubling(struct edit *edit, struct instr *add) {
 struct rule output_modifier_rules[] = {
     {"fold-clamp", "Clamp a result in the instruction that makes it", PARITY,
      OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
-             V_PK_MAX_NUM_BF16),
+             V_PK_MAX_NUM_BF16, V_MAX_BF16_PSEUDO_e64),
      .prefilter = clamps, .propose = fold_clamp},
     {"omod-from-multiply", "Multiply by 0.5, 2 or 4 with an output modifier", PARITY,
      OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
