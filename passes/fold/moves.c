@@ -2,6 +2,7 @@
  *
  *   %k = S_MOV_B32 42
  *   %v:vgpr = COPY %k    ->    %v = V_MOV_B32 42 */
+#include "core/analysis/cfg.h"
 #include "passes/fold/candidates.h"
 #include "passes/fold/rules.h"
 
@@ -97,6 +98,34 @@ static bool unused_move(struct edit *edit, struct instr *in) {
   return true;
 }
 
+static bool feeds_only_a_phi(struct function *fn, MIRInstrRef ref) {
+  unsigned result = MIRGetRegister(ref, 0);
+  MIRInstrRef user = result & MIR_VIRTUAL_REGISTER ? only_use(fn, result).instr : NULL;
+  return user && MIRGetOpcode(user) == PHI;
+}
+
+/* bb.0: %k = S_MOV_B64 0
+ * bb.2: PHI %k, %bb.1       ->    bb.1: %k = S_MOV_B64 0
+ * machine-sink ran while %k had other uses. Later passes decide a branch on a constant mask only if
+ * the move is in the branch's block. */
+static bool sink_constant(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  MIRUse use = only_use(fn, in->dst.reg);
+  MIRBlockRef source = (MIRBlockRef)MIRGetOperand(use.instr, use.index + 1).ref;
+  MIRInstrRef end = NULL;
+  for (MIRInstrRef ref = MIRGetLastInstr(source);
+       ref && has_trait(MIRGetOpcode(ref), IS_TERMINATOR); ref = MIRGetPreviousInstr(ref))
+    end = ref;
+  if (!end || !is_imm(moved_value(in->ref)) || source == MIRGetInstrBlock(in->ref) ||
+      loop_of(fn, end) != loop_of(fn, in->ref))
+    return false;
+  erase(edit, in->ref);
+  in->dst = new_register(fn, class_of(fn, in->dst));
+  MIROperand value = in->dst;
+  value.subreg = MIRGetSubRegisterIndex(use.instr, use.index);
+  return insert_before(edit, end, in) && set_operand(edit, use.instr, use.index, value);
+}
+
 /* The cost model takes a copy within a bank to be free. */
 struct rule plain_move_rules[] = {
     {"whole-sgpr-copy", "Copy a whole SGPR in place of its low half, so that the copy can fold",
@@ -106,5 +135,8 @@ struct rule plain_move_rules[] = {
      OPCODES(COPY, S_MOV_B32), .prefilter = sets_m0, .propose = repeated_m0, .prepares = true},
     {"unused-move", "Erase a move or copy that nothing reads", PARITY, .traits = IS_MOVE,
      .prefilter = result_is_unused, .propose = unused_move, .prepares = true},
+    {"sink-constant", "Move a constant that only a phi reads to the block that it comes in from",
+     EXTRA, OPCODES(S_MOV_B32, S_MOV_B64), .prefilter = feeds_only_a_phi, .propose = sink_constant,
+     .prepares = true},
     END_OF_RULES,
 };
