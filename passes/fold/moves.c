@@ -14,12 +14,15 @@ static bool can_write(const struct function *fn, unsigned opcode, MIROperand dst
   return narrowed_class(fn, dst, wanted) == MIRGetRegisterClass(fn->ref, dst.reg);
 }
 
+static bool of_constant(struct function *fn, MIRInstrRef ref) {
+  (void)ref;
+  return is_constant(candidate_of(fn)->value);
+}
+
 /* %k = S_MOV_B32 42;  %v:vgpr = COPY %k  ->  %v = V_MOV_B32 42 */
 static bool copy_of_constant(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   MIROperand holder = candidate_of(fn)->holder, value = candidate_of(fn)->value;
-  if (!is_constant(value))
-    return false;
   /* The coalescer can build the constant straight in that register. */
   if (is_physical(in->dst) &&
       MIRClassContains(fn->ref, MIRGetRegisterClass(fn->ref, holder.reg), in->dst.reg))
@@ -36,20 +39,23 @@ static bool copy_of_constant(struct edit *edit, struct instr *in) {
   return propose_folded(edit, in);
 }
 
+static bool continues_chain(struct function *fn, MIRInstrRef ref) {
+  const struct candidate *candidate = candidate_of(fn);
+  return is_reg(candidate->value) && (MIRGetRegister(ref, 0) & MIR_VIRTUAL_REGISTER) &&
+         !candidate->holder.subreg && MIRGetNumOperands(candidate->move) == 2;
+}
+
 /* %b = COPY %a;  %c = COPY %b  ->  %c = COPY %a */
 static bool copy_of_copy(struct edit *edit, struct instr *in) {
-  const struct candidate *candidate = candidate_of(edit->fn);
-  if (!is_reg(candidate->value) || !is_virtual(in->dst) || in->src[0].subreg ||
-      MIRGetNumOperands(candidate->move) != 2)
-    return false;
-  in->src[0] = candidate->value;
+  in->src[0] = candidate_of(edit->fn)->value;
   return propose_substituted(edit, in);
 }
 
 struct rule move_rules[] = {
     {"copy-of-constant", "Turn a copy of a constant into a move of it", PARITY,
-     FOLDS(copy_of_constant)},
-    {"copy-of-copy", "Copy from the start of a chain of copies", PARITY, FOLDS(copy_of_copy)},
+     .prefilter = of_constant, FOLDS(copy_of_constant)},
+    {"copy-of-copy", "Copy from the start of a chain of copies", PARITY,
+     .prefilter = continues_chain, FOLDS(copy_of_copy)},
     END_OF_RULES,
 };
 

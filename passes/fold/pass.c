@@ -42,7 +42,7 @@ static void fold_into_users(struct function *fn, MIRInstrRef move) {
   struct fold *fold = fn->state;
   unsigned reg = MIRGetRegister(move, 0), count;
   MIROperand value = moved_value(move);
-  if (!(reg & MIR_VIRTUAL_REGISTER))
+  if (!(reg & MIR_VIRTUAL_REGISTER) || shortcut(is_reg(value) && !is_unchanging(fn, value)))
     return;
   while ((count = MIRGetUses(fn->ref, reg, fold->uses, fold->capacity)) == fold->capacity)
     fold->uses = NEW(fn, MIRUse, fold->capacity = 4 * fold->capacity + 8);
