@@ -8,15 +8,9 @@
 
 /* ---- Moves ---- */
 
-static MIROperand converted(int64_t integer) {
-  float value = (float)integer;
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return fits_signed(integer, 24) ? imm32(bits) : NO_OPERAND;
-}
-
-/* The low dword that the opcode makes of its immediates, or NO_OPERAND. */
-static MIROperand evaluate(unsigned opcode, uint32_t a, uint32_t b) {
+/* The dword that the opcode makes of its immediate, or NO_OPERAND. These are the spellings that
+ * shrinking leaves; the rarer ones come later. */
+static MIROperand evaluate(unsigned opcode, uint32_t a) {
   switch (opcode) {
   case S_MOV_B32:
   case S_MOV_B64:
@@ -30,19 +24,13 @@ static MIROperand evaluate(unsigned opcode, uint32_t a, uint32_t b) {
     return imm32(reverse_bits(a));
   case V_NOT_B32_e32:
     return imm32(~a);
-  case S_BFM_B32:
-    return imm32(((1U << a % 32) - 1) << b % 32);
-  case S_PACK_LL_B32_B16:
-    return imm32((a & 0xffff) | b << 16);
-  case V_CVT_F32_I32_e32:
-    return converted((int32_t)a);
   default:
     return NO_OPERAND;
   }
 }
 
 __attribute__((flatten)) bool may_be_move(unsigned opcode) {
-  return is_present(evaluate(opcode, 0, 0));
+  return is_present(evaluate(opcode, 0));
 }
 
 static bool is_vector(unsigned reg) {
@@ -65,13 +53,12 @@ static MIROperand moved_dword(const struct function *fn, MIRInstrRef ref, unsign
     unsigned reg = has_trait(opcode, IS_MOVE) && !first.undef ? dword_of(first, n) : 0;
     return reg && !(is_vector(reg) && MIRIsReserved(fn->ref, reg)) ? reg_operand(reg) : NO_OPERAND;
   }
-  MIROperand second = layout_of(opcode)->slot_count > 2 ? MIRGetOperand(ref, 2) : imm_operand(0);
-  if (!is_imm(first) || !is_imm(second) || first.reg || second.reg)
+  if (!is_imm(first) || first.reg)
     return NO_OPERAND;
   /* Chips differ on how they widen a literal whose top bit is set. */
   if (count == 2 && is_literal(fn, first, TYPE_I64) && !fits_unsigned(first.imm, 31))
     return NO_OPERAND;
-  return evaluate(opcode, first.imm >> 32 * n, second.imm);
+  return evaluate(opcode, first.imm >> 32 * n);
 }
 
 bool read_move(const struct function *fn, MIRInstrRef ref, struct move *move) {

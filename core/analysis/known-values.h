@@ -11,7 +11,7 @@ struct move {
   MIROperand values[2]; /* for each, a constant or a 32-bit register */
 };
 
-/* Recognises a move in any spelling, such as s_brev_b32 of a constant. */
+/* Recognises a move, also where shrinking has respelled its constant, as with s_brev_b32. */
 bool read_move(const struct function *fn, MIRInstrRef ref, struct move *move);
 /* A quick first test for that. */
 bool may_be_move(unsigned opcode);

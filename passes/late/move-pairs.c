@@ -132,11 +132,10 @@ static bool has_vector_pairs(const struct function *fn) {
 
 struct rule move_pair_rules[] = {
     {"pair-scalar-moves", "Two scalar moves into one register pair become s_mov_b64", EXTRA,
-     OPCODES(S_MOV_B32, S_MOVK_I32, S_BREV_B32, S_BFM_B32, S_PACK_LL_B32_B16),
-     .prefilter = has_partner, .propose = pair_moves},
+     OPCODES(S_MOV_B32, S_MOVK_I32, S_BREV_B32), .prefilter = has_partner, .propose = pair_moves},
     {"pair-vector-moves", "Two vector moves into one register pair become v_mov_b64", EXTRA,
-     OPCODES(V_MOV_B32_e32, V_BFREV_B32_e32, V_NOT_B32_e32, V_CVT_F32_I32_e32),
-     .wanted = has_vector_pairs, .prefilter = has_partner, .propose = pair_moves},
+     OPCODES(V_MOV_B32_e32, V_BFREV_B32_e32, V_NOT_B32_e32), .wanted = has_vector_pairs,
+     .prefilter = has_partner, .propose = pair_moves},
     {"pack-vector-moves", "Any two vector moves into one register pair become v_pk_mov_b32", EXTRA,
      OPCODES(V_MOV_B32_e32), .wanted = has_packed_move, .prefilter = has_partner,
      .propose = pack_moves},
