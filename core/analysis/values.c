@@ -37,16 +37,6 @@ MIRUse only_use(const struct function *fn, unsigned reg) {
   return MIRGetUses(fn->ref, reg, uses, 2) == 1 ? uses[0] : (MIRUse){NULL, 0};
 }
 
-bool only_user_is(const struct function *fn, unsigned reg, MIRInstrRef user) {
-  enum { LIMIT = 8 };
-  MIRUse uses[LIMIT];
-  unsigned count = MIRGetUses(fn->ref, reg, uses, LIMIT);
-  for (unsigned i = 0; i < count; i++)
-    if (uses[i].instr != user)
-      return false;
-  return count > 0 && count < LIMIT;
-}
-
 MIRUse *uses_of(struct function *fn, unsigned reg, unsigned *count) {
   for (unsigned capacity = 8;; capacity *= 4) {
     MIRUse *uses = NEW(fn, MIRUse, capacity);
@@ -71,6 +61,11 @@ static unsigned find_users(const struct function *fn, unsigned reg, MIRInstrRef 
     users[same] = uses[i].instr;
   }
   return use_count == limit ? UNKNOWN_READERS : count;
+}
+
+bool only_user_is(const struct function *fn, unsigned reg, MIRInstrRef user) {
+  MIRInstrRef users[2];
+  return find_users(fn, reg, users, 2) == 1 && users[0] == user;
 }
 
 unsigned find_readers(struct function *fn, MIRInstrRef def, MIROperand op, MIRInstrRef *readers,

@@ -10,7 +10,6 @@
  *   s_andn2_b64 exec, exec, vcc
  *
  * A compare clears the bits of inactive lanes, so all need the same EXEC throughout. */
-#include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 
@@ -81,12 +80,12 @@ static bool invert_select(struct edit *edit, struct instr *select) {
 /* ---- compare-into-mask ---- */
 
 static bool masks_with_exec(struct function *fn, MIRInstrRef ref) {
-  return MIRGetRegister(ref, 1) == fn->exec || MIRGetRegister(ref, 2) == fn->exec;
+  return anded_with_exec(fn, ref);
 }
 
 static bool compare_into_mask(struct edit *edit, struct instr *and) {
   struct function *fn = edit->fn;
-  MIROperand mask = and->src[same_register(and->src[0], reg_operand(fn->exec))];
+  MIROperand mask = MIRGetOperand(and->ref, anded_with_exec(fn, and->ref));
   struct instr compare;
   if (is_always_live(fn, units_of(and->dst).first) || !read_compare(fn, and->ref, mask, &compare))
     return false;

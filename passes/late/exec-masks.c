@@ -11,7 +11,6 @@
  * Stock saves the lanes that skip the `then` block. To save all the lanes that reach the `if` is
  * cheaper, and right wherever no lane is killed before the saved mask is read. */
 #include "core/analysis/cfg.h"
-#include "core/analysis/lane-sets.h"
 #include "passes/late/late.h"
 
 enum {

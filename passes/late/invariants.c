@@ -11,7 +11,6 @@
  * lanes. */
 #include "core/analysis/forward.h"
 #include "core/analysis/free-registers.h"
-#include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 #include "passes/late/loop-entry.h"
@@ -107,8 +106,7 @@ static bool ignores_inactive_lanes(const struct function *fn, MIRInstrRef ref, M
     return !operands_overlap(in.src[0], mask) && !operands_overlap(in.src[1], mask);
   return in.opcode == mask_opcode(fn, MASK_AND_SAVEEXEC) ||
          (in.opcode == mask_opcode(fn, MASK_AND_NOT) && in.src[0].reg == fn->exec) ||
-         (in.opcode == mask_opcode(fn, MASK_AND) &&
-          (in.src[0].reg == fn->exec || in.src[1].reg == fn->exec));
+         anded_with_exec(fn, ref);
 }
 
 static bool takes_wider_mask(struct function *fn, MIRInstrRef compare, MIROperand mask) {

@@ -1,7 +1,8 @@
-/* What the files of gcn-shrink-late share. */
+/* What the files of gcn-hoist-and-rename and gcn-shrink-late share. */
 #ifndef GCN_LATE_LATE_H
 #define GCN_LATE_LATE_H
 
+#include "core/analysis/lane-sets.h"
 #include "core/rewrite/edit.h"
 
 extern struct rule copy_rules[], invariant_rules[], loop_mask_rules[], loop_counter_rules[],
@@ -22,6 +23,13 @@ void spell_constants(struct function *fn);
 static inline bool is_compare(unsigned opcode) {
   unsigned short_form = opcode_info(opcode)->short_form;
   return has_trait(short_form == NO_OPCODE ? opcode : short_form, IS_VOPC);
+}
+
+/* The index of m in `s_and d, m, exec`, in either order; 0 for any other instruction. */
+static inline unsigned anded_with_exec(const struct function *fn, MIRInstrRef ref) {
+  if (MIRGetOpcode(ref) != mask_opcode(fn, MASK_AND))
+    return 0;
+  return MIRGetRegister(ref, 1) == fn->exec ? 2 : MIRGetRegister(ref, 2) == fn->exec;
 }
 
 /* Whether its results depend on nothing but its operands, lane by lane, and so neither on where it

@@ -10,7 +10,6 @@
  *
  * Stock gathers the lanes that have left. In the end those are all that came in, unless one is
  * killed on the way. */
-#include "core/analysis/lane-sets.h"
 #include "core/analysis/lanes.h"
 #include "passes/late/late.h"
 #include "passes/late/loop-entry.h"
@@ -44,15 +43,12 @@ static bool leaves_when_empty(struct function *fn, const struct loop *loop, MIRI
   return staying < MIRGetNumSuccessors(block) && stays == (opcode == S_CBRANCH_EXECNZ);
 }
 
-/* The other source of the AND with EXEC that makes `mask` for `user`, or NO_OPERAND. */
-static MIROperand read_and_with_exec(struct function *fn, MIRInstrRef user, MIROperand mask,
-                                     struct instr *and) {
+/* The instruction that makes `mask` for `user`, if it is this operation, in the same lanes. */
+static MIRInstrRef mask_source(struct function *fn, MIRInstrRef user, MIROperand mask,
+                               enum mask_operation operation) {
   MIRInstrRef ref = reaching_def(fn, user, mask);
-  if (!ref || MIRGetOpcode(ref) != mask_opcode(fn, MASK_AND) || !same_lanes(fn, ref, user))
-    return NO_OPERAND;
-  read_instr(fn, ref, and);
-  unsigned n = and->src[0].reg == fn->exec;
-  return and->src[!n].reg == fn->exec ? and->src[n] : NO_OPERAND;
+  return ref && MIRGetOpcode(ref) == mask_opcode(fn, operation) && same_lanes(fn, ref, user) ? ref
+                                                                                             : NULL;
 }
 
 struct latch {
@@ -89,16 +85,16 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
       !loop->entry || !feeds_backward_edges(fn, loop, def))
     return false;
   struct latch latch = {loop, .narrow = def->ref, .gathered = reg_operand(def->src[1])};
-  latch.gather = reaching_def(fn, def->ref, latch.gathered);
-  if (!latch.gather || MIRGetOpcode(latch.gather) != mask_opcode(fn, MASK_OR) ||
-      !same_lanes(fn, latch.gather, def->ref))
+  latch.gather = mask_source(fn, def->ref, latch.gathered, MASK_OR);
+  if (!latch.gather)
     return false;
   unsigned n = same_register(MIRGetOperand(latch.gather, 1), latch.gathered), exits;
   MIROperand leaving = MIRGetOperand(latch.gather, 1 + n);
-  struct instr source;
-  MIROperand condition = read_and_with_exec(fn, latch.gather, leaving, &source);
+  MIRInstrRef and = mask_source(fn, latch.gather, leaving, MASK_AND);
+  unsigned condition = and ? anded_with_exec(fn, and) : 0;
+  struct instr compare;
   if (!same_register(MIRGetOperand(latch.gather, 2 - n), latch.gathered) ||
-      !(is_present(condition) || read_compare(fn, latch.gather, leaving, &source)))
+      !(condition || read_compare(fn, latch.gather, leaving, &compare)))
     return false;
   latch.start = start_value_of(fn, loop, latch.gathered);
   latch.is_restored = is_live_at_exit(fn, loop, latch.gathered, &exits);
@@ -109,7 +105,7 @@ static bool whole_mask_at_loop(struct function *fn, const struct loop *loop,
                             !leaves_when_empty(fn, loop, def->ref)))
     return false;
   return is_private(fn, loop, latch.gathered, latch.gather, def->ref) &&
-         ((is_present(condition) && narrow_by(fn, &latch, condition, source.ref)) ||
+         ((condition && narrow_by(fn, &latch, MIRGetOperand(and, condition), and)) ||
           narrow_by(fn, &latch, leaving, NULL));
 }
 

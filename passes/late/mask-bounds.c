@@ -10,7 +10,6 @@
  *
  * Stock masks a boolean anew at each join that it passes. */
 #include "core/analysis/forward.h"
-#include "core/analysis/lane-sets.h"
 #include "core/analysis/memory.h"
 #include "passes/late/late.h"
 #include "passes/late/readers.h"
@@ -114,11 +113,12 @@ static struct bound result_bound(struct function *fn, const struct bounds *known
 }
 
 /* Uses that `inner` lies within `outer`, even where their numbers do not show it. */
-static void widen(const struct function *fn, struct bounds *known, unsigned inner, unsigned outer) {
-  for (struct bound *bound = known->list; bound < known->list + known->count; bound++)
-    if (bound->lanes != NO_LANES && lanes_within(fn, bound->lanes, inner) &&
-        !lanes_within(fn, bound->lanes, outer))
-      bound->lanes = (int)outer;
+static struct bound widened(const struct function *fn, struct bound bound, unsigned inner,
+                            unsigned outer) {
+  if (bound.lanes != NO_LANES && lanes_within(fn, bound.lanes, inner) &&
+      !lanes_within(fn, bound.lanes, outer))
+    bound.lanes = (int)outer;
+  return bound;
 }
 
 /* Drops the masks that `ref` writes. It also makes room for one more. */
@@ -142,8 +142,9 @@ static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef 
       shortcut(MIRGetRegister(ref, 0) == fn->exec) && MIRGetRegister(ref, 1) == fn->exec) {
     MIRInstrRef next = MIRGetNextInstr(ref);
     unsigned before = active_lanes(fn, ref);
-    widen(fn, known, before,
-          next ? active_lanes(fn, next) : lanes_at_end(fn, MIRGetInstrBlock(ref)));
+    unsigned after = next ? active_lanes(fn, next) : lanes_at_end(fn, MIRGetInstrBlock(ref));
+    for (unsigned i = 0; i < known->count; i++)
+      known->list[i] = widened(fn, known->list[i], before, after);
   }
   if (result.lanes != UNKNOWN_LANES)
     known->list[known->count++] = result;
@@ -154,12 +155,11 @@ static void step_forward(struct function *fn, struct bounds *known, MIRInstrRef 
 /* The index of m in `s_and d, m, exec` or `s_orn2 d, m, exec`, or 0. A branch on VCC needs its AND,
  * which sets VCCZ. */
 static unsigned masked_index(const struct function *fn, MIRInstrRef ref) {
-  bool is_and = MIRGetOpcode(ref) == mask_opcode(fn, MASK_AND);
-  if ((!is_and && MIRGetOpcode(ref) != or_not_opcode(fn)) || MIRGetRegister(ref, 0) == fn->vcc ||
-      shortcut(MIRGetRegister(ref, 0) == fn->exec))
+  unsigned index = MIRGetOpcode(ref) == or_not_opcode(fn) ? MIRGetRegister(ref, 2) == fn->exec
+                                                          : anded_with_exec(fn, ref);
+  if (!index || MIRGetRegister(ref, 0) == fn->vcc || shortcut(MIRGetRegister(ref, 0) == fn->exec))
     return 0;
-  unsigned index = is_and && MIRGetRegister(ref, 1) == fn->exec ? 2 : 1;
-  return MIRGetRegister(ref, 3 - index) == fn->exec ? index : 0;
+  return index;
 }
 
 static bool drop_repeated_masking(struct function *fn, const struct bounds *known,
@@ -193,15 +193,13 @@ static void join_predecessors(struct function *fn, const struct bounds *ends, MI
                               struct bounds *known) {
   for (unsigned n = 0; n < MIRGetNumPredecessors(block); n++) {
     MIRBlockRef from = MIRGetPredecessor(block, n);
-    struct bound list[MAX_BOUNDS];
-    struct bounds end = {0, list};
-    copy_bounds(&end, &ends[MIRGetBlockNumber(from)]);
-    widen(fn, &end, lanes_at_end(fn, from), lanes_at_start(fn, block));
+    const struct bounds *end = &ends[MIRGetBlockNumber(from)];
     if (!n)
-      copy_bounds(known, &end);
-    unsigned kept = 0;
+      copy_bounds(known, end);
+    unsigned inner = lanes_at_end(fn, from), outer = lanes_at_start(fn, block), kept = 0;
     for (unsigned i = 0; i < known->count; i++) {
-      struct bound bound = weaker(fn, known->list[i], bound_of(&end, known->list[i].reg));
+      struct bound there = widened(fn, bound_of(end, known->list[i].reg), inner, outer);
+      struct bound bound = n ? weaker(fn, known->list[i], there) : there;
       if (bound.lanes != UNKNOWN_LANES)
         known->list[kept++] = bound;
     }

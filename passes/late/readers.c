@@ -1,4 +1,5 @@
 #include "passes/late/readers.h"
+#include "core/analysis/forward.h"
 #include "core/analysis/lanes.h"
 
 /* ---- Literals ---- */
@@ -114,9 +115,14 @@ static MIRInstrRef redirect_all(struct edit *edit, MIRInstrRef def, MIROperand o
   MIRInstrRef ref = MIRGetNextInstr(def), last = NULL;
   struct access access = {0, 0};
   bool loses_holder = false;
+  struct reg_set both = {{0}};
+  add_named(&both, old.reg);
+  add_named(&both, holder);
   for (unsigned distance = 0, count = 0;
        ref && distance < MAX_READER_DISTANCE && !access.written && !loses_holder;
        distance++, ref = MIRGetNextInstr(ref)) {
+    if (shortcut(!may_touch(ref, &both, true)))
+      continue;
     access = access_by(ref, units_of(old));
     loses_holder = ref != skipped && writes(ref, reg_operand(holder));
     if (!access.read)

@@ -229,9 +229,11 @@ static void add_move(struct edit *edit, const struct stretches *code, const stru
 static bool serve_group(struct sharing *sharing, const struct group *group) {
   struct stretches *code = &sharing->code;
   unsigned reg = choose_register(sharing, group);
+  if (!reg)
+    return false;
   struct cost to_come = add_costs((struct cost){0}, group->saving, -1);
   bool is_paid = false;
-  for (unsigned i = 0; i < group->count && reg; i++) {
+  for (unsigned i = 0; i < group->count; i++) {
     const struct use *use = group->members[i];
     MIRInstrRef *ref = &code->positions[use->position].ref;
     bool keeps_move = i == 0 && group->keeps_move, is_valu = has_trait(MIRGetOpcode(*ref), IS_VALU);
@@ -251,9 +253,8 @@ static bool serve_group(struct sharing *sharing, const struct group *group) {
       return false;
     }
   }
-  if (reg)
-    note_write(code, group->start, reg);
-  return reg;
+  note_write(code, group->start, reg);
+  return true;
 }
 
 static void share_value(struct sharing *sharing, const struct repeated_value *value) {
