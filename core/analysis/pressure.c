@@ -3,78 +3,87 @@
 #include "core/analysis/effects.h"
 #include "core/analysis/memory.h"
 
-/* Instructions are numbered from 1, in layout order. */
-struct life {
-  const struct block *block; /* of the def */
+/* A stretch of the layout, whose instructions are numbered from 1. */
+struct span {
   unsigned first, last;
 };
 
-struct ends {
-  unsigned block, loop; /* the last number in a block, and in the loop that it heads */
+/* Of a block, and of the loop that it heads. */
+struct place {
+  struct span block, loop;
 };
 
-static unsigned number_blocks(struct function *fn, struct ends *ends) {
+static struct span *span_of(struct place *places, const struct loop *loop) {
+  return &places[MIRGetBlockNumber(loop->header->ref)].loop;
+}
+
+static unsigned number_blocks(struct function *fn, struct place *places) {
   unsigned count = 0;
   FOR_EACH_BLOCK(block, fn) {
+    unsigned first = count + 1;
     FOR_EACH_INSTR(ref, block) {
       count++;
     }
-    ends[MIRGetBlockNumber(block)].block = count;
-    for (const struct loop *loop = block_of(fn, block)->loop; loop; loop = loop->parent)
-      ends[MIRGetBlockNumber(loop->header->ref)].loop = count;
+    places[MIRGetBlockNumber(block)].block = (struct span){first, count};
+    for (const struct loop *loop = block_of(fn, block)->loop; loop; loop = loop->parent) {
+      struct span *span = span_of(places, loop);
+      *span = (struct span){span->first ? span->first : first, count};
+    }
   }
   return count;
 }
 
 /* A register lives to the end of any loop that only reads it. */
-static void note_read(struct life *life, const struct block *block, unsigned number,
-                      const struct ends *ends) {
-  for (const struct loop *loop = block->loop;
-       loop && life->block && life->block != block && !loop_contains(loop, life->block);
-       loop = loop->parent)
-    number = ends[MIRGetBlockNumber(loop->header->ref)].loop;
+static void note_read(struct span *life, const struct loop *loop, unsigned number,
+                      struct place *places) {
+  for (; loop && life->first && life->first < span_of(places, loop)->first; loop = loop->parent)
+    number = span_of(places, loop)->last;
   life->last = number > life->last ? number : life->last;
 }
 
-static void note_operands(struct function *fn, const struct block *block, MIRInstrRef ref,
-                          unsigned number, const struct ends *ends, struct life *lives) {
-  bool is_phi = MIRGetOpcode(ref) == PHI;
-  for (unsigned i = 0, count = MIRGetNumOperands(ref); i < count; i++) {
-    unsigned reg = MIRGetRegister(ref, i);
-    if (!(reg & MIR_VIRTUAL_REGISTER))
-      continue;
-    struct life *life = &lives[reg & ~MIR_VIRTUAL_REGISTER];
-    if (MIRIsDef(ref, i)) {
-      *life = (struct life){block, number, number > life->last ? number : life->last};
-    } else if (is_phi) {
-      MIRBlockRef from = (MIRBlockRef)MIRGetOperand(ref, i + 1).ref;
-      note_read(life, block_of(fn, from), ends[MIRGetBlockNumber(from)].block, ends);
-    } else {
-      note_read(life, block, number, ends);
+static void note_block(struct function *fn, MIRBlockRef block, struct place *places,
+                       struct span *lives) {
+  const struct loop *loop = block_of(fn, block)->loop;
+  unsigned number = places[MIRGetBlockNumber(block)].block.first;
+  FOR_EACH_INSTR(ref, block) {
+    bool is_phi = MIRGetOpcode(ref) == PHI;
+    for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+      unsigned reg = MIRGetRegister(ref, i);
+      if (!(reg & MIR_VIRTUAL_REGISTER))
+        continue;
+      struct span *life = &lives[reg & ~MIR_VIRTUAL_REGISTER];
+      if (MIRIsDef(ref, i)) {
+        life->first = number;
+      } else if (is_phi) {
+        MIRBlockRef from = (MIRBlockRef)MIRGetOperand(ref, i + 1).ref;
+        note_read(life, block_of(fn, from)->loop, places[MIRGetBlockNumber(from)].block.last,
+                  places);
+      } else {
+        note_read(life, loop, number, places);
+      }
     }
+    number++;
   }
 }
 
 unsigned estimate_pressure(struct function *fn, enum bank bank) {
-  struct ends *ends = NEW(fn, struct ends, MIRGetNumBlockIDs(fn->ref));
-  unsigned count = number_blocks(fn, ends), registers = MIRGetNumVirtualRegisters(fn->ref);
-  struct life *lives = NEW(fn, struct life, registers);
-  unsigned number = 0;
+  struct place *places = NEW(fn, struct place, MIRGetNumBlockIDs(fn->ref));
+  unsigned count = number_blocks(fn, places), registers = MIRGetNumVirtualRegisters(fn->ref);
+  struct span *lives = NEW(fn, struct span, registers);
   FOR_EACH_BLOCK(block, fn) {
-    const struct block *own = block_of(fn, block);
-    FOR_EACH_INSTR(ref, block) {
-      note_operands(fn, own, ref, ++number, ends, lives);
-    }
+    note_block(fn, block, places, lives);
   }
   int *changes = NEW(fn, int, count + 1), live = 0, most = 0;
   for (unsigned index = 0; index < registers; index++) {
     MIROperand reg = reg_operand(index | MIR_VIRTUAL_REGISTER);
-    if (!lives[index].block || !(banks_of(fn, reg) & bank))
+    struct span life = lives[index];
+    if (!life.first || life.last < life.first || !(banks_of(fn, reg) & bank))
       continue;
-    changes[lives[index].first] += (int)bits_of(fn, reg);
-    changes[lives[index].last] -= (int)bits_of(fn, reg);
+    int bits = (int)bits_of(fn, reg);
+    changes[life.first] += bits;
+    changes[life.last] -= bits;
   }
-  for (number = 0; number <= count; number++) {
+  for (unsigned number = 0; number <= count; number++) {
     live += changes[number];
     most = live > most ? live : most;
   }
@@ -91,7 +100,7 @@ static bool makes_calls(const struct function *fn) {
   return false;
 }
 
-unsigned allocatable_vgprs(const struct function *fn) {
+static unsigned allocatable_vgprs(const struct function *fn) {
   enum { GRANULE = 4, ADDRESSABLE = 256 };
   unsigned count = ADDRESSABLE;
   while (count && MIRIsReserved(fn->ref, VGPR0 + count - GRANULE))
@@ -99,8 +108,7 @@ unsigned allocatable_vgprs(const struct function *fn) {
   return count;
 }
 
-unsigned available_vgprs(const struct function *fn) {
-  unsigned count = allocatable_vgprs(fn);
+static unsigned available_vgprs(const struct function *fn, unsigned count) {
   const uint16_t *saved = MIRGetCalleeSavedRegisters(fn->ref);
   if (*saved && makes_calls(fn))
     return 0;
@@ -108,4 +116,14 @@ unsigned available_vgprs(const struct function *fn) {
     if (*saved >= VGPR0 && *saved < VGPR0 + count)
       count = *saved - VGPR0;
   return count;
+}
+
+const struct vgpr_pressure *vgpr_pressure_of(struct function *fn) {
+  if (!fn->pressure) {
+    unsigned allocatable = allocatable_vgprs(fn);
+    fn->pressure = NEW(fn, struct vgpr_pressure, 1);
+    *fn->pressure = (struct vgpr_pressure){estimate_pressure(fn, BANK_VGPR), allocatable,
+                                           available_vgprs(fn, allocatable)};
+  }
+  return fn->pressure;
 }

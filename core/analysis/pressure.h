@@ -9,11 +9,16 @@
  * it. */
 unsigned estimate_pressure(struct function *fn, enum bank bank);
 
-/* The VGPRs that the function's attributes leave to the allocator. */
-unsigned allocatable_vgprs(const struct function *fn);
-/* Those up to the first callee-saved one. From there on, one more costs scratch, or makes every
- * caller skip a run of eight. A called function that makes calls of its own may need those for any
- * value, and has none. */
-unsigned available_vgprs(const struct function *fn);
+struct vgpr_pressure {
+  unsigned live;        /* that estimate */
+  unsigned allocatable; /* what the function's attributes leave to the allocator */
+  /* Those up to the first callee-saved one. From there on, one more costs scratch, or makes every
+   * caller skip a run of eight. A called function that makes calls of its own may need those for
+   * any value, and has none. */
+  unsigned available;
+};
+
+/* As it was when the running pass first asked. */
+const struct vgpr_pressure *vgpr_pressure_of(struct function *fn);
 
 #endif

@@ -39,6 +39,7 @@ struct function {
   struct block_lanes *block_lanes;
   struct known_register *known;
   unsigned known_count;
+  struct vgpr_pressure *pressure;
   struct lane_sets *lane_sets;
   struct waits *waits;
   struct reg_set *affordable;

@@ -64,17 +64,10 @@ static MIROperand read_half(struct edit *edit, MIRInstrRef at, MIROperand term, 
   return copy;
 }
 
-/* Other live ranges may cost a wave or a spill, which a few copies that fold removes do not. */
-static bool has_vgprs_to_spare(struct function *fn) {
-  if (!fn->state) {
-    bool *answer = fn->state = NEW(fn, bool, 1);
-    *answer = estimate_pressure(fn, BANK_VGPR) <= vgprs_at_full_occupancy(fn);
-  }
-  return *(bool *)fn->state;
-}
-
 static bool reads_in_place(struct edit *edit) {
-  return edit->fn->is.optimized && has_vgprs_to_spare(edit->fn) && involve_rule(edit, add64_rules);
+  return edit->fn->is.optimized &&
+         vgpr_pressure_of(edit->fn)->live <= vgprs_at_full_occupancy(edit->fn) &&
+         involve_rule(edit, add64_rules);
 }
 
 /* A relocation cannot be cut in two, so it goes through registers. */

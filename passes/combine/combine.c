@@ -6,41 +6,30 @@
 
 /* ---- Registers ---- */
 
-static const struct combine *with_pressure(struct function *fn) {
-  struct combine *state = fn->state;
-  if (!state->knows_pressure) {
-    state->pressure = estimate_pressure(fn, BANK_VGPR);
-    state->available = available_vgprs(fn);
-    state->knows_pressure = true;
-  }
-  return state;
-}
-
 bool has_registers_to_spare(struct function *fn) {
-  const struct combine *state = with_pressure(fn);
-  return state->pressure <= state->available;
+  return vgpr_pressure_of(fn)->live <= vgpr_pressure_of(fn)->available;
 }
 
 bool may_change(struct function *fn) {
   enum { FACTOR = 3, FEW = 64 };
-  const struct combine *state = with_pressure(fn);
-  return 2 * state->pressure <= 3 * allocatable_vgprs(fn) &&
-         state->pressure <= FACTOR * (state->available > FEW ? state->available : FEW);
+  const struct vgpr_pressure *vgprs = vgpr_pressure_of(fn);
+  return 2 * vgprs->live <= 3 * vgprs->allocatable &&
+         vgprs->live <= FACTOR * (vgprs->available > FEW ? vgprs->available : FEW);
 }
 
 bool is_close_to_losing_a_wave(struct function *fn) {
   enum { SAFE_PRESSURE = 20 };
   return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&
-         with_pressure(fn)->pressure > SAFE_PRESSURE;
+         vgpr_pressure_of(fn)->live > SAFE_PRESSURE;
 }
 
 bool fills_its_share(struct function *fn) {
-  return 4 * with_pressure(fn)->pressure > 3 * vgprs_at_full_occupancy(fn);
+  return 4 * vgpr_pressure_of(fn)->live > 3 * vgprs_at_full_occupancy(fn);
 }
 
 bool fills_half_with_gaps(struct function *fn) {
   return has_feature(fn, FEATURE_gfx90a_insts) &&
-         2 * with_pressure(fn)->pressure >= vgprs_at_full_occupancy(fn);
+         2 * vgpr_pressure_of(fn)->live >= vgprs_at_full_occupancy(fn);
 }
 
 /* ---- Matching ---- */

@@ -12,8 +12,6 @@ extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[],
 struct combine {
   unsigned feeders;   /* the first operators of what feeds the operation on offer, as a set */
   struct plan *plans; /* see logic.c */
-  bool knows_pressure;
-  unsigned pressure, available; /* in VGPRs */
 };
 
 /* Whether a rule may have more registers live at once, or live for longer. It may not in a function

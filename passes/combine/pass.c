@@ -30,11 +30,11 @@ static void combine_block(struct function *fn, MIRBlockRef block) {
 }
 
 static void combine(struct function *fn) {
-  const struct combine *state = fn->state = NEW(fn, struct combine, 1);
+  fn->state = NEW(fn, struct combine, 1);
   if (!fn->is.ssa)
     return;
   FOR_EACH_BLOCK(block, fn) {
-    if (shortcut(state->knows_pressure && !may_change(fn)))
+    if (shortcut(fn->pressure && !may_change(fn)))
       return;
     combine_block(fn, block);
   }
