@@ -28,6 +28,20 @@ static MIROperand half_of(const struct function *fn, MIROperand term, unsigned h
                       : part_of(fn, as_source(term), 32 * half, 32);
 }
 
+static unsigned opcode_of_def(const struct function *fn, MIROperand op) {
+  MIRInstrRef def = def_of(fn, op);
+  return def ? MIRGetOpcode(def) : COPY;
+}
+
+/* Without the copies on the way, machine-sink would part a scalar load from those that it could be
+ * merged with. And in a function that may spill, other live ranges deal the spills anew. */
+static bool may_skip_copies(struct function *fn, MIROperand origin) {
+  if (is_sgpr(fn, origin) && has_trait(opcode_of_def(fn, origin), MAY_LOAD))
+    return false;
+  const struct vgpr_pressure *vgprs = vgpr_pressure_of(fn);
+  return vgprs->live <= vgprs->available || vgprs->live <= vgprs_at_full_occupancy(fn);
+}
+
 /* Where a link can read `part` without a copy: the constant or the register that it was made from.
  * NO_OPERAND if there is none, or if only a copy lets later passes fold what it holds. */
 static MIROperand in_place(struct function *fn, MIRInstrRef at, MIROperand part,
@@ -38,10 +52,10 @@ static MIROperand in_place(struct function *fn, MIRInstrRef at, MIROperand part,
   MIROperand origin = copied_from(fn, part), constant = constant_in(fn, origin);
   if (is_imm(constant) && (!is_cramped || is_inline_integer(imm32(constant.imm).imm)))
     return imm32(constant.imm);
-  if (is_cramped && is_sgpr(fn, part))
+  if ((is_cramped && is_sgpr(fn, part)) || shortcut(same_operand(origin, part)) ||
+      !may_skip_copies(fn, origin))
     origin = part;
-  MIRInstrRef def = def_of(fn, origin);
-  unsigned opcode = def ? MIRGetOpcode(def) : COPY;
+  unsigned opcode = opcode_of_def(fn, origin);
   bool is_assembled =
       has_trait(opcode, IS_MOVE) || opcode_in(opcode, OPCODES(REG_SEQUENCE, INSERT_SUBREG));
   return (origin.subreg && is_assembled) || changes_in_divergent_loop(fn, origin, at) ? NO_OPERAND
@@ -66,7 +80,7 @@ static MIROperand read_half(struct edit *edit, MIRInstrRef at, MIROperand term, 
 
 static bool reads_in_place(struct edit *edit) {
   return edit->fn->is.optimized &&
-         vgpr_pressure_of(edit->fn)->live <= vgprs_at_full_occupancy(edit->fn) &&
+
          involve_rule(edit, add64_rules);
 }
 
