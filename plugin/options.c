@@ -152,6 +152,30 @@ void settle_options(void) {
   pthread_once(&once, disable_pending_rules);
 }
 
+/* ---- -gcn-enable-rules ---- */
+
+static char *enabled_list;
+
+static void enable_if_named(struct rule *rule, const struct pass *pass, void *context) {
+  (void)pass;
+  struct item *item = context;
+  if (item_is(item, rule->name)) {
+    rule->is_off_by_default = false;
+    item->matched = true;
+  }
+}
+
+static void enable_rules(const char *list) {
+  list = *list ? list : NULL;
+  for (struct item item; next_item(&list, &item);) {
+    for_each_rule(enable_if_named, &item);
+    if (!item.matched)
+      refuse("unknown name '%.*s' in -gcn-enable-rules%s; -gcn-list-rules prints the valid ones",
+             item.length, item.text, origin);
+    add_item_once(&enabled_list, &item);
+  }
+}
+
 /* ---- -gcn-list-rules, -gcn-rule-limit, -gcn-stats and -gcn-mark ---- */
 
 static bool has_limit, wants_stats, marks;
@@ -208,6 +232,8 @@ void append_options(char **text) {
   append(text, " -gcn-passes=%s", passes_list ? passes_list : "all");
   if (disabled_list)
     append(text, " -gcn-disable-rules=%s", disabled_list);
+  if (enabled_list)
+    append(text, " -gcn-enable-rules=%s", enabled_list);
   if (has_limit)
     append(text, " -gcn-rule-limit=%lu", limit);
 }
@@ -224,6 +250,8 @@ static const struct option {
      "list", .set_text = set_passes},
     {"gcn-disable-rules", "Rules to turn off: their names, or extra for all that stock LLVM lacks",
      "list", .set_text = set_disabled_rules},
+    {"gcn-enable-rules", "Rules to turn on that are off by default", "list",
+     .set_text = enable_rules},
     {"gcn-rule-limit", "Apply only the first N optional rewrites and print the last", "N",
      .set_text = set_rule_limit},
     {"gcn-list-rules", "Print each rule's name, pass, group and meaning, and exit",

@@ -87,7 +87,8 @@ struct trace {
 };
 
 static enum counter counter_of(const struct order *order, const struct line *line) {
-  if (accesses_memory(line->opcode) && !has_trait(line->opcode, IS_SALU))
+  if ((accesses_memory(line->opcode) || is_permute(line->opcode)) &&
+      !has_trait(line->opcode, IS_SALU))
     return !line->writes                                             ? NO_COUNTER
            : has_trait(line->opcode, IS_LDS)                         ? LDS
            : has_trait(line->opcode, IS_FLAT | IS_BUFFER | IS_IMAGE) ? VMEM

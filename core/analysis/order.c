@@ -176,18 +176,24 @@ void add_touches(struct reg_set *set, const struct line *line, unsigned effect) 
       add_units(set, touch->units, all_units(touch->units));
 }
 
-void add_slow_registers(const struct order *order, const struct line *line, struct reg_set *set) {
-  enum { REACH = 64, MFMA_SLOTS = 19, STORE_SLOTS = 2 };
+bool add_loading(const struct line *line, struct reg_set *set) {
+  enum { REACH = 64 };
   const struct line *above = line->previous;
   for (unsigned distance = 0; above->previous && distance < REACH;
-       distance++, above = above->previous) {
-    if (above->counter <= SMEM && (!above->awaited_by || above->awaited_by->number > line->number))
+       distance++, above = above->previous)
+    if (above->counter <= SMEM && (!above->awaited_by || above->awaited_by->number >= line->number))
       add_touches(set, above, WRITES);
-    if (order->fn->generation < GFX10 &&
-        (distance < STORE_SLOTS ? has_trait(above->opcode, MAY_STORE | IS_MFMA)
-                                : distance < MFMA_SLOTS && has_trait(above->opcode, IS_MFMA)))
-      add_touches(set, above, READS | WRITES);
-  }
-  if (!above->previous && order->entering)
+  return !above->previous;
+}
+
+void add_slow_registers(const struct order *order, const struct line *line, struct reg_set *set) {
+  enum { MFMA_SLOTS = 19, STORE_SLOTS = 2 };
+  if (add_loading(line, set) && order->entering)
     add_registers(set, order->entering);
+  const struct line *above = line->previous;
+  for (unsigned distance = 0;
+       order->fn->generation < GFX10 && above->previous && distance < MFMA_SLOTS;
+       distance++, above = above->previous)
+    if (has_trait(above->opcode, distance < STORE_SLOTS ? MAY_STORE | IS_MFMA : IS_MFMA))
+      add_touches(set, above, READS | WRITES);
 }

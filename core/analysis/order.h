@@ -104,6 +104,11 @@ static inline bool is_matrix_product(unsigned opcode) {
   return has_trait(opcode, IS_MFMA) && has_trait(opcode, IS_CONVERGENT);
 }
 
+/* These go through the LDS unit, and count as its loads do. */
+static inline bool is_permute(unsigned opcode) {
+  return has_trait(opcode, IS_LDS) && !accesses_memory(opcode);
+}
+
 /* ---- Moving ---- */
 
 /* The first line, up to `limit`, before which `line` could stand; itself if it cannot move.
@@ -121,6 +126,9 @@ bool follows_store(const struct order *order, const struct line *line);
 /* Changes the list alone. */
 void move_line(struct line *line, struct line *before);
 
+/* Adds the results of the block's recent loads that are still under way before `line`.
+ * Returns whether it has looked back to the start of the block. */
+bool add_loading(const struct line *line, struct reg_set *set);
 /* Adds the registers that an instruction before `line` could name only after a wait or a no-op:
  * those of recent loads, and before gfx10 of recent stores and MFMAs. */
 void add_slow_registers(const struct order *order, const struct line *line, struct reg_set *set);

@@ -101,6 +101,13 @@ static inline bool has_named(const struct reg_set *set, unsigned reg) {
          (named->overflow && set->words[named->word + 1] << (64 - named->overflow));
 }
 
+static inline bool share_units(const struct reg_set *a, const struct reg_set *b) {
+  uint64_t both = 0;
+  for (unsigned i = 0; i < SET_WORDS; i++)
+    both |= a->words[i] & b->words[i];
+  return both;
+}
+
 void add_register(struct reg_set *set, unsigned reg);
 void remove_register(struct reg_set *set, unsigned reg);
 /* Whether any part of `reg` is in the set. */

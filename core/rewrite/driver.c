@@ -63,7 +63,8 @@ static bool within_limit(const struct function *fn, const struct rule *rule, MIR
 }
 
 bool is_enabled(const struct function *fn, const struct rule *rule) {
-  return rule->group == REQUIRED || (!rule->disabled && !fn->driver->is_opted_out);
+  return rule->group == REQUIRED ||
+         (!rule->disabled && !rule->is_off_by_default && !fn->driver->is_opted_out);
 }
 
 /* The function is measured only once the rules have been busy. */

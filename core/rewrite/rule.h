@@ -37,13 +37,16 @@ struct rule {
    * described none, the edit is to replace the instruction with the copy. Without this function,
    * the rule's pass calls begin_edit() and commit() itself. */
   bool (*propose)(struct edit *edit, struct instr *in);
-  /* The gain comes later, from the allocator or from another rule, so the commit asks for none. */
+  /* The gain comes from the allocator, from another rule or in latency, so the commit asks for
+   * none.
+   */
   bool prepares;
   /* It adds what LLVM's waits will cost itself, which spares the commit that work. */
   bool prices_waits;
 
-  bool disabled;      /* set by the options */
-  atomic_ulong fired; /* counted by the driver */
+  bool is_off_by_default; /* until -gcn-enable-rules names it */
+  bool disabled;          /* set by the options */
+  atomic_ulong fired;     /* counted by the driver */
 };
 
 /* Marks a term of a condition that only saves compile time: the code comes out the same without it.

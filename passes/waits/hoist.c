@@ -27,6 +27,24 @@ bool plan_hoist(struct order *order, struct line *line, struct line *place, enum
   return true;
 }
 
+bool can_be_replayed(const struct order *order, const struct line *access,
+                     const struct hoist *joining, unsigned count) {
+  if (!has_feature(order->fn, FEATURE_xnack_support))
+    return true;
+  struct reg_set read = {{0}}, written = {{0}};
+  while (accesses_memory(access->previous->opcode))
+    access = access->previous;
+  for (; accesses_memory(access->opcode); access = access->next) {
+    add_touches(&read, access, READS);
+    add_touches(&written, access, WRITES);
+  }
+  for (unsigned i = 0; i < count; i++) {
+    add_touches(&read, joining[i].line, READS);
+    add_touches(&written, joining[i].line, joining[i].plan.def ? 0 : WRITES);
+  }
+  return !share_units(&read, &written);
+}
+
 bool is_quicker(struct order *order, struct span span, int limit, const struct hoist *hoists,
                 unsigned count, struct line *place) {
   struct line *followers[count];

@@ -24,27 +24,56 @@ static bool leads_into_loop(struct function *fn, MIRBlockRef block) {
   return false;
 }
 
-/* It keeps to loops: a wait that is met once does not repay the compile time. */
+static bool is_vector_load(unsigned opcode) {
+  return has_trait(opcode, MAY_LOAD) && has_trait(opcode, IS_FLAT | IS_BUFFER | IS_IMAGE);
+}
+
+/* Whether a vector memory load follows another with work in between. */
+static bool has_loads_apart(MIRBlockRef block) {
+  bool has_load = false, has_gap = false;
+  FOR_EACH_INSTR(ref, block) {
+    bool is_load = is_vector_load(MIRGetOpcode(ref));
+    if (is_load && has_gap)
+      return true;
+    has_gap = has_load && !is_load;
+    has_load |= is_load;
+  }
+  return false;
+}
+
+/* A trip to memory is worth saving anywhere. A slot repays the compile time only in a loop. */
+static void improve_block(struct order *order, MIRBlockRef block) {
+  bool is_in_loop = block_of(order->fn, block)->loop;
+  if (rename_past_loads(order, block))
+    trace_block(order, block);
+  if (is_in_loop && share_waits(order, block))
+    trace_block(order, block);
+  if (!optimizes_for_size(order->fn) && overlap_loads(order, block))
+    trace_block(order, block);
+  if (is_in_loop && order->fn->generation < GFX10 && shortcut(is_enabled(order->fn, gap_rules)))
+    fill_gaps(order, block);
+}
+
 static void run(struct function *fn) {
-  if (has_feature(fn, FEATURE_gfx1250_insts) || shortcut(!has_loop(fn)))
+  if (has_feature(fn, FEATURE_gfx1250_insts))
     return;
   /* A callee takes every pair as guarded. */
-  if (waits_for_pairs(fn) && is_kernel(fn) && shortcut(is_enabled(fn, unguarded_rules)))
+  if (waits_for_pairs(fn) && is_kernel(fn) && has_loop(fn) &&
+      shortcut(is_enabled(fn, unguarded_rules)))
     use_unguarded_sgprs(fn);
-  struct order *order = read_order(fn);
+  struct order *order = NULL;
   FOR_EACH_BLOCK(block, fn) {
-    if (!block_of(fn, block)->loop && !leads_into_loop(fn, block))
+    bool is_wanted = block_of(fn, block)->loop || has_loads_apart(block);
+    if (!is_wanted && !leads_into_loop(fn, block))
       continue;
+    order = order ? order : read_order(fn);
     trace_block(order, block);
-    if (!block_of(fn, block)->loop)
-      continue;
-    share_waits(order, block);
-    if (fn->generation < GFX10 && shortcut(is_enabled(fn, gap_rules)))
-      fill_gaps(order, block);
+    if (is_wanted)
+      improve_block(order, block);
   }
 }
 
 const struct pass avoid_waits_pass = {
     "gcn-avoid-waits", "GCN avoid waits",
-    (struct rule *const[]){unguarded_rules, shared_wait_rules, gap_rules, NULL}, run,
+    (struct rule *const[]){unguarded_rules, overlap_rules, shared_wait_rules, gap_rules, NULL}, run,
     .optional = true};

@@ -4,9 +4,12 @@
 
 #include "core/rewrite/rename.h"
 
-extern struct rule shared_wait_rules[], gap_rules[], unguarded_rules[];
+extern struct rule shared_wait_rules[], overlap_rules[], gap_rules[], unguarded_rules[];
 
-void share_waits(struct order *order, MIRBlockRef block);
+/* These three return whether they have changed the block. */
+bool rename_past_loads(struct order *order, MIRBlockRef block);
+bool share_waits(struct order *order, MIRBlockRef block);
+bool overlap_loads(struct order *order, MIRBlockRef block);
 void fill_gaps(struct order *order, MIRBlockRef block);
 void use_unguarded_sgprs(struct function *fn);
 
@@ -28,6 +31,10 @@ enum naming { KEEP_NAME, RENAME_IF_NEEDED, RENAME };
  * `taken`. */
 bool plan_hoist(struct order *order, struct line *line, struct line *place, enum naming naming,
                 unsigned taken, struct hoist *hoist);
+/* With XNACK, the clause around `access` may be replayed, so none of it may write what any of it
+ * reads. */
+bool can_be_replayed(const struct order *order, const struct line *access,
+                     const struct hoist *joining, unsigned count);
 /* Whether the span would take less time than `limit` with these lines before `place`. */
 bool is_quicker(struct order *order, struct span span, int limit, const struct hoist *hoists,
                 unsigned count, struct line *place);

@@ -1,10 +1,15 @@
 /* One wait for two results: the later one is made before the wait for the earlier one. */
 #include "passes/waits/rules.h"
 
-enum { SHARE_LOAD_WAIT, SHARE_ALU_WAIT, RENAME_PAST_LOAD };
+enum { SHARE_LOAD_WAIT, REORDER_LDS_LOADS, SHARE_PERMUTE_WAIT, SHARE_ALU_WAIT, RENAME_PAST_LOAD };
 
 struct rule shared_wait_rules[] = {
     {"share-load-wait", "A load moves up, so that the wait for an earlier one covers it",
+     .group = EXTRA, .prices_waits = true},
+    {"reorder-lds-loads",
+     "Off by default: an LDS load passes one that is under way with it, to share its wait",
+     .group = EXTRA, .prices_waits = true, .is_off_by_default = true},
+    {"share-permute-wait", "Two permutes of lanes change places, so that one wait covers both",
      .group = EXTRA, .prices_waits = true},
     {"share-alu-wait", "A write of an SGPR moves up, so that an earlier s_wait_alu covers it",
      .group = EXTRA, .prices_waits = true},
@@ -13,11 +18,7 @@ struct rule shared_wait_rules[] = {
      .prices_waits = true},
     END_OF_RULES};
 
-enum {
-  REACH = 128,
-  MAX_GROUP = 8,
-  LDS_LATENCY = 20, /* in LLVM's scheduling model for gfx10 and later */
-};
+enum { REACH = 128, MAX_GROUP = 8 };
 
 struct group {
   struct hoist hoists[MAX_GROUP + 1];
@@ -61,25 +62,33 @@ static uint64_t kind_of(const struct line *line) {
          (IS_LDS | IS_FLAT | IS_SCRATCH | IS_GLOBAL | IS_BUFFER | IS_IMAGE | MAY_LOAD | MAY_STORE);
 }
 
-static bool is_far_enough(enum counter counter, unsigned distance, unsigned old) {
-  return distance >= old || (counter == LDS && distance >= LDS_LATENCY);
+/* `awaited` gets a slot nearer to its wait for each load of the group that was under way with it.
+ */
+static unsigned count_under_way(const struct line *awaited, const struct line *earlier,
+                                const struct line *waiter) {
+  unsigned count = 0;
+  for (const struct line *line = awaited->next; line != earlier; line = line->next)
+    count += line->counter == awaited->counter && line->awaited_by == waiter;
+  return count;
 }
 
-/* No load may end nearer to its wait: neither one of the group, nor `awaited`, which loses a slot
- * to each that was already under way. */
-static bool keeps_distances(const struct group *group, const struct line *awaited,
-                            const struct line *earlier, const struct line *waiter) {
-  unsigned old = 0, lost = 0;
-  for (const struct line *line = awaited->next; line != earlier; line = line->next) {
-    lost += line->counter == awaited->counter && line->awaited_by == waiter;
-    old += 1 + line->waits;
-  }
-  /* The group closes up, so none of it loses more than its first. */
-  unsigned first_old = 0;
-  for (const struct line *line = group->hoists->line->next; line != waiter; line = line->next)
-    first_old += 1 + line->waits;
-  return is_far_enough(awaited->counter, old - lost, old) &&
-         is_far_enough(awaited->counter, old - lost + group->count, first_old);
+static unsigned slots_between(const struct line *upper, const struct line *lower) {
+  unsigned slots = 0;
+  for (const struct line *line = upper->next; line != lower; line = line->next)
+    slots += 1 + line->waits;
+  return slots;
+}
+
+/* The rule that allows the move, or NULL. By default no load ends nearer to its wait; the group
+ * closes up, so none of it loses more than its first. On request an LDS load may lose the one slot
+ * that the wait saves, so that nothing behind that issues later. */
+static struct rule *rule_for(const struct group *group, const struct line *awaited,
+                             const struct line *earlier, const struct line *waiter) {
+  unsigned lost = count_under_way(awaited, earlier, waiter);
+  if (!lost &&
+      slots_between(awaited, earlier) + group->count >= slots_between(group->hoists->line, waiter))
+    return &shared_wait_rules[SHARE_LOAD_WAIT];
+  return awaited->counter == LDS && lost <= 1 ? &shared_wait_rules[REORDER_LDS_LOADS] : NULL;
 }
 
 /* Vector memory loads leave only a clause that they make up alone, and join one of their kind. As
@@ -96,23 +105,31 @@ static bool keeps_clauses(const struct order *order, const struct group *group,
   return true;
 }
 
-/* With XNACK, a clause may be replayed, and none of it may write what any of it reads. */
-static bool can_be_replayed(const struct group *group, const struct line *awaited) {
-  struct reg_set read = {{0}}, written = {{0}};
-  while (accesses_memory(awaited->previous->opcode))
-    awaited = awaited->previous;
-  for (; accesses_memory(awaited->opcode); awaited = awaited->next) {
-    add_touches(&read, awaited, READS);
-    add_touches(&written, awaited, WRITES);
+/* ds_bpermute_b32 v2, v8, v0        v_mul_f32 v1, v1, v9
+ * v_mul_f32 v1, v1, v9              ds_bpermute_b32 v3, v8, v1
+ * ds_bpermute_b32 v3, v8, v1   ->   ds_bpermute_b32 v2, v8, v0
+ * s_waitcnt lgkmcnt(1)              s_waitcnt lgkmcnt(0)
+ * v_add_f32 v0, v0, v2              v_add_f32 v0, v0, v2
+ * s_waitcnt lgkmcnt(0)              v_add_f32 v1, v1, v3
+ * v_add_f32 v1, v1, v3
+ *
+ * A permute takes a fixed time, so the second has arrived when its own wait would be over. */
+static bool share_permute_wait(struct order *order, struct line *earlier, struct line *waiter) {
+  struct line *first = earlier->needs[LDS], *second = waiter->needs[LDS];
+  struct group group = {.count = 0};
+  if (!is_permute(second->opcode) || (first->next != second && first->next->next != second) ||
+      lowest_place(first, second->next) != second->next)
+    return false;
+  for (struct line *line = first->next; line != second->next; line = line->next) {
+    if (line->waits)
+      return false;
+    group.hoists[group.count++].line = line;
   }
-  for (const struct hoist *hoist = group->hoists; hoist < group->hoists + group->count; hoist++) {
-    add_touches(&read, hoist->line, READS);
-    add_touches(&written, hoist->line, hoist->plan.def ? 0 : WRITES);
-  }
-  uint64_t both = 0;
-  for (unsigned i = 0; i < SET_WORDS; i++)
-    both |= read.words[i] & written.words[i];
-  return !both;
+  if (!commit_hoists(order, &shared_wait_rules[SHARE_PERMUTE_WAIT], group.hoists, group.count,
+                     first, 1))
+    return false;
+  note_shared(&group, earlier, waiter, LDS);
+  return true;
 }
 
 /* scratch_load_b32 v3, off, off offset:8        scratch_load_b32 v9, off, off offset:12
@@ -126,24 +143,27 @@ static bool share_load_wait(struct order *order, struct line *earlier, struct li
   struct line *awaited = earlier->needs[counter];
   struct group group;
   bool is_lds = counter == LDS;
+  if (is_permute(awaited->opcode))
+    return share_permute_wait(order, earlier, waiter);
   if (!find_group(awaited, waiter, counter, &group) ||
       awaited->overtaken + group.count >= (is_lds ? 2 : 1) * MAX_GROUP ||
-      !keeps_distances(&group, awaited, earlier, waiter) ||
       (!is_lds && !keeps_clauses(order, &group, awaited)))
+    return false;
+  struct rule *rule = rule_for(&group, awaited, earlier, waiter);
+  if (!rule || shortcut(!is_enabled(order->fn, rule)))
     return false;
   for (struct hoist *hoist = group.hoists; hoist < group.hoists + group.count; hoist++)
     if ((is_lds && !may_leave(order, hoist->line)) ||
         !plan_hoist(order, hoist->line, awaited, group.count == 1 ? RENAME_IF_NEEDED : KEEP_NAME, 0,
                     hoist))
       return false;
-  if (!is_lds && has_feature(order->fn, FEATURE_xnack_support) && !can_be_replayed(&group, awaited))
+  if (!is_lds && !can_be_replayed(order, awaited, group.hoists, group.count))
     return false;
   /* The wait that goes pays for one no-op. */
   struct span span = span_around(order, awaited, waiter);
   if ((order->fn->generation < GFX10 &&
        !is_quicker(order, span, time_of(order, span) + 2, group.hoists, group.count, awaited)) ||
-      !commit_hoists(order, &shared_wait_rules[SHARE_LOAD_WAIT], group.hoists, group.count, awaited,
-                     1))
+      !commit_hoists(order, rule, group.hoists, group.count, awaited, 1))
     return false;
   awaited->overtaken += group.count;
   note_shared(&group, earlier, waiter, counter);
@@ -206,22 +226,28 @@ static bool rename_past_load(struct order *order, struct line *line) {
   return commit_hoists(order, &shared_wait_rules[RENAME_PAST_LOAD], &hoist, 1, line, 1);
 }
 
-void share_waits(struct order *order, MIRBlockRef block) {
+bool rename_past_loads(struct order *order, MIRBlockRef block) {
   bool is_renamed = false;
   FOR_EACH_LINE(line, order, block) {
     is_renamed |= line->overwrites_load && rename_past_load(order, line);
   }
-  if (is_renamed)
-    trace_block(order, block);
+  return is_renamed;
+}
+
+bool share_waits(struct order *order, MIRBlockRef block) {
   struct line *waiters[COUNTERS] = {0}; /* the last for each */
+  bool is_changed = false;
   FOR_EACH_LINE(line, order, block) {
     for (enum counter counter = 0; counter < COUNTERS && line->waits; counter++) {
       struct line **earlier = &waiters[counter == VALU_VCC ? VALU_SGPR : counter];
       if (!line->needs[counter] || counter == SMEM)
         continue;
-      if (!*earlier ||
-          !(counter <= LDS ? share_load_wait : share_alu_wait)(order, *earlier, line, counter))
+      if (*earlier &&
+          (counter <= LDS ? share_load_wait : share_alu_wait)(order, *earlier, line, counter))
+        is_changed = true;
+      else
         *earlier = line;
     }
   }
+  return is_changed;
 }
