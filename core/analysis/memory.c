@@ -8,6 +8,11 @@ struct allocation {
   max_align_t items[];
 };
 
+void start_pass_memory(struct function *fn, struct chunk *first) {
+  fn->spare = first->items;
+  fn->spare_count = CHUNK_ITEMS;
+}
+
 void *raw_memory(struct function *fn, size_t bytes) {
   size_t items = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t);
   if (fn->spare_count < items) {

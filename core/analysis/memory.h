@@ -12,6 +12,14 @@ enum { CHUNK_ITEMS = 1 };
 enum { CHUNK_ITEMS = 512 };
 #endif
 
+struct chunk {
+  max_align_t items[CHUNK_ITEMS];
+};
+
+/* Most passes need no more than `first`, which may be on the stack. */
+void start_pass_memory(struct function *fn, struct chunk *first);
+void release_pass_memory(struct function *fn);
+
 /* Zeroed memory for `count` items, which lasts until the running pass leaves the function. */
 void *pass_memory(struct function *fn, size_t count, size_t size);
 #define NEW(fn, type, count) ((type *)pass_memory(fn, count, sizeof(type)))
@@ -20,8 +28,6 @@ void *raw_memory(struct function *fn, size_t bytes);
 
 /* Makes room for item `count` of a list that grows one item at a time, from NULL. */
 void *with_room(struct function *fn, void *list, size_t count, size_t size);
-
-void release_pass_memory(struct function *fn);
 
 /* What the analyses remember of one instruction. It is zeroed when that is erased or moved. */
 struct note {

@@ -4,6 +4,8 @@
 
 #include "core/isa/function.h"
 
+#include <string.h>
+
 #define NO_OPERAND ((MIROperand){.kind = MIRNoOperand})
 
 static inline MIROperand reg_operand(unsigned reg) {
@@ -46,6 +48,10 @@ static inline MIROperand as_source(MIROperand op) {
 /* The same register and subregister, or the same constant. Flags do not count. */
 static inline bool same_operand(MIROperand a, MIROperand b) {
   return a.reg == b.reg && a.imm == b.imm && a.kind == b.kind && a.subreg == b.subreg;
+}
+/* The same in every flag too. */
+static inline bool is_identical(const MIROperand *a, const MIROperand *b) {
+  return memcmp(a, b, sizeof *a) == 0;
 }
 static inline bool same_register(MIROperand a, MIROperand b) {
   return is_reg(a) && same_operand(a, b);

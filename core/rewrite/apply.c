@@ -3,8 +3,6 @@
 #include "core/rewrite/change.h"
 #include "shim/mutators.h"
 
-#include <string.h>
-
 void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op) {
   int wanted = is_virtual(op) && index < layout_of(opcode)->slot_count
                    ? MIRGetOperandClass(fn->ref, opcode, index)
@@ -44,7 +42,7 @@ static void reshape(MIRInstrRef ref, const struct change *change) {
     const MIROperand *old = &was->list[from], *new = &is->list[to];
     if (!can_become(old, new))
       continue;
-    if (memcmp(old, new, sizeof *old) != 0)
+    if (!is_identical(old, new))
       MIRSetOperand(ref, from, *new);
     kept |= UINT64_C(1) << from;
     to++;
@@ -187,7 +185,7 @@ void apply_changes(struct proposal *edit) {
     edit->last_phi = change->old == edit->last_phi ? NULL : edit->last_phi;
     MIREraseInstr(change->old);
   }
-  if (edit->changes.count && edit->changes.items->is.opcode == BUNDLE && !edit->changes.items->old)
+  if (edit->kind == BUNDLES)
     close_bundle(edit, edit->changes.items);
   FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
     adjust(edit, adjustment);

@@ -79,6 +79,14 @@ struct adjustment {
 
 void *enlarged(struct function *fn, void *items, unsigned *capacity, size_t size);
 
+/* Most edits are of the last two kinds, about which the commit has little to ask. */
+enum edit_kind {
+  GENERAL,
+  BUNDLES,  /* its first change is the header of a bundle of all that it inserts */
+  BYPASSES, /* see bypass_move() */
+  SHORTENS  /* its one change takes a short form, and keeps all its registers */
+};
+
 struct proposal {
   struct edit edit; /* first, so that one converts to the other */
   struct function *fn;
@@ -90,10 +98,10 @@ struct proposal {
   LIST(struct change) changes;
   LIST(MIRInstrRef) sources;
   LIST(struct adjustment) adjustments;
-  unsigned latest;      /* the change that was described last */
+  unsigned latest; /* the change that was described last */
+  enum edit_kind kind;
   MIRInstrRef bypassed; /* these two are from bypass_move() */
   unsigned bypass_index;
-  bool only_shortens; /* the one change takes a short form, and keeps all its registers */
   struct cost added_cost;
   int added_loop_slots;
 
@@ -122,6 +130,8 @@ void *scratch(struct proposal *edit, size_t size);
 struct change *find_change(const struct proposal *edit, MIRInstrRef ref);
 /* The same, but adds one that leaves the instruction as it is if there is none. */
 struct change *change_for(struct proposal *edit, MIRInstrRef ref);
+/* For a rule that has changed only its copy of the instruction on offer. */
+void replace_unless_described(struct proposal *edit, const struct instr *in);
 const struct adjustment *find_adjustment(const struct proposal *edit, enum adjustment_kind kind,
                                          unsigned reg);
 /* Whether the rule has said keeps_value() of any of these units. */

@@ -1,13 +1,7 @@
 /* The one commit. */
 #include "core/rewrite/change.h"
 
-static const char *check(struct proposal *edit) {
-  if (edit->refusal)
-    return edit->refusal;
-  if (edit->bypassed || edit->only_shortens) {
-    const char *refusal = edit->bypassed ? check_bypass(edit) : check_cost(edit);
-    return refusal ? refusal : check_guards(edit);
-  }
+static const char *check_general(struct proposal *edit) {
   if (!edit->changes.count && !edit->adjustments.count)
     return "the edit is empty";
   find_differences(edit);
@@ -15,7 +9,14 @@ static const char *check(struct proposal *edit) {
   refusal = refusal ? refusal : check_cost(edit);
   refusal = refusal ? refusal : check_virtual_registers(edit);
   refusal = refusal ? refusal : check_transfers(edit);
-  refusal = refusal ? refusal : check_registers(edit);
+  return refusal ? refusal : check_registers(edit);
+}
+
+static const char *check(struct proposal *edit) {
+  const char *refusal = edit->refusal            ? edit->refusal
+                        : edit->kind == BYPASSES ? check_bypass(edit)
+                        : edit->kind == SHORTENS ? check_cost(edit)
+                                                 : check_general(edit);
   return refusal ? refusal : check_guards(edit);
 }
 
@@ -28,9 +29,9 @@ bool commit(struct edit *described) {
     report_refusal(edit, refusal);
   if (refusal || !fire(edit->fn, edit->rule, edit->at))
     return false;
-  if (edit->bypassed) {
+  if (edit->kind == BYPASSES) {
     apply_bypass(edit);
-  } else if (edit->only_shortens) {
+  } else if (edit->kind == SHORTENS) {
     write_operands(edit->fn, edit->at, edit->changes.items);
   } else {
     update_debug_values(edit);

@@ -32,8 +32,7 @@ struct edit *begin_edit(struct function *fn, struct rule *rule, MIRInstrRef at) 
   edit->at = at;
   edit->original = NULL;
   edit->refusal = NULL;
-  edit->bypassed = NULL;
-  edit->only_shortens = false;
+  edit->kind = GENERAL;
   edit->changes.count = edit->sources.count = edit->adjustments.count = 0;
   edit->differences.count = edit->transfers.count = 0;
   edit->added_cost = (struct cost){0};
@@ -121,6 +120,26 @@ bool replace(struct edit *edit, const struct instr *in) {
   return describe(proposal_of(edit), change, in);
 }
 
+/* Whether `in` is the short form of `was` on the same operands, perhaps commuted. */
+static bool is_short_form_of(const struct instr *in, const struct instr *was) {
+  unsigned opcode =
+      has_trait(was->opcode, HAS_SHORT_FORM) ? opcode_info(was->opcode)->short_form : NO_OPCODE;
+  if (opcode == NO_OPCODE || (in->opcode != opcode && in->opcode != opcode_info(opcode)->commuted))
+    return false;
+  unsigned n = !is_identical(in->src, was->src);
+  return is_identical(&in->src[n], &was->src[0]) && is_identical(&in->src[!n], &was->src[1]) &&
+         is_identical(&in->src[2], &was->src[2]) && is_identical(&in->dst, &was->dst) &&
+         is_identical(&in->sdst, &was->sdst);
+}
+
+void replace_unless_described(struct proposal *edit, const struct instr *in) {
+  if (edit->changes.count || edit->adjustments.count || edit->refusal)
+    return;
+  replace(&edit->edit, in);
+  if (in->ref == edit->at && is_short_form_of(in, edit->original))
+    edit->kind = SHORTENS;
+}
+
 bool replace_with(struct edit *edit, struct instr *in, unsigned opcode, MIROperand src0,
                   MIROperand src1, MIROperand src2) {
   become(in, opcode, as_source(src0), as_source(src1));
@@ -149,6 +168,7 @@ bool bypass_move(struct edit *edit, const struct instr *in, unsigned index, MIRI
   struct change *change = change_for(proposal, in->ref);
   writable_operands(proposal, change)[index] = op;
   change->is_rewritten = true;
+  proposal->kind = BYPASSES;
   proposal->bypassed = move;
   proposal->bypass_index = index;
   return true;
@@ -210,6 +230,7 @@ bool insert_copy(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand s
 }
 
 void open_bundle(struct edit *edit, MIRInstrRef at) {
+  proposal_of(edit)->kind = BUNDLES;
   new_change(proposal_of(edit), at, false)->is = (struct operands){.opcode = BUNDLE};
 }
 

@@ -150,34 +150,14 @@ static uint64_t rules_for(struct driver *driver, unsigned opcode) {
   return driver->recent_rules[i];
 }
 
-static bool same_bytes(const MIROperand *a, const MIROperand *b) {
-  return memcmp(a, b, sizeof *a) == 0;
-}
-
-/* Whether `in` is the short form of `was` on the same operands, perhaps commuted. */
-static bool is_short_form_of(const struct instr *in, const struct instr *was) {
-  unsigned opcode =
-      has_trait(was->opcode, HAS_SHORT_FORM) ? opcode_info(was->opcode)->short_form : NO_OPCODE;
-  if (opcode == NO_OPCODE || (in->opcode != opcode && in->opcode != opcode_info(opcode)->commuted))
-    return false;
-  unsigned n = !same_bytes(in->src, was->src);
-  return same_bytes(&in->src[n], &was->src[0]) && same_bytes(&in->src[!n], &was->src[1]) &&
-         same_bytes(&in->src[2], &was->src[2]) && same_bytes(&in->dst, &was->dst) &&
-         same_bytes(&in->sdst, &was->sdst);
-}
-
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
   struct instr in;
   copy_instr(&in, original);
   struct edit *edit = begin_edit(fn, rule, in.ref);
-  struct proposal *proposal = proposal_of(edit);
-  proposal->original = original;
+  proposal_of(edit)->original = original;
   if (!rule->propose(edit, &in))
     return false;
-  if (!proposal->changes.count && !proposal->adjustments.count && !proposal->refusal) {
-    replace(edit, &in);
-    proposal->only_shortens = in.ref == original->ref && is_short_form_of(&in, original);
-  }
+  replace_unless_described(proposal_of(edit), &in);
   return commit(edit);
 }
 
@@ -293,9 +273,8 @@ bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
-  max_align_t first_chunk[CHUNK_ITEMS];
-  fn.spare = first_chunk;
-  fn.spare_count = CHUNK_ITEMS;
+  struct chunk first_chunk;
+  start_pass_memory(&fn, &first_chunk);
   struct driver driver;
   memset(&driver, 0, offsetof(struct driver, rules));
   driver.pass = pass;
