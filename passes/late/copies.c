@@ -17,7 +17,7 @@
 static bool copies_dwords(struct function *fn, MIRInstrRef ref) {
   MIROperand dst = MIRGetOperand(ref, 0), value = moved_value(ref);
   /* A reserved VGPR holds values in its inactive lanes too. */
-  return is_reg(value) && !value.undef && !MIRIsReserved(fn->ref, value.reg) &&
+  return shortcut(is_reg(value)) && !value.undef && !MIRIsReserved(fn->ref, value.reg) &&
          bits_of(fn, value) == bits_of(fn, dst) && bits_of(fn, value) >= 32 &&
          !operands_overlap(value, dst);
 }

@@ -19,7 +19,7 @@
 
 #include <stdlib.h>
 
-enum { HOIST_VALUE };
+enum { HOIST_VALUE, HOIST_COMPARE };
 /* To check an edit from one block to another takes time in proportion to their lengths. */
 enum { MAX_REFUSALS = 16 };
 
@@ -135,7 +135,8 @@ static bool narrow_by_holder(struct edit *edit, MIRInstrRef cmpx, unsigned holde
 static struct edit *serve(const struct hoisting *hoisting, MIRInstrRef ref, unsigned holder) {
   struct function *fn = hoisting->fn;
   unsigned opcode = MIRGetOpcode(ref);
-  struct edit *edit = begin_edit(fn, &invariant_rules[is_compare(opcode)], ref);
+  struct edit *edit =
+      begin_edit(fn, &invariant_rules[is_compare(opcode) ? HOIST_COMPARE : HOIST_VALUE], ref);
   struct instr in;
   MIROperand result = read_operation(fn, ref, &in);
   if (!is_sgpr(fn, in.dst) &&
@@ -153,10 +154,15 @@ static struct edit *serve(const struct hoisting *hoisting, MIRInstrRef ref, unsi
 
 /* ---- The instructions of one value ---- */
 
-static bool is_same_operation(const struct instr *a, const struct instr *b) {
-  bool is_same = a->opcode == b->opcode;
-  for (unsigned i = 0; is_same && i < layout_of(a->opcode)->slot_count; i++)
-    is_same = slot_at(a->opcode, i)->is_def || same_operand(operand_at(a, i), operand_at(b, i));
+/* Two copies of one source may differ in the kind of their result. */
+static bool computes(const struct function *fn, MIRInstrRef ref, const struct instr *value) {
+  struct instr in;
+  read_operation(fn, ref, &in);
+  bool is_same = in.opcode == value->opcode && banks_of(fn, in.dst) == banks_of(fn, value->dst) &&
+                 bits_of(fn, in.dst) == bits_of(fn, value->dst);
+  for (unsigned i = 0; is_same && i < layout_of(in.opcode)->slot_count; i++)
+    is_same =
+        slot_at(in.opcode, i)->is_def || same_operand(operand_at(&in, i), operand_at(value, i));
   return is_same;
 }
 
@@ -181,20 +187,20 @@ static bool runs_in_every_iteration(struct function *fn, const struct loop *loop
   return true;
 }
 
-static bool commit_hoist(struct hoisting *hoisting, struct edit *edit) {
+/* Commits an edit that puts the member's value behind `hoisting->end`. */
+static bool commit_hoist(struct hoisting *hoisting, struct edit *edit,
+                         const struct invariant *member) {
   if (hoisting->refusals == MAX_REFUSALS)
     return false;
-  bool is_done = commit(edit);
-  hoisting->refusals += !is_done;
-  return is_done;
-}
-
-static void count_outer_loop(const struct hoisting *hoisting, struct edit *edit,
-                             const struct invariant *member) {
   /* An outer loop runs less often than this one. */
   if (hoisting->loop->parent &&
       (member->count > 1 || runs_in_every_iteration(hoisting->fn, hoisting->loop, member->ref)))
     add_cost(edit, member->ref, (struct cost){.other_slots = -1});
+  bool is_done = commit(edit);
+  if (is_done)
+    hoisting->end = MIRGetNextInstr(hoisting->end);
+  hoisting->refusals += !is_done;
+  return is_done;
 }
 
 /* An instruction that has its register to itself needs no spare one. A VGPR must be written in all
@@ -213,39 +219,29 @@ static bool hoist_in_place(struct hoisting *hoisting, const struct invariant *me
   move_after(edit, member->ref, hoisting->end);
   keeps_value(edit, result.reg);
   keeps_value(edit, EXEC);
-  count_outer_loop(hoisting, edit, member);
-  if (!commit_hoist(hoisting, edit))
-    return false;
-  hoisting->end = member->ref;
-  return true;
+  return commit_hoist(hoisting, edit, member);
 }
 
 /* The first commit computes the value and serves one instruction. Returns whether there was one. */
 static bool hoist(struct hoisting *hoisting, const struct invariant *group) {
   struct function *fn = hoisting->fn;
-  struct instr value, other;
-  MIROperand result = read_operation(fn, group->ref, &value);
+  struct instr value;
+  read_operation(fn, group->ref, &value);
   unsigned holder = value.opcode == NO_OPCODE ? 0 : find_holder(hoisting, &value);
   bool is_hoisted = false;
   *(is_present(value.dst) ? &value.dst : &value.sdst) = reg_operand(holder);
   for (const struct invariant *member = group; holder && member < group + group->count; member++) {
-    MIROperand own = read_operation(fn, member->ref, &other);
-    bool matches = is_same_operation(&value, &other) &&
-                   (is_compare(value.opcode) || (banks_of(fn, own) == banks_of(fn, result) &&
-                                                 bits_of(fn, own) == bits_of(fn, result)));
-    struct edit *edit = matches ? serve(hoisting, member->ref, holder) : NULL;
+    struct edit *edit =
+        computes(fn, member->ref, &value) ? serve(hoisting, member->ref, holder) : NULL;
+    value.ref = member->ref;
     if (edit && is_hoisted)
       commit(edit);
-    if (!edit || is_hoisted)
-      continue;
-    count_outer_loop(hoisting, edit, member);
-    value.ref = member->ref;
-    if (insert_after(edit, hoisting->end, &value) && commit_hoist(hoisting, edit)) {
-      is_hoisted = true;
-      hoisting->end = MIRGetNextInstr(hoisting->end);
-      add_register(&hoisting->busy, holder);
-    }
+    else if (edit)
+      is_hoisted =
+          insert_after(edit, hoisting->end, &value) && commit_hoist(hoisting, edit, member);
   }
+  if (is_hoisted)
+    add_register(&hoisting->busy, holder);
   return is_hoisted;
 }
 

@@ -136,9 +136,9 @@ static MIRInstrRef redirect_all(struct edit *edit, MIRInstrRef def, MIROperand o
       (!is_sgpr(fn, old) && !same_lanes(fn, def, last)))
     return NULL;
   uint64_t left = all_units(units_of(old)) & ~access.written;
-  return shortcut(left) && (left & live_units(fn, MIRGetInstrBlock(def), ref, units_of(old)))
-             ? NULL
-             : last;
+  if (shortcut(left) && (left & live_units(fn, MIRGetInstrBlock(def), ref, units_of(old))))
+    return NULL;
+  return last;
 }
 
 MIRInstrRef redirect_readers(struct edit *edit, MIRInstrRef move, unsigned holder) {

@@ -229,7 +229,7 @@ static void add_move(struct edit *edit, const struct stretches *code, const stru
 static bool serve_group(struct sharing *sharing, const struct group *group) {
   struct stretches *code = &sharing->code;
   unsigned reg = choose_register(sharing, group);
-  if (!reg)
+  if (shortcut(!reg))
     return false;
   struct cost to_come = add_costs((struct cost){0}, group->saving, -1);
   bool is_paid = false;
