@@ -16,15 +16,15 @@ static bool moves_register(struct function *fn, MIRInstrRef ref) {
          is_vgpr(fn, MIRGetOperand(ref, 1));
 }
 
-/* Whether something soon takes the saved value as its first source, as the restore does. */
+/* Whether one move soon writes the source, and a later one reads the saved value. */
 static bool may_be_save(struct function *fn, MIRInstrRef ref) {
-  unsigned saved = MIRGetRegister(ref, 0), left = SWAP_WINDOW;
   if (!moves_register(fn, ref))
     return false;
-  do
-    ref = left-- ? MIRGetNextInstr(ref) : NULL;
-  while (ref && !(MIRGetNumOperands(ref) > 1 && MIRGetRegister(ref, 1) == saved));
-  return shortcut(ref);
+  const unsigned wanted[] = {MIRGetRegister(ref, 1), MIRGetRegister(ref, 0)};
+  unsigned found = 0;
+  for (unsigned left = SWAP_WINDOW; left && found < 2 && (ref = MIRGetNextInstr(ref)); left--)
+    found += has_trait(MIRGetOpcode(ref), IS_MOVE) && MIRGetRegister(ref, found) == wanted[found];
+  return shortcut(found == 2);
 }
 
 /* The next move into `reg`, if nothing else writes that first and the move has no further result.
