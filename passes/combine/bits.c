@@ -345,13 +345,14 @@ bool move_bits(struct function *fn, MIRInstrRef ref) {
   struct operation root;
   if (!read_operation(fn, ref, &root))
     return false;
-  bool is_fed = ((const struct combine *)fn->state)->feeders & MOVERS;
-  for (int levels = is_worth_tracing(fn, &root, is_fed) ? MAX_LEVELS : -1; levels >= 0;) {
+  unsigned movers = ((const struct combine *)fn->state)->feeders & MOVERS;
+  for (int levels = is_worth_tracing(fn, &root, movers) ? MAX_LEVELS : -1; levels >= 0;) {
     struct trace trace = {fn, &root, .depth = 0};
     trace.bits = bits_of_operation(&trace, &root, levels);
     if (use_trace(&trace))
       return true;
     levels = (int)trace.depth - 1;
   }
-  return shortcut(is_fed) && adds_scaled_byte(fn, &root);
+  /* Hashes add many rotations, and those hardly ever give a lone byte. */
+  return shortcut(movers) && movers != 1u << OP_ALIGN && adds_scaled_byte(fn, &root);
 }
