@@ -2,26 +2,10 @@
 #include "core/analysis/budget.h"
 #include "core/analysis/known-bits.h"
 #include "core/analysis/lanes.h"
-#include "core/analysis/memory.h"
 #include "core/analysis/pressure.h"
 #include "passes/carry/carry.h"
 #include "passes/carry/links.h"
 #include "passes/carry/sources.h"
-
-/* The two links of a split operation, the low one first. */
-struct halves {
-  struct instr link[2];
-};
-
-static struct halves new_halves(const struct function *fn, bool subtracts, enum link_form form) {
-  struct halves halves = {0};
-  for (unsigned half = 0; half < 2; half++) {
-    struct link link = {.subtracts = subtracts, .takes_carry = half == 1};
-    halves.link[half].opcode = link_opcode(link, form);
-    halves.link[half].dst = new_register(fn, form == SCC_LINK ? RC_SReg_32 : RC_VGPR_32);
-  }
-  return halves;
-}
 
 static MIROperand half_of(const struct function *fn, MIROperand term, unsigned half) {
   return is_imm(term) ? imm32((uint64_t)term.imm >> (32 * half))
@@ -78,59 +62,48 @@ static MIROperand read_half(struct edit *edit, MIRInstrRef at, MIROperand term, 
   return copy;
 }
 
-static bool reads_in_place(struct edit *edit) {
-  return edit->fn->is.optimized &&
-
-         involve_rule(edit, add64_rules);
-}
-
 /* A relocation cannot be cut in two, so it goes through registers. */
 static MIROperand splittable(struct edit *edit, MIRInstrRef at, MIROperand term) {
   return is_reg(term) || is_imm(term) ? term : in_sgpr(edit, at, term, 64);
 }
 
-static void replace_with_halves(struct edit *edit, const struct instr *pseudo,
-                                const struct halves *halves) {
-  MIROperand parts[2];
-  for (unsigned half = 0; half < 2; half++) {
-    insert_legalized(edit, pseudo->ref, &halves->link[half]);
-    parts[half] = halves->link[half].dst;
+static void replace_with_one(struct edit *edit, const struct instr *pseudo, unsigned opcode) {
+  struct instr whole = {
+      .opcode = opcode, .dst = pseudo->dst, .src = {pseudo->src[0], pseudo->src[1]}};
+  if (opcode == V_LSHL_ADD_U64_e64) {
+    whole.src[2] = whole.src[1];
+    whole.src[1] = imm_operand(0);
   }
-  insert_tuple(edit, pseudo->ref, pseudo->dst, parts, 2);
-  erase(edit, pseudo->ref);
-}
-
-static void replace_with_one(struct edit *edit, const struct instr *pseudo, struct instr whole) {
-  whole.dst = pseudo->dst;
   insert_legalized(edit, pseudo->ref, &whole);
   erase(edit, pseudo->ref);
 }
 
-static void split_scalar(struct edit *edit, const struct instr *pseudo, bool subtracts) {
-  struct halves halves = new_halves(edit->fn, subtracts, SCC_LINK);
-  bool is_direct = reads_in_place(edit);
-  for (unsigned n = 0; n < 2; n++) {
-    MIROperand term = splittable(edit, pseudo->ref, pseudo->src[n]);
-    for (unsigned half = 0; half < 2; half++)
-      halves.link[half].src[n] = read_half(edit, pseudo->ref, term, half, SCC_LINK, is_direct);
-  }
-  replace_with_halves(edit, pseudo, &halves);
-}
-
-static void split_vector(struct edit *edit, const struct instr *pseudo, bool subtracts) {
+static void split(struct edit *edit, const struct instr *pseudo, bool subtracts,
+                  enum link_form form) {
   struct function *fn = edit->fn;
-  struct halves halves = new_halves(fn, subtracts, MASK_LINK);
-  halves.link[0].sdst = halves.link[1].src[2] = new_register(fn, lane_mask_class(fn));
-  halves.link[1].sdst = new_register(fn, lane_mask_class(fn));
-  halves.link[1].sdst.dead = true;
+  struct instr links[2] = {0};
+  for (unsigned half = 0; half < 2; half++) {
+    links[half].opcode = link_opcode((struct link){form, subtracts, half == 1}, form);
+    links[half].dst = new_register(fn, form == SCC_LINK ? RC_SReg_32 : RC_VGPR_32);
+  }
+  if (form == MASK_LINK) {
+    links[0].sdst = links[1].src[2] = new_register(fn, lane_mask_class(fn));
+    links[1].sdst = new_register(fn, lane_mask_class(fn));
+    links[1].sdst.dead = true;
+  }
   MIROperand terms[2];
   for (unsigned n = 0; n < 2; n++)
     terms[n] = splittable(edit, pseudo->ref, pseudo->src[n]);
-  bool is_direct = reads_in_place(edit);
+  bool is_direct = fn->is.optimized && involve_rule(edit, add64_rules);
+  for (unsigned i = 0; i < 4; i++) {
+    /* In the order of stock's copies. */
+    unsigned n = form == SCC_LINK ? i / 2 : i % 2, half = form == SCC_LINK ? i % 2 : i / 2;
+    links[half].src[n] = read_half(edit, pseudo->ref, terms[n], half, form, is_direct);
+  }
   for (unsigned half = 0; half < 2; half++)
-    for (unsigned n = 0; n < 2; n++)
-      halves.link[half].src[n] = read_half(edit, pseudo->ref, terms[n], half, MASK_LINK, is_direct);
-  replace_with_halves(edit, pseudo, &halves);
+    insert_legalized(edit, pseudo->ref, &links[half]);
+  insert_tuple(edit, pseudo->ref, pseudo->dst, (MIROperand[]){links[0].dst, links[1].dst}, 2);
+  erase(edit, pseudo->ref);
 }
 
 /* S_ADD_U64_PSEUDO s[0:1], s[2:3], s[4:5]  ->  s_add_u32 s0, s2, s4; s_addc_u32 s1, s3, s5
@@ -139,9 +112,9 @@ static bool scalar_add64(struct edit *edit, struct instr *in) {
   bool subtracts = in->opcode == S_SUB_U64_PSEUDO;
   unsigned whole = subtracts ? S_SUB_U64 : S_ADD_U64;
   if (has_opcode(edit->fn, whole))
-    replace_with_one(edit, in, (struct instr){.opcode = whole, .src = {in->src[0], in->src[1]}});
+    replace_with_one(edit, in, whole);
   else
-    split_scalar(edit, in, subtracts);
+    split(edit, in, subtracts, SCC_LINK);
   return true;
 }
 
@@ -151,16 +124,13 @@ static bool scalar_add64(struct edit *edit, struct instr *in) {
  *                                          or  v_lshl_add_u64 v[0:1], v[2:3], 0, v[4:5] */
 static bool vector_add64(struct edit *edit, struct instr *in) {
   bool subtracts = in->opcode == V_SUB_U64_PSEUDO;
-  struct instr whole = {.opcode = subtracts ? V_SUB_U64_e64 : V_ADD_U64_e64,
-                        .src = {in->src[0], in->src[1]}};
-  struct instr shift_add = {.opcode = V_LSHL_ADD_U64_e64,
-                            .src = {in->src[0], imm_operand(0), in->src[1]}};
-  if (has_opcode(edit->fn, whole.opcode))
+  unsigned whole = subtracts ? V_SUB_U64_e64 : V_ADD_U64_e64;
+  if (has_opcode(edit->fn, whole))
     replace_with_one(edit, in, whole);
-  else if (!subtracts && has_opcode(edit->fn, shift_add.opcode))
-    replace_with_one(edit, in, shift_add);
+  else if (!subtracts && has_opcode(edit->fn, V_LSHL_ADD_U64_e64))
+    replace_with_one(edit, in, V_LSHL_ADD_U64_e64);
   else
-    split_vector(edit, in, subtracts);
+    split(edit, in, subtracts, MASK_LINK);
   return true;
 }
 

@@ -1,17 +1,10 @@
 #include "passes/carry/scc.h"
 
-enum { MAX_COPIES = 4 };
+#include "core/analysis/known-bits.h"
 
 MIRInstrRef mask_def(const struct function *fn, MIROperand mask) {
-  for (unsigned copies = 0; copies <= MAX_COPIES; copies++) {
-    MIRInstrRef def = def_of(fn, mask);
-    if (mask.subreg || !def)
-      return NULL;
-    if (MIRGetOpcode(def) != COPY)
-      return def;
-    mask = MIRGetOperand(def, 1);
-  }
-  return NULL;
+  mask = first_copied_from(fn, mask);
+  return mask.subreg ? NULL : def_of(fn, mask);
 }
 
 bool spreads_scc(MIRInstrRef ref) {
