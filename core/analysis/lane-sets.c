@@ -33,8 +33,8 @@ struct lane_sets {
   unsigned trace_count;
   bool is_current;
   struct block_masks *blocks; /* by LLVM's number */
-  struct reg_set read,
-      written; /* by one instruction; only EXEC and the SGPRs are cleared between two */
+  /* By one instruction. Only EXEC and the SGPRs are cleared between two. */
+  struct reg_set read, written;
 };
 
 /* ---- Sets of lanes ---- */

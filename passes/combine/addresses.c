@@ -10,7 +10,6 @@ struct index {
 /* Whether a pair of dwords is the extension of the first. */
 static bool read_index(struct function *fn, MIROperand low, MIROperand high, struct index *index) {
   struct operation sign;
-
   index->value = copied_from(fn, low);
   index->is_signed = !holds(fn, high, 0);
   return !index->is_signed || (read_origin(fn, high, &sign) && sign.first == OP_ASHR &&
@@ -37,19 +36,21 @@ static MIROperand pair_of(const struct function *fn, MIROperand low, MIROperand 
 /* Quicker addresses bring loads together. The scheduler fills a step of occupancy with them, and
  * the allocator may overshoot it. In a function that waits on memory LLVM gives up waves for that,
  * and soonest before gfx9, where every address is a pair of VGPRs. */
-static bool may_cost_a_wave(struct function *fn) {
-  return fills_its_share(fn) || (fn->generation < GFX9 && trades_waves_for_loads(fn));
+static bool may_quicken(struct function *fn) {
+  return has_registers_to_spare(fn) && !fills_its_share(fn) &&
+         !(fn->generation < GFX9 && trades_waves_for_loads(fn));
 }
 
-static bool build_multiply_add(struct edit *edit, MIRInstrRef at, MIROperand dst,
-                               struct index index, MIROperand base) {
-  struct instr mad = {
-      .opcode = wide_multiply_add(edit->fn, index.is_signed),
-      .dst = dst,
-      .sdst = unused_carry(edit->fn),
-      .src = {index.value, imm_operand(INT64_C(1) << index.shift), as_source(base)}};
-  return has_registers_to_spare(edit->fn) && !may_cost_a_wave(edit->fn) &&
-         build_instr(edit, at, &mad);
+static bool is_not_ruled_out(struct function *fn, MIRInstrRef ref) {
+  (void)ref;
+  return shortcut(!fn->pressure || may_quicken(fn));
+}
+
+static bool build_address(struct edit *edit, MIRInstrRef at, MIROperand dst, struct index index,
+                          MIROperand base) {
+  return may_quicken(edit->fn) &&
+         build_wide_product(edit, at, index.is_signed, dst, index.value,
+                            imm_operand(INT64_C(1) << index.shift), as_source(base));
 }
 
 /* v_ashrrev_i32 x.hi, 31, x.lo
@@ -61,8 +62,7 @@ static bool scale_in_one(struct edit *edit, struct instr *in) {
     return false;
   for (unsigned n = 0; n < (in->src[1].imm ? 1 : 3); n += 2)
     if (read_shifted_index(edit->fn, in->src[n], in->src[1], &index))
-      return build_multiply_add(edit, in->ref, in->dst, index, in->src[2 - n]) &&
-             retire(edit, in->ref);
+      return build_address(edit, in->ref, in->dst, index, in->src[2 - n]) && retire(edit, in->ref);
   return false;
 }
 
@@ -101,10 +101,9 @@ static bool scale_in_halves(struct edit *edit, struct instr *high) {
       if ((banks_of(fn, halves[0]) & banks_of(fn, halves[1])) != BANK_VGPR)
         return false;
       base = new_register(fn, class_of(fn, sum));
-      insert_reg_sequence(edit, high->ref, base, halves,
-                          (const unsigned[]){subreg_at(0, 32), subreg_at(32, 32)}, 2);
+      insert_reg_sequence(edit, high->ref, base, halves, (const unsigned[]){SUB0, SUB1}, 2);
     }
-    if (!build_multiply_add(edit, high->ref, sum, index, base))
+    if (!build_address(edit, high->ref, sum, index, base))
       return false;
     insert_copy(edit, high->ref, low.dst, part_of(fn, sum, 0, 32));
     insert_copy(edit, high->ref, high->dst, part_of(fn, sum, 32, 32));
@@ -120,6 +119,7 @@ static bool scaled_address(struct edit *edit, struct instr *in) {
 
 struct rule address_rules[] = {
     {"scaled-address", "Extend, scale and add an index with one 64-bit multiply-add", EXTRA,
-     OPCODES(V_ADDC_U32_e64, V_LSHL_ADD_U64_e64), .propose = scaled_address},
+     OPCODES(V_ADDC_U32_e64, V_LSHL_ADD_U64_e64), .prefilter = is_not_ruled_out,
+     .propose = scaled_address},
     END_OF_RULES,
 };

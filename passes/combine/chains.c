@@ -2,7 +2,6 @@
  *
  * One instruction takes in two plain terms (v_add3_u32), or one term that it also computes
  * (v_xad_u32). Selection fuses each pair as it meets it, and so leaves instructions half filled. */
-#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 enum { MAX_INSTRS = 5, MAX_TERMS = 2 * MAX_INSTRS + 1 };

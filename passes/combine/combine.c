@@ -1,8 +1,4 @@
 #include "passes/combine/combine.h"
-#include "core/analysis/budget.h"
-#include "core/analysis/cfg.h"
-#include "core/analysis/lanes.h"
-#include "core/analysis/pressure.h"
 
 /* ---- Registers ---- */
 
@@ -17,19 +13,8 @@ bool may_change(struct function *fn) {
          vgprs->live <= FACTOR * (vgprs->available > FEW ? vgprs->available : FEW);
 }
 
-bool is_close_to_losing_a_wave(struct function *fn) {
-  enum { SAFE_PRESSURE = 20 };
-  return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&
-         vgpr_pressure_of(fn)->live > SAFE_PRESSURE;
-}
-
 bool fills_its_share(struct function *fn) {
   return 4 * vgpr_pressure_of(fn)->live > 3 * vgprs_at_full_occupancy(fn);
-}
-
-bool fills_half_with_gaps(struct function *fn) {
-  return has_feature(fn, FEATURE_gfx90a_insts) &&
-         2 * vgpr_pressure_of(fn)->live >= vgprs_at_full_occupancy(fn);
 }
 
 /* ---- Matching ---- */
@@ -60,14 +45,10 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
   return NULL;
 }
 
-static bool is_before(MIRInstrRef ref, unsigned opcode) {
-  ref = MIRGetNextInstr(ref);
-  return ref ? MIRGetOpcode(ref) == opcode : false;
-}
-
 bool may_go(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  return shortcut(opcode != S_ADD_U32 || !is_before(ref, S_ADDC_U32)) &&
+  MIRInstrRef next = opcode == S_ADD_U32 ? MIRGetNextInstr(ref) : NULL;
+  return shortcut(!next || MIRGetOpcode(next) != S_ADDC_U32) &&
          shortcut(opcode != V_ADD_CO_U32_e64 || !is_virtual(MIRGetOperand(ref, 1)) ||
                   is_unused(fn, MIRGetRegister(ref, 1)));
 }
@@ -89,6 +70,15 @@ bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
                  struct operation *feeder) {
   MIRInstrRef def = feeder_of(fn, user, op);
   return def && read_operation(fn, def, feeder);
+}
+
+bool read_listed_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
+                        const uint16_t *opcodes, struct instr *feeder) {
+  MIRInstrRef def = feeder_of(fn, user, op);
+  if (!def || !opcode_in(MIRGetOpcode(def), opcodes))
+    return false;
+  read_instr(fn, def, feeder);
+  return true;
 }
 
 bool read_origin(const struct function *fn, MIROperand op, struct operation *origin) {
@@ -187,11 +177,17 @@ bool build_operation(struct edit *edit, MIRInstrRef at, const struct operation *
   return build_instr(edit, at, &in);
 }
 
-unsigned wide_multiply_add(const struct function *fn, bool is_signed) {
+bool build_wide_product(struct edit *edit, MIRInstrRef at, bool is_signed, MIROperand dst,
+                        MIROperand a, MIROperand b, MIROperand addend) {
   /* On gfx11 the result must not overlap a source, and those opcodes say so. */
   static const uint16_t opcodes[2][2] = {{V_MAD_U64_U32_e64, V_MAD_I64_I32_e64},
                                          {V_MAD_U64_U32_gfx11_e64, V_MAD_I64_I32_gfx11_e64}};
-  return opcodes[has_feature(fn, FEATURE_mad_intra_fwd_bug)][is_signed];
+  struct instr mad = {.opcode =
+                          opcodes[has_feature(edit->fn, FEATURE_mad_intra_fwd_bug)][is_signed],
+                      .dst = dst,
+                      .sdst = unused_carry(edit->fn),
+                      .src = {a, b, addend}};
+  return build_instr(edit, at, &mad);
 }
 
 MIROperand new_result(const struct function *fn, enum alu alu) {

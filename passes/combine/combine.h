@@ -2,7 +2,11 @@
 #ifndef GCN_COMBINE_COMBINE_H
 #define GCN_COMBINE_COMBINE_H
 
+#include "core/analysis/budget.h"
+#include "core/analysis/cfg.h"
 #include "core/analysis/known-bits.h"
+#include "core/analysis/lanes.h"
+#include "core/analysis/pressure.h"
 #include "core/rewrite/edit.h"
 
 extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
@@ -20,12 +24,8 @@ bool has_registers_to_spare(struct function *fn);
 /* Whether the function is not so far beyond its registers that any change deals its spills anew.
  * Every rule asks this last, through retire() or as part of has_registers_to_spare(). */
 bool may_change(struct function *fn);
-/* Whether a few more VGPRs may cost a wave. Before gfx90a, one goes with every four from 24 on. */
-bool is_close_to_losing_a_wave(struct function *fn);
 /* Whether the function needs most of the VGPRs that a wave has at full occupancy, or more. */
 bool fills_its_share(struct function *fn);
-/* Whether it needs half of them on a chip with aligned tuples, whose gaps the estimate misses. */
-bool fills_half_with_gaps(struct function *fn);
 
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);
@@ -41,6 +41,9 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
 /* The same, as an operation. */
 bool read_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
                  struct operation *feeder);
+/* The same, as an instruction that must have one of these opcodes. */
+bool read_listed_feeder(const struct function *fn, MIRInstrRef user, MIROperand op,
+                        const uint16_t *opcodes, struct instr *feeder);
 /* The operation that writes `op`, wherever it is and whoever else reads it. Of logic on 64 bits
  * that may be a half, and of an add or a subtraction its carry. */
 bool read_origin(const struct function *fn, MIROperand op, struct operation *origin);
@@ -87,8 +90,9 @@ bool build_move(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand va
 MIROperand shared_constant(struct edit *edit, MIRInstrRef at, int reg_class, uint32_t value);
 /* Inserts an instruction that LLVM will merge with its like, or take out of its loop. */
 bool build_shared(struct edit *edit, MIRInstrRef at, const struct instr *in);
-/* The chip's opcode for a 64-bit product of two dwords, plus 64 bits. */
-unsigned wide_multiply_add(const struct function *fn, bool is_signed);
+/* Inserts `dst = a * b + addend`, where the factors are dwords and the others pairs. */
+bool build_wide_product(struct edit *edit, MIRInstrRef at, bool is_signed, MIROperand dst,
+                        MIROperand a, MIROperand b, MIROperand addend);
 /* A new register for a result of this unit. */
 MIROperand new_result(const struct function *fn, enum alu alu);
 /* A new lane mask that nothing reads. */

@@ -2,18 +2,16 @@
  * with two, so every input gives the same bits in every mode. */
 #include "passes/combine/combine.h"
 
+#include <string.h>
+
 #define MIN_AND_MAX OPCODES(V_MIN_F32_e64, V_MAX_F32_e64)
 
 /* Reads the minimum or maximum that feeds source `n`. Three operands take a long form, and often a
  * move for a literal, so they are never smaller. */
 static bool read_inner(const struct function *fn, const struct instr *outer, unsigned n,
                        struct instr *inner) {
-  MIRInstrRef ref = feeder_of(fn, outer->ref, outer->src[n]);
-  if (!ref || !opcode_in(MIRGetOpcode(ref), MIN_AND_MAX) || outer->mods[n] ||
-      optimizes_for_size(fn))
-    return false;
-  read_instr(fn, ref, inner);
-  return !inner->clamp && !inner->omod;
+  return read_listed_feeder(fn, outer->ref, outer->src[n], MIN_AND_MAX, inner) && !outer->mods[n] &&
+         !inner->clamp && !inner->omod && !optimizes_for_size(fn);
 }
 
 /* Puts `opcode` of the inner sources and the other outer one in the place of `outer`. */
@@ -52,11 +50,7 @@ static bool read_bound(const struct function *fn, const struct instr *in, float 
   int64_t bits;
   if (in->mods[1] || !holds_number(fn, in->src[1], &bits))
     return false;
-  *bound = (union {
-             uint32_t bits;
-             float value;
-           }){(uint32_t)bits}
-               .value;
+  memcpy(bound, &(uint32_t){bits}, sizeof *bound);
   return true;
 }
 

@@ -1,5 +1,4 @@
 /* 16-bit values. */
-#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 /* ---- Reading a high half where it is ---- */
@@ -98,6 +97,13 @@ static bool takes_high_half(const struct function *fn, const struct operation *o
   return op->first == OP_LSHR && holds(fn, op->arg[1], 16) && is_vgpr(fn, op->arg[0]);
 }
 
+/* Before gfx90a, a wave goes with every four VGPRs from 24 on. */
+static bool is_close_to_losing_a_wave(struct function *fn) {
+  enum { SAFE_PRESSURE = 20 };
+  return fn->generation <= GFX9 && !has_feature(fn, FEATURE_gfx90a_insts) &&
+         vgpr_pressure_of(fn)->live > SAFE_PRESSURE;
+}
+
 /* v_lshrrev_b32 t, 16, x
  * v_fma_f16 d, t, y, z      ->    v_fma_f16 d, x, y, z op_sel:[1,0,0,0]
  * ds_write_b16 a, t               ds_write_b16_d16_hi a, x
@@ -176,11 +182,10 @@ static bool is_short(struct function *fn, MIROperand op) {
  * An f32 holds any 16-bit integer exactly, so both round once. */
 static bool convert_short(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  MIRInstrRef feeder = feeder_of(fn, in->ref, in->src[0]);
   struct instr wide;
-  if (!feeder || !opcode_in(MIRGetOpcode(feeder), OPCODES(V_CVT_F32_I32_e32, V_CVT_F32_I32_e64)))
+  if (!read_listed_feeder(fn, in->ref, in->src[0], OPCODES(V_CVT_F32_I32_e32, V_CVT_F32_I32_e64),
+                          &wide))
     return false;
-  read_instr(fn, feeder, &wide);
   MIROperand x = as_source(wide.src[0]), old = in->src[0];
   if (has_modifiers(in) || has_modifiers(&wide) || !is_vgpr(fn, x) || !is_short(fn, x))
     return false;
@@ -194,11 +199,9 @@ static bool convert_short(struct edit *edit, struct instr *in) {
 
 static bool read_conversion(const struct function *fn, const struct instr *pack, unsigned n,
                             struct instr *conversion) {
-  MIRInstrRef ref = feeder_of(fn, pack->ref, pack->src[n]);
-  if (!ref || !opcode_in(MIRGetOpcode(ref), F16_FROM_F32))
-    return false;
-  read_instr(fn, ref, conversion);
-  return (MIRGetInstrFlags(ref) & MIRNoFPExcept) && !conversion->clamp && !conversion->omod;
+  return read_listed_feeder(fn, pack->ref, pack->src[n], F16_FROM_F32, conversion) &&
+         (MIRGetInstrFlags(conversion->ref) & MIRNoFPExcept) && !conversion->clamp &&
+         !conversion->omod;
 }
 
 /* v_cvt_f16_f32 t, a
@@ -225,7 +228,7 @@ static bool convert_into_half(struct edit *edit, struct instr *in) {
 }
 
 static bool has_mixed_fma(const struct function *fn) {
-  return has_opcode(fn, V_FMA_MIXHI_F16);
+  return shortcut(has_opcode(fn, V_FMA_MIXHI_F16));
 }
 
 struct rule half_rules[] = {

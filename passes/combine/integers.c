@@ -1,5 +1,4 @@
 /* 32-bit arithmetic that one instruction can do, or that the scalar unit can. */
-#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 /* v_add_u32 t, a, b
@@ -55,14 +54,12 @@ static bool whole_product(struct edit *edit, struct instr *in) {
       !has_registers_to_spare(fn) || fills_its_share(fn))
     return false;
   MIRInstrRef first = precedes(fn, low.ref, in->ref) ? low.ref : in->ref;
-  struct instr mad = {.opcode = wide_multiply_add(fn, in->opcode == V_MUL_HI_I32_e64),
-                      .dst = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR)),
-                      .sdst = unused_carry(fn),
-                      .src = {a, b, imm_operand(0)}};
-  if (!build_instr(edit, first, &mad))
+  MIROperand product = new_register(fn, class_in_bank(fn, RC_VReg_64, BANK_VGPR));
+  if (!build_wide_product(edit, first, in->opcode == V_MUL_HI_I32_e64, product, a, b,
+                          imm_operand(0)))
     return false;
-  insert_copy(edit, first, low.dst, part_of(fn, mad.dst, 0, 32));
-  insert_copy(edit, first, in->dst, part_of(fn, mad.dst, 32, 32));
+  insert_copy(edit, first, low.dst, part_of(fn, product, 0, 32));
+  insert_copy(edit, first, in->dst, part_of(fn, product, 32, 32));
   erase(edit, low.ref);
   return retire(edit, in->ref);
 }
@@ -132,6 +129,12 @@ static bool shares_bounds(const struct function *fn, const struct clamp *clamp, 
   return false;
 }
 
+/* The estimate of pressure misses the gaps between aligned tuples. */
+static bool fills_half_with_gaps(struct function *fn) {
+  return has_feature(fn, FEATURE_gfx90a_insts) &&
+         2 * vgpr_pressure_of(fn)->live >= vgprs_at_full_occupancy(fn);
+}
+
 static bool is_fed_by_bound(struct function *fn, MIRInstrRef ref) {
   return may_be_fed(fn, ref, ANY_OPERATOR, OPERATORS(OP_MIN_I, OP_MAX_U));
 }
@@ -198,7 +201,6 @@ static MIROperand as_scalar(struct edit *edit, MIRInstrRef at, MIRInstrRef user,
   if (feeder.first == OP_SELECT)
     return select_by_scc(edit, &feeder);
   feeder.alu = SCALAR;
-
   for (MIROperand *arg = feeder.arg; arg < feeder.arg + 3 && is_present(*arg); arg++)
     *arg = as_scalar(edit, at, feeder.ref, *arg, levels - 1);
   feeder.dst = new_result(edit->fn, SCALAR);

@@ -266,8 +266,7 @@ static bool half_of_logic(struct edit *edit, struct instr *in) {
                                      copied_from(fn, part_of(fn, k, 32 * busy, 32))}};
     if (!build_operation(edit, in->ref, &half))
       return false;
-    insert_reg_sequence(edit, in->ref, root.dst, parts,
-                        (const unsigned[]){subreg_at(0, 32), subreg_at(32, 32)}, 2);
+    insert_reg_sequence(edit, in->ref, root.dst, parts, (const unsigned[]){SUB0, SUB1}, 2);
     return retire(edit, in->ref);
   }
   return false;

@@ -9,7 +9,6 @@
  *
  * An instruction with three sources has no such form, so fusing the first two would gain nothing.
  * Nor does it take a literal before gfx10, as those do from a move that only they read. */
-#include "core/analysis/cfg.h"
 #include "passes/combine/combine.h"
 
 /* ---- What SDWA absorbs ---- */

@@ -1,6 +1,4 @@
 /* Selects and compares. */
-#include "core/analysis/cfg.h"
-#include "core/analysis/lanes.h"
 #include "passes/combine/combine.h"
 
 #define SIGN_BIT 0x80000000u
@@ -243,7 +241,7 @@ static MIROperand distance_to(struct edit *edit, MIRInstrRef at, MIROperand boun
  * A difference that saturates is still on the right side of every smaller constant. */
 static bool compare_distance(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
-  for (unsigned n = 0; n < 2 && has_opcode(fn, V_SUB_I32_e64); n++) {
+  for (unsigned n = 0; n < 2 && shortcut(has_opcode(fn, V_SUB_I32_e64)); n++) {
     MIRInstrRef add = def_of(fn, in->src[n]);
     MIROperand base, bound = as_source(in->src[!n]);
     int64_t offset;
