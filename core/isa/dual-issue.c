@@ -47,10 +47,9 @@ bool may_be_x(unsigned opcode) {
 
 /* Some chips have the accumulating dot products only as halves. */
 static bool is_plain_dot(const struct instr *in) {
-  for (unsigned n = 0; n < 3; n++)
-    if (in->mods[n] & ~MOD_OP_SEL_HI)
-      return false;
-  return !in->clamp && same_register(in->dst, in->src[2]);
+  unsigned plain = has_trait(in->opcode, IS_VOP3P) ? MOD_OP_SEL_HI : 0;
+  return in->mods[0] == plain && in->mods[1] == plain && !(in->mods[2] & ~MOD_OP_SEL_HI) &&
+         !in->clamp && same_register(in->dst, in->src[2]);
 }
 
 bool read_half(const struct function *fn, const struct instr *in, struct half *half) {

@@ -129,6 +129,26 @@ static void find_second_reads(struct proposal *edit, struct change *to) {
   }
 }
 
+static bool reads_mode(const struct operands *instr) {
+  return access_in(instr, units_of_register(MODE)).read;
+}
+
+/* Arithmetic can pass to an instruction that shares no register with `from`, as when a rule looks
+ * through a shift. It is still bound by the mode, and by an order that the user has fixed. */
+static void find_hidden_transfers(struct proposal *edit, struct change *from) {
+  if (has_trait(from->was.opcode, IS_MOVE | IS_VARIADIC))
+    return;
+  const struct survey *survey = survey_of(edit->fn);
+  bool minds_order = survey->fixes_order && edit->fn->is.ssa && !from->anchor;
+  if (!minds_order && !(survey->changes_mode && reads_mode(&from->was)))
+    return;
+  FOR_EACH(struct change, to, edit->changes) {
+    if (to->anchor && to->is_rewritten && to->identity != from->identity &&
+        (minds_order ? !has_trait(to->is.opcode, IS_MOVE | IS_VARIADIC) : reads_mode(&to->is)))
+      add_transfer(edit, from, to, false);
+  }
+}
+
 static bool gains_register(const struct change *change) {
   for (unsigned i = 0; i < change->is.count && change->is_rewritten; i++)
     if (is_reg(change->is.list[i]) && !has_operand(&change->was, change->is.list[i]))
@@ -170,12 +190,8 @@ void find_differences(struct proposal *edit) {
     if (may_read_twice && change->old && change->anchor && change->is_rewritten)
       find_second_reads(edit, change);
   }
-  /* A def that gets a new value does the arithmetic of the erased instruction, in its own mode. */
-  FOR_EACH(const struct adjustment, adjustment, edit->adjustments) {
-    struct change *from = adjustment->kind == CHANGES_VALUE ? find_change(edit, edit->at) : NULL;
-    struct change *to = from ? find_change(edit, adjustment->ref) : NULL;
-    if (to && to->anchor && !from->anchor && edit->fn->is.ssa &&
-        access_in(&from->was, units_of_register(MODE)).read)
-      add_transfer(edit, from, to, false);
+  FOR_EACH(struct change, change, edit->changes) {
+    if (!change->anchor || is_unchanged(change))
+      find_hidden_transfers(edit, change);
   }
 }
