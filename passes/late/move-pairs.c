@@ -84,6 +84,16 @@ static bool can_rise(struct function *fn, MIRInstrRef first, MIRInstrRef second,
   return !is_loading(fn, first, move->values[0]);
 }
 
+/* DPP cannot read a result at once. From gfx942 on no VALU instruction can, be it a packed result
+ * or one of inline assembly. One of two plain moves would have filled that slot. */
+static bool needs_no_op(const struct function *fn, MIRInstrRef before, MIRInstrRef after,
+                        MIROperand result) {
+  bool is_slow = has_feature(fn, FEATURE_gfx940_insts);
+  return (is_slow && before && is_assembly(MIRGetOpcode(before))) ||
+         (after && has_trait(MIRGetOpcode(after), is_slow ? IS_VALU : IS_DPP) &&
+          reads(after, result));
+}
+
 static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   struct function *fn = edit->fn;
   MIRInstrRef first = in->ref, second = find_partner(first);
@@ -103,9 +113,7 @@ static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
     in->opcode = V_PK_MOV_B32;
     MIRInstrRef next =
         MIRGetNextInstr(in->ref) == second ? MIRGetNextInstr(second) : MIRGetNextInstr(in->ref);
-    /* From gfx942 on, a VALU instruction that reads the result at once needs a no-op. */
-    if (next && has_feature(fn, FEATURE_gfx940_insts) && has_trait(MIRGetOpcode(next), IS_VALU) &&
-        reads(next, in->dst))
+    if (needs_no_op(fn, MIRGetPreviousInstr(in->ref), next, in->dst))
       return false;
     if (!pick_half(fn, in, 0, moves) || !pick_half(fn, in, 1, moves))
       return false;
