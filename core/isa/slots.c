@@ -140,10 +140,11 @@ bool constant_fits(const struct function *fn, const struct instr *in, unsigned i
     return (in->opcode != COPY && MIRGetOperandClass(fn->ref, in->opcode, index) == MIRNoClass &&
             (!is_imm(op) || field_fits(fn, in, index, op.imm))) ||
            is_as_selected(in, index);
-  /* LLVM's verifier allows SDWA no constant. An indexed access expands to code that needs its index
-   * in a register. */
+  /* LLVM's verifier allows SDWA no constant. An indexed access, other than a write of a VGPR,
+   * expands to code that needs its scalar in a register. */
   if (has_trait(in->opcode, IS_SDWA) ||
       (has_trait(in->opcode, INDEXES_REGISTERS) &&
+       !(has_trait(in->opcode, IS_VALU) && slot_at(in->opcode, 1)->tied_to >= 0) &&
        class_table[MIRGetOperandClass(fn->ref, in->opcode, index)].banks == BANK_SGPR))
     return false;
   /* This is split into two moves, each with an inline constant of its own. The high half of an
