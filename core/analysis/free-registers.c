@@ -35,19 +35,23 @@ void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_s
   }
 }
 
-static unsigned pair_from(const struct function *fn, unsigned low, enum bank bank) {
-  int pairs = bank == BANK_SGPR ? RC_SGPR_64 : class_in_bank(fn, RC_SGPR_64, bank);
-  return MIRGetSuperRegister(fn->ref, low, SUB0, pairs);
+static unsigned tuple_from(const struct function *fn, unsigned low,
+                           struct register_request request) {
+  int tuples = request.bits == 64 ? RC_SGPR_64 : request.bits == 96 ? RC_SGPR_96 : RC_SGPR_128;
+  return MIRGetSuperRegister(fn->ref, low, SUB0,
+                             request.bank == BANK_SGPR ? tuples
+                                                       : class_in_bank(fn, tuples, request.bank));
 }
 
 unsigned find_free_register(struct function *fn, const struct reg_set *busy,
                             struct register_request request) {
   bool is_scalar = request.bank == BANK_SGPR;
-  unsigned end = (is_scalar ? SGPR105 : VGPR255) + !request.is_pair;
-  for (unsigned low = is_scalar ? SGPR0 : VGPR0; low < end; low++) {
-    if (has_register(busy, low) || (request.is_pair && has_register(busy, low + 1)))
+  unsigned dwords = request.bits / 32, free_count = 0;
+  for (unsigned high = is_scalar ? SGPR0 : VGPR0; high <= (is_scalar ? SGPR105 : VGPR255); high++) {
+    free_count = has_register(busy, high) ? 0 : free_count + 1;
+    if (free_count < dwords)
       continue;
-    unsigned reg = request.is_pair ? pair_from(fn, low, request.bank) : low;
+    unsigned reg = dwords == 1 ? high : tuple_from(fn, high + 1 - dwords, request);
     if (reg && (request.ignores_budget ? !MIRIsReserved(fn->ref, reg) : is_affordable(fn, reg)) &&
         (!request.accepts || request.accepts(reg, request.context)))
       return reg;

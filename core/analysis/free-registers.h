@@ -4,7 +4,7 @@
  *   struct reg_set busy = {{0}};
  *   add_busy_between(fn, def, last_reader, &busy);
  *   add_slow_to_write(fn, def, &busy);
- *   unsigned reg = find_free_register(fn, &busy, (struct register_request){.bank = BANK_VGPR});
+ *   unsigned reg = find_free_register(fn, &busy, (struct register_request){BANK_VGPR, .bits = 32});
  *
  * Busy is what is live or written there. A callee-saved register that the prologue did not save is
  * busy everywhere, as is any VGPR in a block that switches all lanes on. */
@@ -24,9 +24,9 @@ void add_busy_inside(struct function *fn, MIRInstrRef first, MIRInstrRef last,
 void add_busy_in_loop(struct function *fn, const struct loop *loop, struct reg_set *busy);
 
 struct register_request {
-  enum bank bank;                                     /* BANK_SGPR or BANK_VGPR */
-  bool is_pair;                                       /* 64 bits, aligned as the chip demands */
-  bool ignores_budget;                                /* for a lowering, which cannot do without */
+  enum bank bank;      /* BANK_SGPR or BANK_VGPR */
+  unsigned bits;       /* 32, 64, 96 or 128. A tuple is aligned as the chip demands */
+  bool ignores_budget; /* for a lowering, which cannot do without */
   bool (*accepts)(unsigned reg, const void *context); /* if set, a further condition */
   const void *context;
 };

@@ -36,7 +36,7 @@ bool plan_renaming(struct order *order, struct line *def, MIROperand result,
   *plan = (struct renaming){def, .from = result};
   struct reg_units units = units_of(result);
   bool is_vector = is_vgpr(order->fn, result);
-  if (units.count != 2 && units.count != 4)
+  if (units.count < 2 || units.count > (is_vector ? 8 : 4))
     return false;
   if ((!is_vector && !is_numbered_sgpr_or_vcc(units)) || !can_follow(def, is_vector) ||
       has_trait(def->opcode, LOADS_HALF))
@@ -70,9 +70,12 @@ static void add_clause(struct reg_set *set, const struct line *line) {
     add_touches(set, at, READS | WRITES);
 }
 
+static unsigned bank_bit(unsigned vgpr) {
+  return 1 << (register_table[vgpr].first_unit - register_table[VGPR0].first_unit) / 2 % 4;
+}
+
 static bool is_in_banks(unsigned reg, const void *banks) {
-  unsigned number = (register_table[reg].first_unit - register_table[VGPR0].first_unit) / 2;
-  return register_table[reg].bank != BANK_VGPR || (*(const unsigned *)banks >> number % 4 & 1);
+  return register_table[reg].bank != BANK_VGPR || (*(const unsigned *)banks & bank_bit(reg));
 }
 
 bool choose_register(struct order *order, struct renaming *plan, struct line *top, unsigned banks,
@@ -83,7 +86,7 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
   struct reg_set busy = order->salu_written;
   for (unsigned i = 0; i < plan->reader_count; i++) {
     if (is_dual_issue(plan->readers[i]->opcode) && is_vector)
-      banks &= bits_of(fn, plan->from) == 32 ? 1 << (plan->from.reg - VGPR0) % 4 : 0;
+      banks &= bank_bit(plan->from.reg);
     if (!has_trait(plan->readers[i]->opcode, IS_LDS))
       add_clause(&busy, plan->readers[i]);
   }
@@ -103,7 +106,7 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
   add_slow_registers(order, top, &busy);
   unsigned reg = find_free_register(fn, &busy,
                                     (struct register_request){is_vector ? BANK_VGPR : BANK_SGPR,
-                                                              bits_of(fn, plan->from) == 64,
+                                                              bits_of(fn, plan->from),
                                                               .accepts = is_in_banks, &banks});
   plan->to = reg_operand(reg);
   return reg;

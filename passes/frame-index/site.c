@@ -20,9 +20,9 @@ bool is_free(const struct site *site, unsigned reg) {
 /* The halves of VCC come last. */
 static unsigned search(const struct site *site, const struct reg_set *busy, enum bank bank,
                        bool (*accepts)(unsigned reg, const void *site)) {
-  unsigned reg = find_free_register(
-      site->fn, busy,
-      (struct register_request){bank, .ignores_budget = true, .accepts = accepts, .context = site});
+  unsigned reg = find_free_register(site->fn, busy,
+                                    (struct register_request){bank, 32, .ignores_budget = true,
+                                                              .accepts = accepts, .context = site});
   if (reg || bank != BANK_SGPR)
     return reg;
   return accepts(VCC_LO, site) ? VCC_LO : accepts(VCC_HI, site) ? VCC_HI : 0;
@@ -67,8 +67,7 @@ unsigned find_carry(const struct site *site) {
   if (is_free(site, VCC))
     return VCC;
   return find_free_register(site->fn, &site->live,
-                            (struct register_request){BANK_SGPR, .is_pair = true,
-                                                      .ignores_budget = true,
+                            (struct register_request){BANK_SGPR, .bits = 64, .ignores_budget = true,
                                                       .accepts = is_free_pair, .context = site});
 }
 

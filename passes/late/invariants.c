@@ -169,8 +169,8 @@ static bool computes(const struct function *fn, MIRInstrRef ref, const struct in
 static unsigned find_holder(const struct hoisting *hoisting, const struct instr *in) {
   struct function *fn = hoisting->fn;
   MIROperand result = is_compare(in->opcode) ? reg_operand(fn->vcc) : in->dst;
-  struct register_request request = {banks_of(fn, result), .is_pair = bits_of(fn, result) == 64};
-  if (request.bank == BANK_AGPR || (!request.is_pair && bits_of(fn, result) != 32))
+  struct register_request request = {banks_of(fn, result), .bits = bits_of(fn, result)};
+  if (request.bank == BANK_AGPR || (request.bits != 32 && request.bits != 64))
     return 0;
   struct reg_set costly = hoisting->busy;
   add_guarded_sgprs(fn, hoisting->end, &costly);

@@ -46,7 +46,7 @@ static unsigned find_holder(struct function *fn, MIRInstrRef first, struct addre
     return 0;
   add_busy_between(fn, first, readers[count - 1], &busy);
   add_guarded_sgprs(fn, first, &busy);
-  return find_free_register(fn, &busy, (struct register_request){BANK_SGPR, .is_pair = true});
+  return find_free_register(fn, &busy, (struct register_request){BANK_SGPR, .bits = 64});
 }
 
 /* No address passes a load, which would then start later. */

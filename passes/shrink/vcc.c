@@ -196,7 +196,7 @@ static void choose_ranges(struct ranges *ranges) {
 }
 
 static unsigned find_spare(struct function *fn, const struct range *range) {
-  struct register_request request = {BANK_SGPR, .is_pair = !fn->wave32};
+  struct register_request request = {BANK_SGPR, .bits = fn->wave32 ? 32 : 64};
   struct reg_set busy = {{0}};
   add_busy_between(fn, range->def, range->last, &busy);
   add_slow_to_write(fn, range->def, &busy);

@@ -89,8 +89,7 @@ GCNOperandRef GCNFindFreeRegister(GCNFunctionRef F, GCNInstrRef First, GCNInstrR
   struct reg_set busy = {{0}};
   add_busy_between(F->fn, INSTR(First), INSTR(Last), &busy);
   add_slow_to_write(F->fn, INSTR(First), &busy);
-  struct register_request request = {Bank == GCNSGPRs ? BANK_SGPR : BANK_VGPR,
-                                     .is_pair = Bits == 64};
+  struct register_request request = {Bank == GCNSGPRs ? BANK_SGPR : BANK_VGPR, .bits = Bits};
   unsigned reg = find_free_register(F->fn, &busy, request);
   return reg ? wrap_operand(F, reg_operand(reg), NULL) : NULL;
 }

@@ -89,6 +89,9 @@ static void check_sgpr_hazard(struct wave *wave, const struct instr *instr, enum
         board->read_pairs |= pair;
       if (kind == USE_WRITE && instr->unit == UNIT_SCALAR_ALU)
         board->unsettled[reg % 2] |= board->read_pairs & pair;
+      /* For LLVM, only the last write of VCC counts. */
+      if (kind == USE_WRITE && instr->unit == UNIT_VECTOR_ALU && reg == REG_VCC)
+        settle_pair(wave, reg);
     }
   }
 }
