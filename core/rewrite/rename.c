@@ -89,6 +89,8 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
       banks &= bank_bit(plan->from.reg);
     if (!has_trait(plan->readers[i]->opcode, IS_LDS))
       add_clause(&busy, plan->readers[i]);
+    if (follows_store(order, plan->readers[i]->next))
+      add_touches(&busy, plan->readers[i]->next, WRITES);
   }
   if (!banks)
     return false;
@@ -99,6 +101,8 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
     add_clause(&busy, top);
   }
   add_register(&busy, taken);
+  if (plan->avoided)
+    add_registers(&busy, plan->avoided);
   add_register(&busy, plan->from.reg);
   add_busy_inside(fn, plan->def->ref, last->ref, &busy);
   if (!has_trait(last->opcode, IS_VALU) || is_dual_issue(last->opcode))

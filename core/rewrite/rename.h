@@ -12,6 +12,7 @@ struct renaming {
   MIROperand from, to;
   struct line *readers[MAX_READERS];
   unsigned reader_count;
+  const struct reg_set *avoided; /* if set, registers that will not do */
 };
 
 /* Finds all that reads `result` of `def`. Fails if the value lives long, leaves its block or its

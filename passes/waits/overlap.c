@@ -27,6 +27,7 @@ enum { REACH = 96, MAX_RISING = 32 };
 struct rising {
   struct line *stall;
   struct reg_set loading;          /* at the stall */
+  struct reg_set named;            /* by the lines that rise */
   struct hoist hoists[MAX_RISING]; /* filled from the end, down to `first` */
   unsigned first;
 };
@@ -64,6 +65,7 @@ static bool find_rising(struct rising *rising, struct line *last) {
       if (line->touches[i].effect & WRITES)
         remove_units(&needed, line->touches[i].units, all_units(line->touches[i].units));
     add_touches(&needed, line, READS);
+    add_touches(&rising->named, line, READS | WRITES);
   }
   add_loading(rising->stall, &rising->loading);
   return !share_units(&needed, &rising->loading);
@@ -77,18 +79,53 @@ static bool commit_renaming(struct order *order, const struct renaming *plan) {
   return true;
 }
 
-/* Whether the line can stand before the stall, if need be with another register. */
-static bool clear_way(struct order *order, const struct rising *rising, struct line *line) {
+/* Renames the line's result if that is what keeps it from standing before the stall. */
+static bool rename_own_result(struct order *order, const struct rising *rising, struct line *line) {
   enum naming naming = touches_any(line, &rising->loading, WRITES) ? RENAME : RENAME_IF_NEEDED;
+  struct hoist hoist;
+  return plan_hoist(order, line, rising->stall, naming, 0, &hoist) &&
+         (!hoist.plan.def || commit_renaming(order, &hoist.plan));
+}
+
+/* Half of an address cannot be renamed, nor can a value that lives long. The value that the
+ * register held before may. */
+static bool rename_old_value(struct order *order, struct rising *rising, const struct line *line,
+                             MIROperand result) {
+  struct line *def = line->previous;
+  for (unsigned n = 0; !units_touched(def, units_of(result), WRITES); n++, def = def->previous)
+    if (n == REACH || def->is_barrier)
+      return false;
+  struct renaming plan;
+  if (is_dual_issue(def->opcode) || !plan_renaming(order, def, result_of(order->fn, def), &plan))
+    return false;
+  plan.avoided = &rising->named;
+  if (!choose_register(order, &plan, def, ANY_BANK, 0) || !commit_renaming(order, &plan))
+    return false;
+  rising->loading = (struct reg_set){{0}};
+  add_loading(rising->stall, &rising->loading);
+  return true;
+}
+
+static bool free_result(struct order *order, struct rising *rising, struct line *line) {
+  enum { MAX_OLD_VALUES = 4 };
+  MIROperand result = MIRGetOperand(line->ref, 0);
+  for (unsigned n = 0; !rename_own_result(order, rising, line); n++)
+    if (n == MAX_OLD_VALUES || highest_place(line, rising->stall, result.reg) != rising->stall ||
+        !rename_old_value(order, rising, line, result))
+      return false;
+  return true;
+}
+
+/* The trace's waits do not hold the line back: find_rising() has looked at what it reads. */
+static bool clear_way(struct order *order, struct rising *rising, struct line *line) {
   struct line *relies_on = line->relies_on;
   bool waits = line->waits;
-  struct hoist hoist;
-  line->relies_on = NULL; /* find_rising() has looked at what it reads */
+  line->relies_on = NULL;
   line->waits = false;
-  bool can = may_leave(order, line) && plan_hoist(order, line, rising->stall, naming, 0, &hoist);
+  bool is_clear = may_leave(order, line) && free_result(order, rising, line);
   line->relies_on = relies_on;
   line->waits = waits;
-  return can && (!hoist.plan.def || commit_renaming(order, &hoist.plan));
+  return is_clear;
 }
 
 static bool commit_rise(struct order *order, const struct rising *rising) {
@@ -104,7 +141,7 @@ static bool commit_rise(struct order *order, const struct rising *rising) {
 
 /* Each line goes up in the list, to make way for the next. If one cannot, the others go back, and
  * keep their new registers. */
-static bool rise(struct order *order, const struct rising *rising) {
+static bool rise(struct order *order, struct rising *rising) {
   struct line *followers[MAX_RISING];
   unsigned n = rising->first;
   for (; n < MAX_RISING && clear_way(order, rising, rising->hoists[n].line); n++) {
@@ -125,7 +162,7 @@ static bool overlap(struct order *order, struct line *stall, struct line *last) 
     return false;
   struct rising rising;
   rising.stall = stall;
-  rising.loading = (struct reg_set){{0}};
+  rising.named = rising.loading = (struct reg_set){{0}};
   rising.first = MAX_RISING;
   if (!find_rising(&rising, last) || !rise(order, &rising))
     return false;
