@@ -82,6 +82,7 @@ struct trace {
   struct order *order;
   unsigned first;          /* the number of the block's first line */
   struct reg_set *loading; /* what other blocks may have left under way, if any */
+  uint64_t awaitable;      /* the results that have had a counter, hashed */
   struct line *last_early; /* the last line that waited for any of that */
   struct line *oldest[COUNTERS], *newest[COUNTERS]; /* of the results that are under way */
 };
@@ -139,7 +140,7 @@ static bool follow_touch(struct trace *trace, struct line *line, struct touch to
   for (unsigned n = 0; 2 * n < units.count; n++) {
     struct line *writer = writers_of(trace, units)[n];
     if (!writer || writer == line || writer->number < trace->first) {
-      if (trace->last_early != line)
+      if (trace->last_early && trace->last_early != line)
         line->relies_on = later(line->relies_on, trace->last_early);
     } else if (writer != seen) {
       seen = writer;
@@ -180,8 +181,13 @@ static void trace_line(struct trace *trace, struct line *line) {
   memset(&line->counter, 0, offsetof(struct line, data) - offsetof(struct line, counter));
   line->number = ++trace->order->count;
   line->counter = counter_of(trace->order, line);
+  /* From gfx10 on, a write matters only if it meets a load. */
+  unsigned wanted =
+      trace->order->fn->generation < GFX10 || trace->loading || (line->writes & trace->awaitable)
+          ? READS | WRITES
+          : READS;
   for (unsigned i = 0; i < line->touch_count; i++) {
-    if (follow_touch(trace, line, line->touches[i])) {
+    if ((line->touches[i].effect & wanted) && follow_touch(trace, line, line->touches[i])) {
       line->overwrites_load = i == 0 && line->touches[i].effect == WRITES;
       line->waits = true;
     }
@@ -196,6 +202,7 @@ static void trace_line(struct trace *trace, struct line *line) {
       writers_of(trace, units)[n] = line;
   }
   if (line->counter != NO_COUNTER) {
+    trace->awaitable |= line->writes;
     *(trace->oldest[line->counter] ? &trace->newest[line->counter]->next_pending
                                    : &trace->oldest[line->counter]) = line;
     trace->newest[line->counter] = line;

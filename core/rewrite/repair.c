@@ -172,12 +172,23 @@ static void repair_read(struct proposal *edit, const struct difference *gain) {
 /* What is still read behind a def that has gone lives from an earlier one. */
 static void repair_lost_def(struct proposal *edit, const struct difference *loss) {
   struct reg_units units = units_of(loss->op);
-  bool lives_on = is_kept(edit, units) || !loss->effect;
-  FOR_EACH(const struct transfer, transfer, edit->transfers) {
-    lives_on |= transfer->from == loss->change && transfer->takes_result;
-  }
   const struct change *change = loss->change;
-  if (lives_on && (loss->is_alone || !loss->effect))
+  bool stays = is_kept(edit, units) || !loss->effect, lives_on = stays;
+  if (!loss->is_alone && loss->effect)
+    return;
+  FOR_EACH(const struct transfer, transfer, edit->transfers) {
+    if (transfer->from != change || !transfer->takes_result)
+      continue;
+    lives_on = true;
+    /* A def that has only changed its place in the block needs no question about liveness. */
+    if (!stays && !loss->op.dead && MIRGetInstrBlock(transfer->to->made) == change->block &&
+        units_written(transfer->to->made, units) == all_units(units)) {
+      prolong(edit, change->block, change->next, units,
+              transfer->is_forward ? 0 : all_units(units));
+      return;
+    }
+  }
+  if (lives_on)
     prolong(edit, change->block, change->next, units,
             live_units(edit->fn, change->block, change->next, units));
 }

@@ -90,7 +90,7 @@ static bool choose_halves(struct function *fn, const struct line *first, const s
 }
 
 static int number_of(struct reg_units vgpr) {
-  return (vgpr.first - register_table[VGPR0].first_unit) / 2;
+  return (vgpr.first - register_table[VGPR0].first_unit) >> 1;
 }
 
 static int parity_of(const struct line *line) {
