@@ -162,6 +162,8 @@ typedef enum {
   GCNNoUnsignedWrap
 } GCNInstrFlag;
 
+/* LLVM merges equal instructions and keeps the flags of one, so all but GCNNoFPExcept can be false
+ * for some readers of the result. */
 bool GCNHasFlag(GCNInstrRef I, GCNInstrFlag Flag);
 
 /* An operand's part in its operation, which is the same in every encoding. Sources are in the order

@@ -62,21 +62,16 @@ static bool read_bound(const struct function *fn, const struct instr *in, float 
 static bool clamp_float(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct instr inner;
-  float first, last;
-  if (!read_inner(fn, in, 0, &inner) || inner.opcode == in->opcode ||
-      !read_bound(fn, &inner, &first) || !read_bound(fn, in, &last))
-    return false;
-  bool raises_first = inner.opcode == V_MAX_F32_e64;
-  float low = raises_first ? first : last, high = raises_first ? last : first;
-  return low < high && __builtin_isnormal(high) &&
-         (raises_first || (MIRGetInstrFlags(inner.ref) & MIRNoNaNs)) &&
-         fuse(edit, V_MED3_F32_e64, &inner, in, 1);
+  float low, high;
+  return read_inner(fn, in, 0, &inner) && inner.opcode == V_MAX_F32_e64 &&
+         read_bound(fn, &inner, &low) && read_bound(fn, in, &high) && low < high &&
+         __builtin_isnormal(high) && fuse(edit, V_MED3_F32_e64, &inner, in, 1);
 }
 
 struct rule float_bound_rules[] = {
     {"fuse-min-max", "Two float minima or maxima become one instruction", EXTRA, MIN_AND_MAX,
      .propose = fuse_min_max},
-    {"clamp-float", "Clamp a float between two constants with one v_med3", EXTRA, MIN_AND_MAX,
-     .propose = clamp_float},
+    {"clamp-float", "Clamp a float between two constants with one v_med3", EXTRA,
+     OPCODES(V_MIN_F32_e64), .propose = clamp_float},
     END_OF_RULES,
 };

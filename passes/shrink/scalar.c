@@ -47,9 +47,14 @@ static bool addk_from_unsigned(struct edit *edit, struct instr *add) {
   return accumulate_simm16(edit->fn, add, S_ADDK_I32) && is_dead_after(edit->fn, add->ref, SCC);
 }
 
-/* s_or_b32 s4, s4, 771  ->  s_addk_i32 s4, 771, where the sources have no bit in common */
+/* s_lshl_b32 s4, s4, 10       s_lshl_b32 s4, s4, 10
+ * s_or_b32 s4, s4, 771   ->   s_addk_i32 s4, 771
+ * The `disjoint` flag would be no proof; see docs/guards.md. */
 static bool addk_from_or(struct edit *edit, struct instr *in) {
-  return (MIRGetInstrFlags(in->ref) & MIRDisjoint) && addk_from_unsigned(edit, in);
+  struct instr shift;
+  return addk_from_unsigned(edit, in) && read_source(edit, in, in->src[0], &shift) &&
+         shift.opcode == S_LSHL_B32 && is_imm(shift.src[1]) &&
+         !(in->src[1].imm >> (shift.src[1].imm & 31));
 }
 
 /* s_cselect_b32 s4, 1000, s4  ->  s_cmovk_i32 s4, 1000 */
@@ -205,8 +210,9 @@ struct rule shrink_scalar_rules[] = {
     {"addk-from-unsigned", "An in-place s_add_u32 whose carry is unused becomes s_addk_i32", EXTRA,
      OPCODES(S_ADD_U32), .wanted = is_allocated, .prefilter = may_have_literal,
      .propose = addk_from_unsigned},
-    {"addk-from-or", "An in-place OR of disjoint bits becomes s_addk_i32", EXTRA, OPCODES(S_OR_B32),
-     .wanted = is_allocated, .prefilter = may_have_literal, .propose = addk_from_or},
+    {"addk-from-or", "An in-place OR into bits that a shift has cleared becomes s_addk_i32", EXTRA,
+     OPCODES(S_OR_B32), .wanted = is_allocated, .prefilter = may_have_literal,
+     .propose = addk_from_or},
     {"cmovk", "A select between a 16-bit literal and its destination becomes s_cmovk_i32", EXTRA,
      OPCODES(S_CSELECT_B32), .wanted = is_allocated, .prefilter = may_have_literal,
      .propose = cmovk},
