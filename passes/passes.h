@@ -9,6 +9,6 @@ extern const struct pass combine_pass;
 extern const struct pass shrink_instructions_pass, hoist_and_rename_pass, shrink_late_pass;
 extern const struct pass park_frame_index_pass, lower_frame_index_pass;
 extern const struct pass lower_vector_carry_pass, lower_scalar_carry_pass;
-extern const struct pass avoid_waits_pass, dual_issue_pass;
+extern const struct pass avoid_waits_pass, dual_issue_pass, repair_hazards_pass;
 
 #endif

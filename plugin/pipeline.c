@@ -126,7 +126,7 @@ void place_passes(MIRPipelineRef pipeline) {
     const char *anchor =
         place->at_O0 && !MIRPipelineOptimizes(pipeline) ? place->at_O0 : place->after;
     check_start(place, anchor);
-    bool is_wanted = !(place->alternative & NOT_AT_O0) || MIRPipelineOptimizes(pipeline);
+    bool is_wanted = (place->alternative & ~NOT_AT_O0) || MIRPipelineOptimizes(pipeline);
     if (amdgcn && is_wanted && is_on(place->alternative))
       place_pass(pipeline, place, anchor);
   }

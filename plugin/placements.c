@@ -20,6 +20,8 @@ struct placement placements[MAX_PLACES + 1] = {
 
     {&avoid_waits_pass, WAITS, .after = "si-memory-legalizer"},
     {&dual_issue_pass, DUAL_ISSUE, .after = "si-memory-legalizer"},
+
+    {&repair_hazards_pass, ALL_ALTERNATIVES, .after = "post-RA-hazard-rec"},
 };
 
 bool add_placement(struct placement place) {

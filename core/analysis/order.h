@@ -120,8 +120,8 @@ struct line *lowest_place(const struct line *line, const struct line *limit);
  * clause or to the slot behind a store. */
 bool may_leave(const struct order *order, const struct line *line);
 bool may_arrive_before(const struct order *order, const struct line *line);
-/* On gfx940 a wide buffer store still reads its data in the next slot, whatever its offset is.
- * LLVM 22 allows for that only if the offset is no register, so that slot stays as it is. */
+/* A buffer store may still read its data in the next slot. Another instruction there could need a
+ * no-op, so that slot stays as it is. */
 bool follows_store(const struct order *order, const struct line *line);
 /* Changes the list alone. */
 void move_line(struct line *line, struct line *before);

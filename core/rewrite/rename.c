@@ -62,12 +62,12 @@ bool plan_renaming(struct order *order, struct line *def, MIROperand result,
 /* ---- The register ---- */
 
 /* A clause that is replayed after a page fault must find its sources unchanged, so no access of
- * one may write what another names. */
-static void add_clause(struct reg_set *set, const struct line *line) {
-  for (const struct line *at = line; accesses_memory(at->opcode); at = at->previous)
-    add_touches(set, at, READS | WRITES);
-  for (const struct line *at = line; accesses_memory(at->opcode); at = at->next)
-    add_touches(set, at, READS | WRITES);
+ * one may write what another names. This goes by the code as it is, not by an order on trial. */
+static void add_clause(struct reg_set *set, MIRInstrRef ref) {
+  for (MIRInstrRef at = ref; at && accesses_memory(MIRGetOpcode(at)); at = MIRGetPreviousInstr(at))
+    add_effects(at, set, set);
+  for (MIRInstrRef at = ref; at && accesses_memory(MIRGetOpcode(at)); at = MIRGetNextInstr(at))
+    add_effects(at, set, set);
 }
 
 static unsigned bank_bit(unsigned vgpr) {
@@ -88,7 +88,7 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
     if (is_dual_issue(plan->readers[i]->opcode) && is_vector)
       banks &= bank_bit(plan->from.reg);
     if (!has_trait(plan->readers[i]->opcode, IS_LDS))
-      add_clause(&busy, plan->readers[i]);
+      add_clause(&busy, plan->readers[i]->ref);
     if (follows_store(order, plan->readers[i]->next))
       add_touches(&busy, plan->readers[i]->next, WRITES);
   }
@@ -97,8 +97,9 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
   for (const struct line *line = top; line != plan->def; line = line->next)
     add_touches(&busy, line, READS | WRITES);
   if (accesses_memory(plan->def->opcode)) {
-    add_clause(&busy, plan->def);
-    add_clause(&busy, top);
+    add_clause(&busy, plan->def->ref);
+    add_clause(&busy, top->ref);
+    add_clause(&busy, top->previous->ref);
   }
   add_register(&busy, taken);
   if (plan->avoided)
