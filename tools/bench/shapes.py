@@ -184,6 +184,18 @@ def mixed_chains(size: int) -> str:
     return machine_function("gcn-lower-vector-carry", "gfx900", lines)
 
 
+def loads_in_turn(size: int) -> str:
+    """Allocated loads that go through one register, so that each waits for the one before."""
+    lines = ["$vgpr1 = V_MOV_B32_e32 0, implicit $exec", "$sgpr1 = S_MOV_B32 0"]
+    for _ in range(size):
+        lines += [
+            "$vgpr0 = V_ADD_U32_e32 4, $vgpr0, implicit $exec",
+            "$vgpr2 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 0, 0, implicit $exec",
+            "$vgpr1 = V_XOR_B32_e32 $vgpr2, $vgpr1, implicit $exec",
+        ]
+    return machine_function("gcn-avoid-waits", "gfx1030", [*lines, "S_ENDPGM 0, implicit $vgpr1"])
+
+
 def many_constants(size: int) -> str:
     """Each literal stands four times, a quarter of the function apart."""
     lines = []
@@ -197,6 +209,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "a constant with many users": many_users,
     "a long copy chain": copy_chain,
     "many phis of AGPRs": agpr_phis,
+    "many loads in turn": loads_in_turn,
     "a long carry chain": carry_chain,
     "many mixed carry chains": mixed_chains,
     "a constant not worth sharing": refused_sharing,
