@@ -12,7 +12,7 @@
 /* A quick first test: most instructions on the way have nothing to do with the register. */
 static bool may_name(MIRInstrRef ref, struct reg_units units) {
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
-    if (MIRGetRegister(ref, i) && may_cover(MIRGetRegister(ref, i), units))
+    if (may_cover(MIRGetRegister(ref, i), (struct reg_units){0, units.first, units.count}))
       return true;
   return has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC);
 }
