@@ -28,8 +28,7 @@ static bool is_overwritten_at_once(MIRInstrRef store, MIROperand data) {
 
 static bool nop_behind_store(struct edit *edit, struct instr *in) {
   const MIROperand *data = named_operand(in, NAME_vdata);
-  return has_trait(in->opcode, MAY_STORE) && data && bits_of(edit->fn, *data) > 64 &&
-         is_overwritten_at_once(in->ref, *data) &&
+  return data && bits_of(edit->fn, *data) > 64 && is_overwritten_at_once(in->ref, *data) &&
          insert_after(edit, in->ref, &(struct instr){.opcode = S_NOP, .src = {imm_operand(0)}});
 }
 

@@ -171,7 +171,7 @@ static bool overlap(struct order *order, struct line *stall, struct line *last) 
   return true;
 }
 
-bool overlap_loads(struct order *order, MIRBlockRef block) {
+void overlap_loads(struct order *order, MIRBlockRef block) {
   struct line *stall = NULL; /* the last line that waits for a load issued since the one before */
   struct line *last_load = NULL;
   bool is_changed = false;
@@ -185,5 +185,6 @@ bool overlap_loads(struct order *order, MIRBlockRef block) {
     if (line->counter == VMEM)
       last_load = line;
   }
-  return is_changed;
+  if (shortcut(is_changed))
+    trace_block(order, block);
 }

@@ -44,12 +44,11 @@ static bool has_loads_apart(MIRBlockRef block) {
 /* A trip to memory is worth saving anywhere. A slot repays the compile time only in a loop. */
 static void improve_block(struct order *order, MIRBlockRef block) {
   bool is_in_loop = block_of(order->fn, block)->loop;
-  if (rename_past_loads(order, block))
-    trace_block(order, block);
-  if (is_in_loop && share_waits(order, block))
-    trace_block(order, block);
-  if (!optimizes_for_size(order->fn) && overlap_loads(order, block))
-    trace_block(order, block);
+  rename_past_loads(order, block);
+  if (is_in_loop)
+    share_waits(order, block);
+  if (!optimizes_for_size(order->fn))
+    overlap_loads(order, block);
   if (is_in_loop && order->fn->generation < GFX10 && shortcut(is_enabled(order->fn, gap_rules)))
     fill_gaps(order, block);
 }
@@ -58,7 +57,7 @@ static void run(struct function *fn) {
   if (has_feature(fn, FEATURE_gfx1250_insts))
     return;
   /* A callee takes every pair as guarded. */
-  if (waits_for_pairs(fn) && is_kernel(fn) && has_loop(fn) &&
+  if (waits_for_pairs(fn) && is_kernel(fn) && shortcut(has_loop(fn)) &&
       shortcut(is_enabled(fn, unguarded_rules)))
     use_unguarded_sgprs(fn);
   struct order *order = NULL;

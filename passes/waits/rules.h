@@ -6,10 +6,10 @@
 
 extern struct rule shared_wait_rules[], overlap_rules[], gap_rules[], unguarded_rules[];
 
-/* These three return whether they have changed the block. */
-bool rename_past_loads(struct order *order, MIRBlockRef block);
-bool share_waits(struct order *order, MIRBlockRef block);
-bool overlap_loads(struct order *order, MIRBlockRef block);
+/* Each takes a traced block, and all but the last leave it traced. */
+void rename_past_loads(struct order *order, MIRBlockRef block);
+void share_waits(struct order *order, MIRBlockRef block);
+void overlap_loads(struct order *order, MIRBlockRef block);
 void fill_gaps(struct order *order, MIRBlockRef block);
 void use_unguarded_sgprs(struct function *fn);
 

@@ -226,15 +226,16 @@ static bool rename_past_load(struct order *order, struct line *line) {
   return commit_hoists(order, &shared_wait_rules[RENAME_PAST_LOAD], &hoist, 1, line, 1);
 }
 
-bool rename_past_loads(struct order *order, MIRBlockRef block) {
+void rename_past_loads(struct order *order, MIRBlockRef block) {
   bool is_renamed = false;
   FOR_EACH_LINE(line, order, block) {
     is_renamed |= line->overwrites_load && rename_past_load(order, line);
   }
-  return is_renamed;
+  if (shortcut(is_renamed))
+    trace_block(order, block);
 }
 
-bool share_waits(struct order *order, MIRBlockRef block) {
+void share_waits(struct order *order, MIRBlockRef block) {
   struct line *waiters[COUNTERS] = {0}; /* the last for each */
   bool is_changed = false;
   FOR_EACH_LINE(line, order, block) {
@@ -249,5 +250,6 @@ bool share_waits(struct order *order, MIRBlockRef block) {
         *earlier = line;
     }
   }
-  return is_changed;
+  if (shortcut(is_changed))
+    trace_block(order, block);
 }
