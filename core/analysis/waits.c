@@ -66,12 +66,6 @@ static bool sweep_forward(struct waits *waits, const struct cfg *cfg, unsigned e
   return changed;
 }
 
-static bool is_entry_point(const struct function *fn) {
-  unsigned convention = LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref));
-  return convention == LLVMSPIRKERNELCallConv ||
-         (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUESCallConv);
-}
-
 static struct waits *waits_of(struct function *fn) {
   if (fn->waits)
     return fn->waits;

@@ -68,3 +68,9 @@ bool uses_flat_scratch(const struct function *fn) {
          (has_feature(fn, FEATURE_enable_flat_scratch) &&
           has_feature(fn, FEATURE_flat_scratch_insts));
 }
+
+bool is_entry_point(const struct function *fn) {
+  unsigned convention = LLVMGetFunctionCallConv(MIRGetIRFunction(fn->ref));
+  return convention == LLVMSPIRKERNELCallConv ||
+         (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUESCallConv);
+}

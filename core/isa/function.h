@@ -77,4 +77,7 @@ bool has_opcode(const struct function *fn, unsigned opcode);
 /* Whether a 16-bit operation clears the high half of its destination. */
 bool zeroes_high_half(const struct function *fn, unsigned opcode);
 
+/* Whether it is a kernel or a shader, which nothing calls. */
+bool is_entry_point(const struct function *fn);
+
 #endif

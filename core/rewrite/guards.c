@@ -66,6 +66,21 @@ static bool packed_constant(const struct proposal *edit, const struct change *ch
   return false;
 }
 
+/* This one is about the chip. On gfx950 the low result of packed f32 arithmetic is reported to go
+ * wrong at times if it reads a high half. Of gfx940's kind, only code for gfx942 has xf32 and never
+ * runs there. */
+static bool packed_high_half(const struct proposal *edit, const struct change *change) {
+  if (!has_feature(edit->fn, FEATURE_gfx940_insts) || has_feature(edit->fn, FEATURE_xf32_insts))
+    return false;
+  for (unsigned n = 0; n < 3; n++) {
+    int64_t old =
+        change->was.opcode == change->is.opcode ? operand_in(&change->was, ROLE_MODS0 + n).imm : 0;
+    if (operand_in(&change->is, ROLE_MODS0 + n).imm & ~old & MOD_OP_SEL)
+      return true;
+  }
+  return false;
+}
+
 static const char *guard_change(const struct proposal *edit, const struct change *change) {
   switch (change->is.opcode) {
   case S_CMOV_B32:
@@ -78,7 +93,9 @@ static const char *guard_change(const struct proposal *edit, const struct change
   case V_PK_ADD_F32:
   case V_PK_MUL_F32:
   case V_PK_FMA_F32:
-    return GUARD("packed-constant", packed_constant(edit, change));
+    return packed_constant(edit, change)
+               ? GUARD("packed-constant", true)
+               : GUARD("packed-high-half", packed_high_half(edit, change));
   default:
     if (!change->anchor)
       return GUARD("scc-across-blocks",

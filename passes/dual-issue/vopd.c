@@ -27,12 +27,14 @@ static struct forms *forms_of(const struct line *line) {
 
 /* Whether the VALU may have written a VGPR only just, wherever from `first` to `second` its reader
  * ends up. Lines that may yet find a partner do not count, and a writer that may can still sink. */
-static bool is_unsettled(const struct line *first, const struct line *second, unsigned vgpr) {
+static bool is_unsettled(const struct function *fn, const struct line *first,
+                         const struct line *second, unsigned vgpr) {
   enum { SETTLING_LINES = 16 };
   unsigned passed = 0, distance = 0;
   for (const struct line *line = second->previous; passed < 2 * WINDOW; line = line->previous) {
     if (!line->previous)
-      return distance < SETTLING_LINES && MIRGetNumPredecessors(MIRGetInstrBlock(first->ref));
+      return distance < SETTLING_LINES &&
+             (MIRGetNumPredecessors(MIRGetInstrBlock(first->ref)) || !is_entry_point(fn));
     if (has_trait(line->opcode, IS_CALL) || is_assembly(line->opcode))
       break;
     if (line != first && units_touched(line, units_of_register(VGPR0 + vgpr), WRITES))
@@ -59,13 +61,14 @@ static void read_forms(struct function *fn, const struct line *line) {
   forms->count += read_half(fn, &in, &forms->halves[forms->count]);
 }
 
-static unsigned unsettled_ports(const struct line *first, const struct half *a,
-                                const struct line *second, const struct half *b) {
+static unsigned unsettled_ports(const struct function *fn, const struct line *first,
+                                const struct half *a, const struct line *second,
+                                const struct half *b) {
   unsigned ports = 0;
   for (unsigned n = 0; n < 2; n++) {
     bool share_parity = (a->ports[n] | b->ports[n]) >= 0 && !((a->ports[n] ^ b->ports[n]) & 1);
-    ports |= (share_parity && (is_unsettled(first, second, a->ports[n]) ||
-                               is_unsettled(first, second, b->ports[n])))
+    ports |= (share_parity && (is_unsettled(fn, first, second, a->ports[n]) ||
+                               is_unsettled(fn, first, second, b->ports[n])))
              << n;
   }
   return ports;
@@ -82,7 +85,7 @@ static bool choose_halves(struct function *fn, const struct line *first, const s
       halves[1] = b;
       if (sources_fit(fn, a, b, 0, flipped) && can_be_pair(a, b) &&
           (fn->generation != GFX11 ||
-           sources_fit(fn, a, b, unsettled_ports(first, a, second, b), flipped)))
+           sources_fit(fn, a, b, unsettled_ports(fn, first, a, second, b), flipped)))
         return true;
     }
   }

@@ -107,9 +107,10 @@ static bool swap_past_readers(struct edit *edit, struct instr *save) {
   return exchange(edit, save, true);
 }
 
-/* In SSA form no register is written twice, so none is exchanged. */
+/* In SSA form no register is written twice, so none is exchanged. On gfx1250, LLVM 22 lets a swap's
+ * second result overwrite the source of a transcendental that still runs. */
 static bool can_swap(const struct function *fn) {
-  return !fn->is.ssa && has_opcode(fn, V_SWAP_B32);
+  return !fn->is.ssa && has_opcode(fn, V_SWAP_B32) && !has_feature(fn, FEATURE_gfx1250_insts);
 }
 
 /* Before allocation the cost takes a copy for free. */
