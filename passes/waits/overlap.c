@@ -142,7 +142,7 @@ static bool commit_rise(struct order *order, const struct rising *rising) {
 /* Each line goes up in the list, to make way for the next. If one cannot, the others go back, and
  * keep their new registers. */
 static bool rise(struct order *order, struct rising *rising) {
-  struct line *followers[MAX_RISING];
+  struct line *followers[MAX_RISING] = {0};
   unsigned n = rising->first;
   for (; n < MAX_RISING && clear_way(order, rising, rising->hoists[n].line); n++) {
     followers[n] = rising->hoists[n].line->next;
@@ -173,7 +173,7 @@ static bool overlap(struct order *order, struct line *stall, struct line *last) 
 
 void overlap_loads(struct order *order, MIRBlockRef block) {
   struct line *stall = NULL; /* the last line that waits for a load issued since the one before */
-  struct line *last_load = NULL;
+  struct line *last_load = first_line(order, block);
   bool is_changed = false;
   FOR_EACH_LINE(line, order, block) {
     if (line->needs[VMEM] && (!stall || line->needs[VMEM]->number >= stall->number)) {
