@@ -10,7 +10,8 @@
 #include "core/rewrite/edit.h"
 
 extern struct rule bit_rules[], logic_rules[], integer_rules[], address_rules[], select_rules[],
-    half_rules[], chain_rules[], float_bound_rules[], packed_pair_rules[], accumulator_rules[];
+    half_rules[], chain_rules[], float_bound_rules[], packed_pair_rules[], accumulator_rules[],
+    sdwa_rules[];
 
 /* What the pass keeps of a function, in `fn->state`. */
 struct combine {
@@ -29,6 +30,9 @@ bool fills_its_share(struct function *fn);
 
 /* Offers an instruction to the rules of bits.c, which share one trace of its result. */
 bool move_bits(struct function *fn, MIRInstrRef ref);
+
+/* The pass's last step, on chips with SDWA. */
+void hide_from_sdwa(struct function *fn);
 
 /* ---- Matching ---- */
 
@@ -107,6 +111,11 @@ bool compute_instead(struct edit *edit, const struct operation *root, struct ope
 
 /* ---- What later passes save anyway; see savings.c ---- */
 
+/* What a vector instruction does, or NO_OPERATOR. SDWA takes a 16-bit shift by 8 as it does a
+ * 32-bit one by 24. */
+struct operation sdwa_operation(const struct function *fn, MIRInstrRef ref);
+/* Whether that only picks a byte or a half of its source. */
+bool selects_part(const struct function *fn, const struct operation *op);
 /* Whether LLVM will have `op` select a part of a source, and drop the instruction that does so. */
 bool will_absorb(const struct function *fn, const struct operation *op);
 /* Adds to the cost what later passes would have saved of `root` and its feeders, less that of the

@@ -35,9 +35,11 @@ static void combine(struct function *fn) {
     return;
   FOR_EACH_BLOCK(block, fn) {
     if (shortcut(fn->pressure && !may_change(fn)))
-      return;
+      break;
     combine_block(fn, block);
   }
+  if (has_feature(fn, FEATURE_sdwa))
+    hide_from_sdwa(fn);
 }
 
 const struct pass combine_pass = {
@@ -45,7 +47,7 @@ const struct pass combine_pass = {
     .title = "GCN combine instructions",
     .rules = (struct rule *const[]){bit_rules, logic_rules, select_rules, half_rules, integer_rules,
                                     chain_rules, address_rules, float_bound_rules,
-                                    packed_pair_rules, accumulator_rules, NULL},
+                                    packed_pair_rules, accumulator_rules, sdwa_rules, NULL},
     .run = combine,
     .optional = true,
 };

@@ -22,17 +22,19 @@ static bool has_sdwa_form(const struct function *fn, const struct instr *in) {
          !(is_present(in->dst) && is_present(in->sdst));
 }
 
-/* What a vector instruction does, or NO_OPERATOR. SDWA takes a 16-bit shift by 8 as it does a
- * 32-bit one by 24. */
-static struct operation operation_of(const struct function *fn, MIRInstrRef ref) {
+struct operation sdwa_operation(const struct function *fn, MIRInstrRef ref) {
   struct operation op = {NO_OPERATOR};
   unsigned opcode = ref ? MIRGetOpcode(ref) : NO_OPCODE;
   bool is_left = opcode_in(opcode, OPCODES(V_LSHLREV_B16_e64, V_LSHLREV_B16_opsel_e64));
-  if (is_left || opcode_in(opcode, OPCODES(V_LSHRREV_B16_e64, V_LSHRREV_B16_opsel_e64,
-                                           V_ASHRREV_I16_e64, V_ASHRREV_I16_opsel_e64))) {
+  bool is_signed = opcode_in(opcode, OPCODES(V_ASHRREV_I16_e64, V_ASHRREV_I16_opsel_e64));
+  if (is_left || is_signed ||
+      opcode_in(opcode, OPCODES(V_LSHRREV_B16_e64, V_LSHRREV_B16_opsel_e64))) {
     struct instr in;
     read_instr(fn, ref, &in);
-    return (struct operation){is_left ? OP_SHL : OP_LSHR, .dst = in.dst, .ref = ref,
+    return (struct operation){is_left     ? OP_SHL
+                              : is_signed ? OP_ASHR
+                                          : OP_LSHR,
+                              .dst = in.dst, .ref = ref,
                               .arg = {in.src[1], imm_operand(holds(fn, in.src[0], 8) ? 24 : 0)}};
   }
   return ref && read_operation(fn, ref, &op) && op.alu == VECTOR ? op : (struct operation){0};
@@ -46,7 +48,7 @@ static bool places_part(const struct function *fn, const struct operation *op) {
   return is_plain(op, OP_SHL) && shifts_by_part(fn, op);
 }
 
-static bool selects_part(const struct function *fn, const struct operation *op) {
+bool selects_part(const struct function *fn, const struct operation *op) {
   int64_t offset;
   if (op->first == OP_FIELD || op->first == OP_SIGNED_FIELD)
     return holds_number(fn, op->arg[1], &offset) && offset % 8 == 0 &&
@@ -77,14 +79,14 @@ static bool is_absorbed_by_source(const struct function *fn, const struct operat
   if (!places_part(fn, op) || !only_use(fn, op->arg[0].reg).instr)
     return false;
   read_def(fn, op->arg[0], &def);
-  struct operation source = operation_of(fn, def.ref);
+  struct operation source = sdwa_operation(fn, def.ref);
   return has_sdwa_form(fn, &def) && !selects_part(fn, &source);
 }
 
 bool will_absorb(const struct function *fn, const struct operation *op) {
   return has_feature(fn, FEATURE_sdwa) &&
-         (is_absorbed_by_readers(fn, operation_of(fn, def_of(fn, op->arg[0]))) ||
-          is_absorbed_by_readers(fn, operation_of(fn, def_of(fn, op->arg[1]))));
+         (is_absorbed_by_readers(fn, sdwa_operation(fn, def_of(fn, op->arg[0]))) ||
+          is_absorbed_by_readers(fn, sdwa_operation(fn, def_of(fn, op->arg[1]))));
 }
 
 /* ---- Counting. `sign` is 1 for the old code, and -1 for the new. ---- */
@@ -105,11 +107,11 @@ static void count_sdwa(struct edit *edit, const struct operation *op, const stru
   if (is_selection || !has_sdwa_form(fn, in))
     return;
   for (unsigned n = 0; n < 2; n++) {
-    struct operation source = operation_of(fn, def_of(fn, op->arg[n]));
+    struct operation source = sdwa_operation(fn, def_of(fn, op->arg[n]));
     if (is_absorbed_by_readers(fn, source))
       count_absorbed(edit, &source, sign);
   }
-  struct operation reader = operation_of(fn, is_root ? only_use(fn, op->dst.reg).instr : NULL);
+  struct operation reader = sdwa_operation(fn, is_root ? only_use(fn, op->dst.reg).instr : NULL);
   if (places_part(fn, &reader))
     count_absorbed(edit, &reader, sign);
 }
@@ -148,7 +150,7 @@ static void count_old(struct edit *edit, struct operation op, unsigned depth,
     for (unsigned i = 0; i < 3 * count && feeder; i++)
       feeder = same_value(fn, steps[i / 3].arg[i % 3], op.arg[n]) ? NULL : feeder;
     if (feeder)
-      count_old(edit, operation_of(fn, feeder), depth + 1, steps, count);
+      count_old(edit, sdwa_operation(fn, feeder), depth + 1, steps, count);
   }
 }
 
