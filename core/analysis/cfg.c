@@ -156,7 +156,7 @@ static struct block *find_entry(const struct cfg *cfg, const struct loop *loop) 
   return count == 1 && !loop->is_irreducible ? entry : NULL;
 }
 
-static void describe_loops(struct function *fn, const struct cfg *cfg) {
+static void describe_loops(struct function *fn, struct cfg *cfg) {
   for (unsigned i = 0; i < cfg->count; i++) {
     struct block *block = cfg->order[i];
     for (struct loop *loop = block->loop; loop; loop = loop->parent) {
@@ -169,7 +169,7 @@ static void describe_loops(struct function *fn, const struct cfg *cfg) {
       for (struct loop *loop = block->loop;
            loop && !loop_contains(loop, at(cfg, MIRGetSuccessor(block->ref, exits)));
            loop = loop->parent)
-        loop->exits_divergently = true;
+        loop->exits_divergently = cfg->has_divergent_loop = true;
     if (block->loop && block->loop->header == block)
       block->loop->entry = find_entry(cfg, block->loop);
   }

@@ -30,6 +30,7 @@ struct cfg {
    * the function. */
   struct block **order;
   unsigned count;
+  bool has_divergent_loop;
 };
 
 const struct cfg *cfg_of(struct function *fn);

@@ -87,16 +87,20 @@ bool enables_whole_wave(struct function *fn, MIRBlockRef block) {
   return lanes_of(fn, block)->enables_whole_wave || is_whole_wave_function(fn);
 }
 
-bool changes_in_divergent_loop(struct function *fn, MIROperand sgpr, MIRInstrRef user) {
-  MIRInstrRef def = def_of(fn, sgpr);
-  if (!def || MIRGetInstrBlock(def) == MIRGetInstrBlock(user))
+bool leaves_divergent_loop(struct function *fn, MIRInstrRef from, MIRInstrRef to) {
+  if (MIRGetInstrBlock(from) == MIRGetInstrBlock(to))
     return false;
-  const struct block *to = block_of(fn, MIRGetInstrBlock(user));
-  for (const struct loop *loop = loop_of(fn, def); loop && !loop_contains(loop, to);
+  const struct block *outside = block_of(fn, MIRGetInstrBlock(to));
+  for (const struct loop *loop = loop_of(fn, from); loop && !loop_contains(loop, outside);
        loop = loop->parent)
     if (loop->exits_divergently)
       return true;
   return false;
+}
+
+bool changes_in_divergent_loop(struct function *fn, MIROperand sgpr, MIRInstrRef user) {
+  MIRInstrRef def = def_of(fn, sgpr);
+  return def && leaves_divergent_loop(fn, def, user);
 }
 
 void forget_lanes(struct function *fn, MIRBlockRef block) {

@@ -25,6 +25,8 @@ bool is_whole_wave_function(const struct function *fn);
  * `user`. A VGPR keeps what each lane saw last, but the SGPR goes on changing for the whole wave.
  */
 bool changes_in_divergent_loop(struct function *fn, MIROperand sgpr, MIRInstrRef user);
+/* Whether `from` is in such a loop, and `to` outside it. */
+bool leaves_divergent_loop(struct function *fn, MIRInstrRef from, MIRInstrRef to);
 
 /* For the commit, when an edit has changed who writes EXEC. */
 void forget_lanes(struct function *fn, MIRBlockRef block);

@@ -1,4 +1,6 @@
 /* The guards for the stock passes that run before register allocation. */
+#include "core/analysis/cfg.h"
+#include "core/analysis/lanes.h"
 #include "core/rewrite/guards.h"
 
 /* The def of a virtual register as the edit leaves it. Its opcode is KILL if there is none. */
@@ -86,22 +88,71 @@ static bool loop_exit_mask(const struct proposal *edit, const struct change *cha
          in_either_place(edit, change, exits_on_scalar_result);
 }
 
+static bool is_term(const struct proposal *edit, MIROperand op) {
+  return is_virtual(op) || op.reg == edit->fn->exec;
+}
+
 /* si-lower-control-flow simplifies the scalar ANDs and ORs beside its pseudos. Of (a | b) | b it
  * keeps b | b, and it takes b | constant for b. */
 static bool repeats_term(const struct proposal *edit, const struct operands *instr) {
   if (!opcode_in(instr->opcode, OPCODES(S_AND_B32, S_AND_B64, S_OR_B32, S_OR_B64)))
     return false;
   struct operands left = new_def(edit, get_operand(instr, 1));
-  if (left.opcode != instr->opcode || !is_virtual(get_operand(&left, 1)))
+  if (left.opcode != instr->opcode || !is_term(edit, get_operand(&left, 1)))
     return false;
   MIROperand term = get_operand(&left, 2);
   struct operands right = new_def(edit, get_operand(instr, 2));
   if (right.opcode == instr->opcode)
     for (unsigned i = 1; i <= 2; i++)
-      if (same_register(get_operand(&right, i), term) && !is_virtual(get_operand(&right, 3 - i)))
+      if (same_register(get_operand(&right, i), term) && !is_term(edit, get_operand(&right, 3 - i)))
         return true;
   return same_register(get_operand(&left, 1), term) ||
          (right.opcode == COPY && same_register(get_operand(&right, 1), term));
+}
+
+/* Where a condition is `exec & m`, it has its pseudo read m, and leaves m's kill flag where it was.
+ * That is right only if the AND then goes. */
+static bool shares_masked_condition(const struct proposal *edit, const struct operands *instr) {
+  if (instr->opcode != SI_IF && instr->opcode != SI_IF_BREAK)
+    return false;
+  MIROperand condition = get_operand(instr, 1);
+  struct operands def = new_def(edit, condition);
+  MIRUse uses[2];
+  return opcode_in(def.opcode, OPCODES(S_AND_B32, S_AND_B64)) &&
+         access_in(&def, units_of_register(EXEC)).read &&
+         MIRGetUses(edit->fn->ref, condition.reg, uses, 2) > 1;
+}
+
+static bool breaks_logic_chain(const struct proposal *edit, const struct operands *instr) {
+  return repeats_term(edit, instr) || shares_masked_condition(edit, instr);
+}
+
+/* machine-cse has a carry-out behind a loop read that of an equal instruction inside, which is 0 in
+ * the lanes that left before the last round. Any such instruction with a common source counts as
+ * equal, since the pass may yet merge the others. */
+static bool has_twin_across_loop(const struct proposal *edit, const struct change *change) {
+  enum { MAX_USES = 64 };
+  struct function *fn = edit->fn;
+  const struct operands *is = &change->is;
+  MIRUse uses[MAX_USES];
+  MIROperand carry = operand_in(is, ROLE_SDST);
+  bool is_read = is_virtual(carry) && is_still_read(edit, carry.reg);
+  for (unsigned n = 0; n < 2; n++) {
+    MIROperand source = operand_in(is, ROLE_SRC0 + n);
+    unsigned count = is_virtual(source) ? MIRGetUses(fn->ref, source.reg, uses, MAX_USES) : 0;
+    if (count == MAX_USES && cfg_of(fn)->has_divergent_loop)
+      return true;
+    for (unsigned i = 0; i < count; i++) {
+      struct operands twin = operands_of(uses[i].instr);
+      if (twin.opcode != is->opcode && twin.opcode != opcode_info(is->opcode)->commuted)
+        continue;
+      if ((is_read && leaves_divergent_loop(fn, twin.ref, change->anchor)) ||
+          (!is_unused(fn, operand_in(&twin, ROLE_SDST).reg) &&
+           leaves_divergent_loop(fn, change->anchor, twin.ref)))
+        return true;
+    }
+  }
+  return false;
 }
 
 /* si-load-store-opt takes an address whose halves come from an add and an add with carry for one
@@ -142,6 +193,10 @@ const char *guard_early_register(const struct proposal *edit, const struct diffe
 
 const char *guard_early_change(const struct proposal *edit, const struct change *change) {
   unsigned opcode = change->is.opcode;
+  if (opcode != change->was.opcode && has_trait(opcode, IS_VALU) &&
+      index_of_role(opcode, ROLE_SDST) == 1 && edit->fn->is.ssa &&
+      has_twin_across_loop(edit, change))
+    return GUARD("carry-across-loop", true);
   switch (opcode) {
   case V_CNDMASK_B32_e64:
     return GUARD("boolean-select-mask", boolean_select_mask(change));
@@ -152,14 +207,15 @@ const char *guard_early_change(const struct proposal *edit, const struct change 
   case SI_ELSE:
   case SI_LOOP:
   case SI_END_CF:
-    return exits_on_scalar_result(edit, &change->is)
-               ? GUARD("loop-exit-mask", true)
+    return exits_on_scalar_result(edit, &change->is) ? GUARD("loop-exit-mask", true)
+           : shares_masked_condition(edit, &change->is)
+               ? GUARD("logic-chain", true)
                : GUARD("control-flow-operand", control_flow_operand(&change->is));
   case S_AND_B32:
   case S_AND_B64:
   case S_OR_B32:
   case S_OR_B64:
-    return GUARD("logic-chain", in_either_place(edit, change, repeats_term));
+    return GUARD("logic-chain", in_either_place(edit, change, breaks_logic_chain));
   case V_ADD_CO_U32_e64:
   case V_ADDC_U32_e64:
   case REG_SEQUENCE:

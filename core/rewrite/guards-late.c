@@ -104,12 +104,19 @@ static bool branch_mask(const struct proposal *edit, const struct change *change
   return preview.place && (touches(edit, mask) || has_trait(change->is.opcode, IS_VOPC));
 }
 
+/* postrapseudos makes two moves of a 64-bit one, the low half first, wherever the source is. */
+static bool split_move(const struct operands *is) {
+  return operands_overlap(is->list[0], is->list[1]);
+}
+
 const char *guard_late_change(const struct proposal *edit, const struct change *change) {
   unsigned opcode = change->is.opcode;
   bool has_second_result =
       has_trait(opcode, NAMES_SDST | VCC_IS_SDST) && has_trait(opcode, IS_VALU);
   if (late_pseudo(change))
     return GUARD("late-pseudo", true);
+  if (opcode == V_MOV_B64_PSEUDO)
+    return GUARD("split-move", split_move(&change->is));
   if (has_second_result && dual_issue_banks(edit, change))
     return GUARD("dual-issue-banks", true);
   if (mask_over_source(edit, change))

@@ -66,6 +66,24 @@ static bool packed_constant(const struct proposal *edit, const struct change *ch
   return false;
 }
 
+/* Nor does it look at the constant bus or the kill flags, if two sources take different halves of
+ * one register. */
+static bool crosses_halves(const struct operands *instr) {
+  for (unsigned n = 0; n < 3; n++) {
+    unsigned m = (n + 1) % 3;
+    if (same_register(operand_in(instr, ROLE_SRC0 + n), operand_in(instr, ROLE_SRC0 + m)) &&
+        ((operand_in(instr, ROLE_MODS0 + n).imm ^ operand_in(instr, ROLE_MODS0 + m).imm) &
+         (MOD_OP_SEL | MOD_OP_SEL_HI)))
+      return true;
+  }
+  return false;
+}
+
+static bool packed_halves(const struct proposal *edit, const struct change *change) {
+  return has_feature(edit->fn, FEATURE_gfx940_insts) && crosses_halves(&change->is) &&
+         !crosses_halves(&change->was);
+}
+
 /* This one is about the chip. On gfx950 the low result of packed f32 arithmetic is reported to go
  * wrong at times if it reads a high half. Of gfx940's kind, only code for gfx942 has xf32 and never
  * runs there. */
@@ -93,9 +111,10 @@ static const char *guard_change(const struct proposal *edit, const struct change
   case V_PK_ADD_F32:
   case V_PK_MUL_F32:
   case V_PK_FMA_F32:
-    return packed_constant(edit, change)
-               ? GUARD("packed-constant", true)
-               : GUARD("packed-high-half", packed_high_half(edit, change));
+    if (packed_constant(edit, change))
+      return GUARD("packed-constant", true);
+    return packed_halves(edit, change) ? GUARD("packed-halves", true)
+                                       : GUARD("packed-high-half", packed_high_half(edit, change));
   default:
     if (!change->anchor)
       return GUARD("scc-across-blocks",

@@ -114,8 +114,9 @@ bool compute_instead(struct edit *edit, const struct operation *root, struct ope
 /* What a vector instruction does, or NO_OPERATOR. SDWA takes a 16-bit shift by 8 as it does a
  * 32-bit one by 24. */
 struct operation sdwa_operation(const struct function *fn, MIRInstrRef ref);
-/* Whether that only picks a byte or a half of its source. */
+/* Whether that only picks a byte or a half of its source, or only shifts one to the top. */
 bool selects_part(const struct function *fn, const struct operation *op);
+bool places_part(const struct function *fn, const struct operation *op);
 /* Whether LLVM will have `op` select a part of a source, and drop the instruction that does so. */
 bool will_absorb(const struct function *fn, const struct operation *op);
 /* Adds to the cost what later passes would have saved of `root` and its feeders, less that of the

@@ -44,7 +44,7 @@ static bool shifts_by_part(const struct function *fn, const struct operation *op
   return holds(fn, op->arg[1], 16) || holds(fn, op->arg[1], 24);
 }
 
-static bool places_part(const struct function *fn, const struct operation *op) {
+bool places_part(const struct function *fn, const struct operation *op) {
   return is_plain(op, OP_SHL) && shifts_by_part(fn, op);
 }
 

@@ -9,7 +9,7 @@
 #include "passes/combine/combine.h"
 
 static bool read_through_copy(struct edit *edit, MIRInstrRef def, MIROperand result, MIRUse use) {
-  MIROperand copy = new_register(edit->fn, class_of(edit->fn, result));
+  MIROperand copy = new_register(edit->fn, MIRGetRegisterClass(edit->fn->ref, result.reg));
   MIROperand source = as_source(MIRGetOperand(use.instr, use.index));
   insert_after(edit, def,
                &(struct instr){.opcode = COPY, .dst = copy, .src = {reg_operand(result.reg)}});
@@ -18,32 +18,54 @@ static bool read_through_copy(struct edit *edit, MIRInstrRef def, MIROperand res
 }
 
 /* The pass moves a carry to VCC if its only reader has a carry-out too. It takes that reader for
- * one in the same block, of a carry-in. And it may then move the add down past it, to join an OR
- * that reads the shifted sum. */
+ * one in the same block, of a carry-in. */
 static bool hide_carry(struct edit *edit, struct instr *add) {
-  struct function *fn = edit->fn;
-  MIRUse use = is_virtual(add->sdst) ? only_use(fn, add->sdst.reg) : (MIRUse){0};
+  MIRUse use = is_virtual(add->sdst) ? only_use(edit->fn, add->sdst.reg) : (MIRUse){0};
   if (!use.instr || index_of_role(MIRGetOpcode(use.instr), ROLE_SDST) < 0)
     return false;
   int carry_in = index_of_role(MIRGetOpcode(use.instr), ROLE_SRC2);
-  struct operation user = sdwa_operation(fn, only_use(fn, add->dst.reg).instr);
   return carry_in >= 0 &&
-         ((int)use.index != carry_in || MIRGetInstrBlock(use.instr) != MIRGetInstrBlock(add->ref) ||
-          user.first == OP_SHL) &&
+         ((int)use.index != carry_in ||
+          MIRGetInstrBlock(use.instr) != MIRGetInstrBlock(add->ref)) &&
          read_through_copy(edit, add->ref, add->sdst, use);
 }
 
-/* A float source cannot extend a sign, and the pass drops that in silence. Where one selection
- * reads another, it takes byte 1 of byte 1 for byte 1, and mixes up their signs. */
-static bool misreads(const struct function *fn, const struct operation *selection, MIRUse use) {
+/* A select, or a link of a carry chain. Its SDWA form names VCC. */
+static bool has_mask(unsigned opcode) {
+  unsigned short_form =
+      has_trait(opcode, HAS_SHORT_FORM) ? opcode_info(opcode)->short_form : opcode;
+  return has_trait(short_form, VCC_IS_SRC2 | VCC_IS_SDST);
+}
+
+/* ---- A source's byte or half ---- */
+
+/* A float source cannot extend a sign, and a 16-bit shift extends it only to 16 bits. */
+static bool loses_sign(const struct operation *selection, enum value_type type) {
+  if (selection->first != OP_ASHR && selection->first != OP_SIGNED_FIELD)
+    return false;
+  bool is_narrow =
+      opcode_in(MIRGetOpcode(selection->ref), OPCODES(V_ASHRREV_I16_e64, V_ASHRREV_I16_opsel_e64));
+  return type != TYPE_I16 && (is_narrow || type != TYPE_I32);
+}
+
+/* The pass forgets that VCC is on the constant bus, and that an SGPR goes on changing in a loop
+ * that some lanes have left. */
+static bool moves_sgpr_badly(struct function *fn, MIROperand source, MIRInstrRef reader) {
+  return is_sgpr(fn, source) && ((fn->generation < GFX10 && has_mask(MIRGetOpcode(reader))) ||
+                                 changes_in_divergent_loop(fn, source, reader));
+}
+
+/* Where one selection reads another, it takes byte 1 of byte 1 for byte 1, and mixes up their
+ * signs. */
+static bool misreads(struct function *fn, const struct operation *selection, MIRUse use) {
   unsigned opcode = MIRGetOpcode(use.instr);
   if (!has_trait(opcode, IS_VALU) || use.index >= layout_of(opcode)->slot_count)
     return false;
-  enum value_type type = slot_at(opcode, use.index)->type;
-  bool is_signed = selection->first == OP_ASHR || selection->first == OP_SIGNED_FIELD;
   struct operation reader = sdwa_operation(fn, use.instr);
+  MIROperand source = selection->arg[is_present(constant_in(fn, selection->arg[0]))];
   return has_trait(opcode, IS_SDWA) || selects_part(fn, &reader) ||
-         (is_signed && (type == TYPE_F32 || type == TYPE_F16));
+         loses_sign(selection, slot_at(opcode, use.index)->type) ||
+         moves_sgpr_badly(fn, source, use.instr);
 }
 
 static bool hide_selection(struct edit *edit, struct instr *in) {
@@ -58,6 +80,24 @@ static bool hide_selection(struct edit *edit, struct instr *in) {
   return false;
 }
 
+/* ---- A result's byte or half ---- */
+
+/* The pass takes a shift into whatever VALU instruction makes its source, be that a mask or another
+ * such shift. If an OR reads the shift, it may move that instruction there, whatever VCC holds. */
+static bool hide_shifted_result(struct edit *edit, struct instr *in) {
+  struct function *fn = edit->fn;
+  struct operation shift = sdwa_operation(fn, in->ref);
+  MIRInstrRef def = places_part(fn, &shift) ? def_of(fn, shift.arg[0]) : NULL;
+  if (!def || !has_trait(MIRGetOpcode(def), IS_VALU))
+    return false;
+  struct operation source = sdwa_operation(fn, def);
+  MIRInstrRef user = only_use(fn, in->dst.reg).instr;
+  return (is_sgpr(fn, shift.arg[0]) || places_part(fn, &source) ||
+          (has_mask(MIRGetOpcode(def)) && sdwa_operation(fn, user).first == OP_OR)) &&
+         read_through_copy(edit, def, shift.arg[0],
+                           (MIRUse){in->ref, index_of_role(in->opcode, ROLE_SRC1)});
+}
+
 #define ADDS OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64)
 
 struct rule sdwa_rules[] = {
@@ -65,13 +105,17 @@ struct rule sdwa_rules[] = {
      .on_request = true, .propose = hide_carry},
     {"hide-selection", "A copy keeps LLVM's SDWA pass from a byte or half that it would misread",
      REQUIRED, .traits = IS_VALU, .on_request = true, .propose = hide_selection},
+    {"hide-shifted-result",
+     "A copy keeps LLVM's SDWA pass from a left shift that it would misplace", REQUIRED,
+     .traits = IS_VALU, .on_request = true, .propose = hide_shifted_result},
     END_OF_RULES};
 
 void hide_from_sdwa(struct function *fn) {
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
       struct operation op = sdwa_operation(fn, ref);
-      if (shortcut(!selects_part(fn, &op) && !opcode_in(MIRGetOpcode(ref), ADDS)))
+      if (shortcut(!selects_part(fn, &op) && !places_part(fn, &op) &&
+                   !opcode_in(MIRGetOpcode(ref), ADDS)))
         continue;
       struct instr in;
       read_instr(fn, ref, &in);

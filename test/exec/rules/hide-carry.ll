@@ -6,7 +6,8 @@
 ; RUN:   | FileCheck %s --check-prefix=LATER --match-full-lines
 ; RUN: %{run} --function=moved_add --set v3=0 --set v4=0 | FileCheck %s --check-prefix=MOVED --match-full-lines
 
-; FIRES: hide-carry 2
+; FIRES-DAG: hide-carry 1
+; FIRES-DAG: hide-shifted-result
 ; LATER: v0 = 2
 ; MOVED: v0 = 40
 
