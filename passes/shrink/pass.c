@@ -22,11 +22,11 @@ const struct pass shrink_instructions_pass = {
     .name = "gcn-shrink-instructions",
     .title = "GCN Shrink Instructions",
     .rules =
-        (struct rule *const[]){shrink_serialize_rules, shrink_vcc_rules, shrink_long_mask_rules,
-                               shrink_literal_rules, shrink_opcode_rules, shrink_scalar_rules,
-                               shrink_constant_rules, shrink_neighbour_rules, shrink_swap_rules,
-                               shrink_multiply_add_rules, shrink_vector_rules, shrink_image_rules,
-                               NULL},
+        (struct rule *const[]){shrink_repair_rules, shrink_serialize_rules, shrink_vcc_rules,
+                               shrink_long_mask_rules, shrink_literal_rules, shrink_opcode_rules,
+                               shrink_scalar_rules, shrink_constant_rules, shrink_neighbour_rules,
+                               shrink_swap_rules, shrink_multiply_add_rules, shrink_vector_rules,
+                               shrink_image_rules, NULL},
     .run = shrink_instructions,
     .optional = true,
 };

@@ -7,7 +7,7 @@
 extern struct rule shrink_scalar_rules[], shrink_vector_rules[], shrink_multiply_add_rules[],
     shrink_constant_rules[], shrink_literal_rules[], shrink_swap_rules[], shrink_image_rules[],
     shrink_neighbour_rules[], shrink_vcc_rules[], shrink_serialize_rules[],
-    shrink_long_mask_rules[], shrink_opcode_rules[];
+    shrink_long_mask_rules[], shrink_opcode_rules[], shrink_repair_rules[];
 
 /* These rules need a walk of their own. */
 void unhint_long_masks(struct function *fn);
