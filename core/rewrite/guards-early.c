@@ -111,7 +111,7 @@ static bool repeats_term(const struct proposal *edit, const struct operands *ins
 }
 
 /* Where a condition is `exec & m`, it has its pseudo read m, and leaves m's kill flag where it was.
- * That is right only if the AND then goes. */
+ * With a second reader, the AND stays and kills m too early. */
 static bool shares_masked_condition(const struct proposal *edit, const struct operands *instr) {
   if (instr->opcode != SI_IF && instr->opcode != SI_IF_BREAK)
     return false;
