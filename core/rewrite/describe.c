@@ -394,6 +394,14 @@ void replace_uses(struct edit *edit, unsigned reg, unsigned with) {
   adjust(edit, (struct adjustment){REPLACE_USES, reg, with, NULL});
 }
 
+bool hide_behind_copy(struct edit *edit, unsigned reg) {
+  MIRInstrRef def = MIRGetUniqueDef(edit->fn->ref, reg);
+  MIROperand hidden = new_register(edit->fn, MIRGetRegisterClass(edit->fn->ref, reg));
+  return set_operand(edit, def, MIRGetRegister(def, 0) != reg, hidden) &&
+         insert_after(edit, def,
+                      &(struct instr){.opcode = COPY, .dst = reg_operand(reg), .src = {hidden}});
+}
+
 void set_class(struct edit *edit, unsigned reg, int reg_class) {
   adjust(edit, (struct adjustment){SET_CLASS, reg, reg_class, NULL});
 }

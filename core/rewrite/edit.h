@@ -95,6 +95,9 @@ void expand_pseudo(struct edit *edit, MIRInstrRef ref);
 /* Has every reader of `reg` read `with`, also a virtual one. The edit must erase the def of `reg`.
  */
 void replace_uses(struct edit *edit, unsigned reg, unsigned with);
+/* Has the def of `reg` write a new register, and `reg` be a copy of that. Stock passes that match a
+ * def with its readers then find nothing. */
+bool hide_behind_copy(struct edit *edit, unsigned reg);
 void set_class(struct edit *edit, unsigned reg, int reg_class);
 /* Asks the allocator to try `hint` first for `reg`, or with 0 nothing. */
 void set_hint(struct edit *edit, unsigned reg, unsigned hint);

@@ -1,21 +1,12 @@
 /* Hiding from si-peephole-sdwa, which runs next, the shapes that it gets wrong.
  *
- *   v_ashrrev_i32 t, 24, x        v_ashrrev_i32 t, 24, x
- *   v_mul_f32 d, t, y        ->   u = COPY t
- *                                 v_mul_f32 d, u, y
+ *   v_ashrrev_i32 t, 24, x        v_ashrrev_i32 u, 24, x
+ *   v_mul_f32 d, t, y        ->   t = COPY u
+ *                                 v_mul_f32 d, t, y
  *
  * That pass does not look through a copy, and later ones remove it. Selection leaves such shapes
  * too, but rarely; many of our rules can make them, so they are looked for once, at the end. */
 #include "passes/combine/combine.h"
-
-static bool read_through_copy(struct edit *edit, MIRInstrRef def, MIROperand result, MIRUse use) {
-  MIROperand copy = new_register(edit->fn, MIRGetRegisterClass(edit->fn->ref, result.reg));
-  MIROperand source = as_source(MIRGetOperand(use.instr, use.index));
-  insert_after(edit, def,
-               &(struct instr){.opcode = COPY, .dst = copy, .src = {reg_operand(result.reg)}});
-  source.reg = copy.reg;
-  return set_operand(edit, use.instr, use.index, source);
-}
 
 /* The pass moves a carry to VCC if its only reader has a carry-out too. It takes that reader for
  * one in the same block, of a carry-in. */
@@ -27,7 +18,7 @@ static bool hide_carry(struct edit *edit, struct instr *add) {
   return carry_in >= 0 &&
          ((int)use.index != carry_in ||
           MIRGetInstrBlock(use.instr) != MIRGetInstrBlock(add->ref)) &&
-         read_through_copy(edit, add->ref, add->sdst, use);
+         hide_behind_copy(edit, add->sdst.reg);
 }
 
 /* A select, or a link of a carry chain. Its SDWA form names VCC. */
@@ -73,10 +64,9 @@ static bool hide_selection(struct edit *edit, struct instr *in) {
   unsigned count = 0;
   const MIRUse *uses =
       selects_part(edit->fn, &selection) ? uses_of(edit->fn, in->dst.reg, &count) : NULL;
-  /* One copy is enough, as the pass takes a selection into all its readers or into none. */
   for (unsigned i = 0; i < count; i++)
     if (misreads(edit->fn, &selection, uses[i]))
-      return read_through_copy(edit, in->ref, in->dst, uses[i]);
+      return hide_behind_copy(edit, in->dst.reg);
   return false;
 }
 
@@ -94,8 +84,7 @@ static bool hide_shifted_result(struct edit *edit, struct instr *in) {
   MIRInstrRef user = only_use(fn, in->dst.reg).instr;
   return (is_sgpr(fn, shift.arg[0]) || places_part(fn, &source) ||
           (has_mask(MIRGetOpcode(def)) && sdwa_operation(fn, user).first == OP_OR)) &&
-         read_through_copy(edit, def, shift.arg[0],
-                           (MIRUse){in->ref, index_of_role(in->opcode, ROLE_SRC1)});
+         hide_behind_copy(edit, shift.arg[0].reg);
 }
 
 #define ADDS OPCODES(V_ADD_CO_U32_e64, V_SUB_CO_U32_e64)

@@ -5,9 +5,9 @@
  *   exit:  v_addc_u32 d, 0, z, c       ->     exit:  v_add_co_u32 unused, e, x, y
  *                                                    v_addc_u32 d, 0, z, e
  *
- *   s_and_b32 a, exec, m                      s_and_b32 a, exec, m
- *   s_and_b32 d, a, m                  ->     b = COPY a
- *                                             s_and_b32 d, b, m */
+ *   s_and_b32 a, exec, m                      s_and_b32 b, exec, m
+ *   s_and_b32 d, a, m                  ->     a = COPY b
+ *                                             s_and_b32 d, a, m */
 #include "core/analysis/lanes.h"
 #include "passes/shrink/shrink.h"
 
@@ -113,12 +113,7 @@ static bool may_be_misread(struct function *fn, MIRInstrRef ref) {
 }
 
 static bool hide_mask(struct edit *edit, struct instr *in) {
-  unsigned index = misread_mask(edit->fn, in->ref);
-  MIROperand mask = as_source(MIRGetOperand(in->ref, index));
-  MIROperand copy = new_register(edit->fn, class_of(edit->fn, mask));
-  insert_after(edit, def_of(edit->fn, mask),
-               &(struct instr){.opcode = COPY, .dst = copy, .src = {mask}});
-  return set_operand(edit, in->ref, index, copy);
+  return hide_behind_copy(edit, MIRGetRegister(in->ref, misread_mask(edit->fn, in->ref)));
 }
 
 static bool is_ssa(const struct function *fn) {
