@@ -1,7 +1,8 @@
-/* gcn-repair-hazards: what gfx942 and gfx950 need, and only versions of LLVM after 22 provide.
+/* gcn-repair-hazards: the waits and no-ops that LLVM 22 leaves out.
  *
  * Any change of the code or of its registers can bring these hazards about, so the pass runs behind
  * LLVM's own. docs/passes/waits.md gives the sources. */
+#include "core/analysis/waits.h"
 #include "core/rewrite/edit.h"
 #include "passes/passes.h"
 
@@ -105,6 +106,39 @@ static bool move_shift_amount(struct edit *edit, struct instr *in) {
   return replace(edit, in);
 }
 
+/* ---- VCC from both units, on gfx120x ---- */
+
+static struct rule vcc_rules[] = {
+    {"wait-for-merged-vcc", "A scalar write of VCC is awaited before its value leaves the block",
+     .group = REQUIRED},
+    END_OF_RULES};
+
+/* The scalar instruction whose VCC leaves the block, or NULL. */
+static MIRInstrRef last_scalar_write(MIRBlockRef block) {
+  MIRInstrRef ref = listed_live_out(block, units_of_register(VCC)) ? MIRGetLastInstr(block) : NULL;
+  while (ref && !writes(ref, reg_operand(VCC)))
+    ref = MIRGetPreviousInstr(ref);
+  return ref && has_trait(MIRGetOpcode(ref), IS_SALU) ? ref : NULL;
+}
+
+/* bb.1: v_cmp_eq_u32 vcc_lo, 0, v5
+ * bb.2: s_or_b32 vcc_lo, s0, s1          ->   s_wait_alu depctr_sa_sdst(0) behind it
+ * bb.3: s_and_saveexec_b32 s0, vcc_lo
+ * A scalar read ends the hazard of a vector write. Where paths have joined, LLVM has it end both.
+ */
+static void wait_for_merged_vcc(struct function *fn) {
+  enum { SCALAR_WRITES = 0xfffe };
+  FOR_EACH_BLOCK(block, fn) {
+    MIRInstrRef write = last_scalar_write(block);
+    if (!write)
+      continue;
+    struct edit *edit = begin_edit(fn, vcc_rules, write);
+    insert_after(edit, write,
+                 &(struct instr){.opcode = S_WAITCNT_DEPCTR, .src = {imm_operand(SCALAR_WRITES)}});
+    commit(edit);
+  }
+}
+
 static struct rule rules[] = {
     {"nop-behind-store", "A wide buffer store gets the slot that it needs to read its data",
      REQUIRED, .traits = IS_BUFFER, .propose = nop_behind_store},
@@ -118,8 +152,10 @@ static struct rule rules[] = {
 static void repair_hazards(struct function *fn) {
   if (has_feature(fn, FEATURE_gfx940_insts))
     apply_rules(fn);
+  if (waits_for_pairs(fn))
+    wait_for_merged_vcc(fn);
 }
 
 const struct pass repair_hazards_pass = {"gcn-repair-hazards", "GCN repair hazards",
-                                         (struct rule *const[]){rules, NULL},
+                                         (struct rule *const[]){rules, vcc_rules, NULL},
                                          .run = repair_hazards};
