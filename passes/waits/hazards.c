@@ -127,7 +127,7 @@ static MIRInstrRef last_scalar_write(MIRBlockRef block) {
  * A scalar read ends the hazard of a vector write. Where paths have joined, LLVM has it end both.
  */
 static void wait_for_merged_vcc(struct function *fn) {
-  enum { SCALAR_WRITES = 0xfffe };
+  enum { SCALAR_WRITES = 0xff9e };
   FOR_EACH_BLOCK(block, fn) {
     MIRInstrRef write = last_scalar_write(block);
     if (!write)
