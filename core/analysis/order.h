@@ -58,6 +58,7 @@ struct order {
   struct reg_set *entering; /* the same at the start of the block that was traced last */
   struct line **writers;    /* by dword */
   unsigned count, epoch;
+  unsigned old_values; /* that overlap-loads has tried to rename */
   int longest_gap;
 };
 

@@ -106,12 +106,20 @@ static bool rename_old_value(struct order *order, struct rising *rising, const s
   return true;
 }
 
+/* Such an edit spans a long stretch, and a load may need several. To save compile time, a function
+ * gets only so many. */
+static bool take_allowance(struct order *order) {
+  enum { FREE_VALUES = 16, INSTRUCTIONS_PER_VALUE = 64 };
+  return order->old_values++ <
+         FREE_VALUES + survey_of(order->fn)->instr_count / INSTRUCTIONS_PER_VALUE;
+}
+
 static bool free_result(struct order *order, struct rising *rising, struct line *line) {
   enum { MAX_OLD_VALUES = 4 };
   MIROperand result = MIRGetOperand(line->ref, 0);
   for (unsigned n = 0; !rename_own_result(order, rising, line); n++)
     if (n == MAX_OLD_VALUES || highest_place(line, rising->stall, result.reg) != rising->stall ||
-        !rename_old_value(order, rising, line, result))
+        !take_allowance(order) || !rename_old_value(order, rising, line, result))
       return false;
   return true;
 }
