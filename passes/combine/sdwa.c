@@ -39,11 +39,25 @@ static bool loses_sign(const struct operation *selection, enum value_type type) 
   return type != TYPE_I16 && (is_narrow || type != TYPE_I32);
 }
 
+/* LLVM types the exponent of v_ldexp_f16 as a float, but gives it an integer's modifiers. */
+static enum value_type type_in_sdwa(unsigned opcode, unsigned index) {
+  const struct slot *slot = slot_at(opcode, index);
+  return opcode == V_LDEXP_F16_e64 && slot->role == ROLE_SRC1 ? TYPE_I16 : slot->type;
+}
+
 /* The pass forgets that VCC is on the constant bus, and that an SGPR goes on changing in a loop
  * that some lanes have left. */
 static bool moves_sgpr_badly(struct function *fn, MIROperand source, MIRInstrRef reader) {
   return is_sgpr(fn, source) && ((fn->generation < GFX10 && has_mask(MIRGetOpcode(reader))) ||
                                  changes_in_divergent_loop(fn, source, reader));
+}
+
+/* The pass cannot merge these two selections, and knows it. */
+static bool is_half_of_byte(const struct function *fn, const struct operation *outer,
+                            const struct operation *inner) {
+  return is_plain(outer, OP_AND) && inner->first == OP_SIGNED_FIELD &&
+         holds(fn, inner->arg[2], 8) &&
+         (holds(fn, outer->arg[0], 0xffff) || holds(fn, outer->arg[1], 0xffff));
 }
 
 /* Where one selection reads another, it takes byte 1 of byte 1 for byte 1, and mixes up their
@@ -54,8 +68,9 @@ static bool misreads(struct function *fn, const struct operation *selection, MIR
     return false;
   struct operation reader = sdwa_operation(fn, use.instr);
   MIROperand source = selection->arg[is_present(constant_in(fn, selection->arg[0]))];
-  return has_trait(opcode, IS_SDWA) || selects_part(fn, &reader) ||
-         loses_sign(selection, slot_at(opcode, use.index)->type) ||
+  return has_trait(opcode, IS_SDWA) ||
+         (selects_part(fn, &reader) && !is_half_of_byte(fn, &reader, selection)) ||
+         loses_sign(selection, type_in_sdwa(opcode, use.index)) ||
          moves_sgpr_badly(fn, source, use.instr);
 }
 
@@ -72,8 +87,20 @@ static bool hide_selection(struct edit *edit, struct instr *in) {
 
 /* ---- A result's byte or half ---- */
 
+/* Whether `user` is an OR of two results that SDWA may each put into a part of a register. */
+static bool joins_parts(const struct function *fn, MIRInstrRef user) {
+  struct operation join = sdwa_operation(fn, user);
+  for (unsigned n = 0; n < 2; n++) {
+    MIRInstrRef def = join.first == OP_OR ? def_of(fn, join.arg[n]) : NULL;
+    if (!def || (!has_trait(MIRGetOpcode(def), IS_SDWA) && sdwa_operation(fn, def).first != OP_SHL))
+      return false;
+  }
+  return true;
+}
+
 /* The pass takes a shift into whatever VALU instruction makes its source, be that a mask or another
- * such shift. If an OR reads the shift, it may move that instruction there, whatever VCC holds. */
+ * such shift. If an OR joins the shift with another part, it may move that instruction there,
+ * whatever VCC holds. */
 static bool hide_shifted_result(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct operation shift = sdwa_operation(fn, in->ref);
@@ -83,7 +110,7 @@ static bool hide_shifted_result(struct edit *edit, struct instr *in) {
   struct operation source = sdwa_operation(fn, def);
   MIRInstrRef user = only_use(fn, in->dst.reg).instr;
   return (is_sgpr(fn, shift.arg[0]) || places_part(fn, &source) ||
-          (has_mask(MIRGetOpcode(def)) && sdwa_operation(fn, user).first == OP_OR)) &&
+          (has_mask(MIRGetOpcode(def)) && joins_parts(fn, user))) &&
          hide_behind_copy(edit, shift.arg[0].reg);
 }
 
