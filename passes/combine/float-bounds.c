@@ -1,5 +1,6 @@
 /* Minima and maxima of f32. The ISA manuals define each instruction with three operands by those
  * with two, so every input gives the same bits in every mode. */
+#include "core/isa/dual-issue.h"
 #include "passes/combine/combine.h"
 
 #include <string.h>
@@ -28,6 +29,16 @@ static bool fuse(struct edit *edit, unsigned opcode, const struct instr *inner,
   return build_instr(edit, outer->ref, &fused) && retire(edit, outer->ref);
 }
 
+/* Two minima or maxima that feed a third can issue as a VOPD pair, so fusing one saves no slot. In
+ * a loop, gcn-dual-issue renames registers to find the other a new partner. */
+static bool has_paired_sources(struct function *fn, const struct instr *outer) {
+  struct instr inner;
+  for (unsigned n = 0; n < 2; n++)
+    if (!has_dual_issue(fn) || !read_inner(fn, outer, n, &inner) || has_modifiers(&inner))
+      return false;
+  return !loop_of(fn, outer->ref);
+}
+
 /* v_max_f32 t, x, x
  * v_max_f32 d, t, y    ->    v_max3_f32 d, x, x, y
  * Selection quiets a NaN like this, and does not count that as a maximum. */
@@ -35,6 +46,8 @@ static bool fuse_min_max(struct edit *edit, struct instr *in) {
   static const uint16_t opcodes[2][2] = {{V_MIN3_F32_e64, V_MINMAX_F32_e64},
                                          {V_MAXMIN_F32_e64, V_MAX3_F32_e64}};
   struct instr inner;
+  if (has_paired_sources(edit->fn, in))
+    return false;
   for (unsigned n = 0; n < 2; n++) {
     if (!read_inner(edit->fn, in, n, &inner))
       continue;
