@@ -202,6 +202,12 @@ static bool permute_bytes(struct trace *trace, unsigned low) {
   struct operation guess = {OP_PERMUTE, .arg = {first, second, imm32(selector)}};
   if (!explains(trace, guess) || !has_registers_to_spare(trace->fn))
     return false;
+  /* Where known zeros do the masking, a shift and an OR need no selector. */
+  unsigned high = 31 - __builtin_clz(~positions_of(&trace->bits, BIT_ZERO));
+  struct operation join = {OP_SHL, OP_OR, VECTOR,
+                           .arg = {first, imm_operand(-shift_at(trace, high) & 31), second}};
+  if (opcode_for(trace->fn, &join) != NO_OPCODE && explains(trace, join))
+    guess = join;
   struct edit *edit = begin(trace, PERMUTE_BYTES);
   return compute_instead(edit, trace->root, guess) && commit(edit);
 }
