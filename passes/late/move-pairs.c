@@ -7,6 +7,7 @@
  *   v_mov_b32 v5, v8
  *
  * and likewise v_mov_b64, on the chips that have it. */
+#include "core/analysis/cfg.h"
 #include "core/analysis/known-values.h"
 #include "core/analysis/waits.h"
 #include "passes/late/late.h"
@@ -94,6 +95,14 @@ static bool needs_no_op(const struct function *fn, MIRInstrRef before, MIRInstrR
           reads(after, result));
 }
 
+/* Whether an s_delay_alu would take the place of `move`, between a scalar result and its reader. */
+static bool spares_delay(const struct function *fn, MIRInstrRef move) {
+  MIRInstrRef before = MIRGetPreviousInstr(move), after = MIRGetNextInstr(move);
+  return fn->generation >= GFX11 && before && after && has_trait(MIRGetOpcode(before), IS_SALU) &&
+         MIRGetNumOperands(before) && MIRGetOperand(before, 0).def &&
+         reads(after, MIRGetOperand(before, 0));
+}
+
 static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   struct function *fn = edit->fn;
   MIRInstrRef first = in->ref, second = find_partner(first);
@@ -106,6 +115,10 @@ static bool join_moves(struct edit *edit, struct instr *in, bool is_packed) {
   if (is_packed ? follows_mfma(first) : !is_present(source))
     return false;
   bool rises = MIRGetNextInstr(first) == second || can_rise(fn, first, second, &moves[!is_high]);
+  /* A 64-bit literal makes the one move as long as the two. */
+  if (is_imm(source) && !fits_signed(source.imm, 32) && is_literal(fn, source, TYPE_I64) &&
+      spares_delay(fn, rises ? second : first) && !loop_of(fn, first))
+    return false;
   in->ref = rises ? first : second;
   become(in, is_vgpr(fn, in->dst) ? V_MOV_B64_e32 : S_MOV_B64, source, NO_OPERAND);
   in->dst = joined(fn, reg_operand(moves[0].reg), reg_operand(moves[1].reg));
