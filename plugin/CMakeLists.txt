@@ -36,6 +36,10 @@ if(GCN_LTO)
   set(limits max-inline-insns-auto=300 max-inline-insns-single=600 inline-unit-growth=900
     large-function-growth=400 large-stack-frame-growth=4000)
   list(TRANSFORM limits PREPEND --param=)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC would clear structures of 100 to 400 bytes with `rep stos`, which is slow to start.
+    list(APPEND limits -mstringop-strategy=libcall -mtune=skylake)
+  endif()
   target_compile_options(gcnpasses PRIVATE -fno-plt "$<$<C_COMPILER_ID:GNU>:${limits}>")
   target_link_options(gcnpasses PRIVATE "$<$<C_COMPILER_ID:GNU>:${limits}>")
 endif()

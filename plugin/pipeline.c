@@ -9,7 +9,12 @@
 
 /* ---- Registering ---- */
 
-static bool run(const void *pass, MIRFunctionRef function) {
+/* What one instance of a pass keeps from one function to the next. */
+struct instance {
+  struct rule_index *added_rules, *own_rules;
+};
+
+static bool run(const void *pass, void **state, MIRFunctionRef function) {
   settle_options();
   if (MIRGetNumOpcodes(function) != OPCODE_COUNT ||
       MIRGetNumRegisters(function) != REGISTER_COUNT) {
@@ -20,12 +25,20 @@ static bool run(const void *pass, MIRFunctionRef function) {
   const struct placement *place = placements;
   while (place->pass != pass)
     place++;
-  bool changed = place->additions && run_pass(place->additions, function);
-  return run_pass(pass, function) || changed;
+  struct instance *instance = *state = *state ? *state : calloc(1, sizeof *instance);
+  if (!instance)
+    abort();
+  bool changed = place->additions && run_pass(place->additions, function, &instance->added_rules);
+  return run_pass(pass, function, &instance->own_rules) || changed;
 }
 
-static void finish(const void *pass) {
-  (void)pass;
+static void finish(void *state) {
+  struct instance *instance = state;
+  if (instance) {
+    free(instance->added_rules);
+    free(instance->own_rules);
+  }
+  free(instance);
   report_stats();
 }
 

@@ -36,6 +36,7 @@ size_t RegistrationCount;
 
 class CPass : public MachineFunctionPass {
   const MIRPass &Pass;
+  void *State = nullptr;
 
 public:
   explicit CPass(Registration &R) : MachineFunctionPass(R.ID), Pass(R.Pass) {}
@@ -55,11 +56,12 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    return !(Pass.optional && skipFunction(MF.getFunction())) && Pass.run(Pass.data, wrap(&MF));
+    return !(Pass.optional && skipFunction(MF.getFunction())) &&
+           Pass.run(Pass.data, &State, wrap(&MF));
   }
 
   bool doFinalization(Module &) override {
-    Pass.finish(Pass.data);
+    Pass.finish(std::exchange(State, nullptr));
     return false;
   }
 };

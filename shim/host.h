@@ -12,8 +12,9 @@ typedef struct {
   const char *name, *title;
   bool optional; /* skipped under optnone, -opt-bisect-limit and -opt-disable */
   bool preserves_cfg;
-  bool (*run)(const void *Data, MIRFunctionRef F); /* returns whether F changed */
-  void (*finish)(const void *Data);                /* called after a module's last function */
+  /* Returns whether F changed. `*State` is NULL at a module's first function, and is the pass's. */
+  bool (*run)(const void *Data, void **State, MIRFunctionRef F);
+  void (*finish)(void *State); /* called after the module's last function */
   const void *data;
 } MIRPass;
 

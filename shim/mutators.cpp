@@ -72,17 +72,22 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Op) {
     MO.setIsRenamable(Op.renamable);
 }
 
-void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
-                 unsigned First, uint64_t Kept) {
+void MIRDropOperands(MIRInstrRef I, unsigned Opcode, uint64_t Kept) {
   MachineInstr &MI = *unwrap(I);
-  MachineFunction &MF = *MI.getMF();
-  SmallVector<MachineOperand, 16> New;
-  for (unsigned Index = First; Index < Count; ++Index)
-    New.push_back(toLLVM(Operands[Index]));
   for (unsigned Index = MI.getNumOperands(); Index-- > 0;)
     if (Index >= 64 || !(Kept >> Index & 1))
       MI.removeOperand(Index);
-  MI.setDesc(MF.getSubtarget().getInstrInfo()->get(Opcode));
+  MI.setDesc(MI.getParent()->getParent()->getSubtarget().getInstrInfo()->get(Opcode));
+}
+
+void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
+                 unsigned First, uint64_t Kept) {
+  MachineInstr &MI = *unwrap(I);
+  MachineFunction &MF = *MI.getParent()->getParent();
+  SmallVector<MachineOperand, 16> New;
+  for (unsigned Index = First; Index < Count; ++Index)
+    New.push_back(toLLVM(Operands[Index]));
+  MIRDropOperands(I, Opcode, Kept);
   for (const MachineOperand &MO : New)
     MI.addOperand(MF, MO);
   for (unsigned Index = First; Index < Count; ++Index)

@@ -19,6 +19,8 @@ void MIRSetOperand(MIRInstrRef I, unsigned Index, MIROperand Operand);
  * serve, in order, as the operands before First. */
 void MIRSetInstr(MIRInstrRef I, unsigned Opcode, const MIROperand *Operands, unsigned Count,
                  unsigned First, uint64_t Kept);
+/* The same, where only old operands remain. */
+void MIRDropOperands(MIRInstrRef I, unsigned Opcode, uint64_t Kept);
 /* Inserts an instruction without operands before Before, or at the end of B if that is NULL. It
  * takes the source location of Origin, and if asked its flags and memory operands. */
 MIRInstrRef MIRCreateInstr(MIRBlockRef B, MIRInstrRef Before, unsigned Opcode, MIRInstrRef Origin,

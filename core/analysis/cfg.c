@@ -24,7 +24,7 @@ static void order_blocks(struct function *fn, struct cfg *cfg) {
     *at(cfg, block) = (struct block){.ref = block, .index = ++total};
   }
   /* The path of the search grows up from the start, and the finished blocks down from the end. */
-  struct block **list = NEW(fn, struct block *, total);
+  struct block **list = raw_memory(fn, total * sizeof(struct block *));
   for (struct block *next = total ? at(cfg, MIRGetFirstBlock(fn->ref)) : NULL; next || depth;) {
     if (next) {
       next->index = 0;
@@ -179,7 +179,7 @@ const struct cfg *cfg_of(struct function *fn) {
   if (fn->cfg)
     return fn->cfg;
   struct cfg *cfg = fn->cfg = NEW(fn, struct cfg, 1);
-  cfg->blocks = NEW(fn, struct block, MIRGetNumBlockIDs(fn->ref));
+  cfg->blocks = raw_memory(fn, MIRGetNumBlockIDs(fn->ref) * sizeof *cfg->blocks);
   order_blocks(fn, cfg);
   if (cfg->count)
     find_dominators(cfg, find_loops(fn, cfg));

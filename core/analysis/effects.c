@@ -51,10 +51,6 @@ static unsigned effect_at(MIRInstrRef ref, unsigned index, unsigned reg) {
              : effect_of_use(MIRGetOpcode(ref), MIRIsUndef(ref, index));
 }
 
-static bool is_physical_number(unsigned reg) {
-  return reg - 1 < MIR_VIRTUAL_REGISTER - 1;
-}
-
 struct touch touch_at(MIRInstrRef ref, unsigned index) {
   unsigned reg = MIRGetRegister(ref, index);
   if (!is_physical_number(reg))
@@ -208,12 +204,13 @@ bool fixes_order(unsigned opcode) {
  * gives none to some waits, such as that for loads into LDS, which have no other purpose. */
 static bool has_side_effects(unsigned opcode) {
   const struct layout *layout = layout_of(opcode);
+  bool has_result = layout->roles & (1u << ROLE_DST | 1u << ROLE_SDST);
+  if (!has_trait(opcode, HAS_SIDE_EFFECTS))
+    return !has_result && !layout->implicit_defs[0] && has_trait(opcode, IS_SALU | IS_VALU) &&
+           !accesses_memory(opcode);
   bool saves_exec = layout->size == 4 && layout->implicit_defs[0] == EXEC &&
                     has_trait(opcode, WRITES_SCC) && (layout->roles >> ROLE_DST & 1);
-  bool has_no_result = !layout->implicit_defs[0] && has_trait(opcode, IS_SALU | IS_VALU) &&
-                       !(layout->slot_count && slot_at(opcode, 0)->is_def) &&
-                       !accesses_memory(opcode);
-  return has_trait(opcode, HAS_SIDE_EFFECTS) ? !saves_exec : has_no_result;
+  return !saves_exec;
 }
 
 bool is_barrier(unsigned opcode) {
@@ -289,10 +286,14 @@ const struct survey *survey_of(struct function *fn) {
   if (fn->survey)
     return fn->survey;
   struct survey *survey = fn->survey = NEW(fn, struct survey, 1);
+  uint16_t seen[64] = {0}; /* opcodes that have nothing more to tell, as PHI, which is 0, has not */
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
+      unsigned opcode = MIRGetOpcode(ref);
+      if (seen[opcode % 64] != opcode || MIRIsBundled(ref))
+        survey_instr(survey, ref);
+      seen[opcode % 64] = opcode;
       survey->instr_count++;
-      survey_instr(survey, ref);
       if (MIRGetNextDebugInstr(ref))
         survey->has_debug_values = true;
     }

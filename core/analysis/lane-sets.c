@@ -32,7 +32,7 @@ struct lane_sets {
   unsigned pair_count, first_set; /* lower sets are from earlier traces */
   unsigned trace_count;
   bool is_current;
-  struct block_masks *blocks; /* by LLVM's number */
+  struct block_masks **blocks; /* by LLVM's number; NULL for one that no trace reaches */
   /* By one instruction. Only EXEC and the SGPRs are cleared between two. */
   struct reg_set read, written;
 };
@@ -167,6 +167,7 @@ static unsigned mask_register(const struct function *fn, MIRInstrRef ref, unsign
 static struct mask_def read_mask_def(const struct function *fn, const struct masks *masks,
                                      MIRInstrRef ref) {
   struct mask_def def = {.ref = ref, .active = masks->exec};
+  def.operation = has_trait(MIRGetOpcode(ref), IS_SALU) ? MASK_MOVE : MASK_OTHER;
   while (def.operation < MASK_OTHER && mask_opcode(fn, def.operation) != MIRGetOpcode(ref))
     def.operation++;
   if (MIRGetOpcode(ref) == COPY && is_sgpr(fn, MIRGetOperand(ref, 0)) &&
@@ -253,7 +254,7 @@ __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
 /* ---- Blocks ---- */
 
 static struct block_masks *masks_of(const struct function *fn, MIRBlockRef block) {
-  return &fn->lane_sets->blocks[MIRGetBlockNumber(block)];
+  return fn->lane_sets->blocks[MIRGetBlockNumber(block)];
 }
 
 static void merge(struct function *fn, struct masks *masks, const struct masks *other) {
@@ -298,7 +299,8 @@ static bool check_guess(struct function *fn, const struct block *header) {
   for (unsigned i = entering ? MIRGetNumPredecessors(header->ref) : 0; i-- > 0;) {
     if (visited_predecessor(fn, header, i))
       continue;
-    unsigned lanes = masks_of(fn, MIRGetPredecessor(header->ref, i))->at_end.exec;
+    const struct block_masks *from = masks_of(fn, MIRGetPredecessor(header->ref, i));
+    unsigned lanes = from ? from->at_end.exec : UNKNOWN_LANES;
     enum guess needed = lanes == entering                   ? SAME_LANES
                         : lanes_within(fn, lanes, entering) ? FEWER_LANES
                                                             : ANY_LANES;
@@ -364,6 +366,9 @@ static bool trace_blocks(struct function *fn, unsigned count, unsigned round) {
 static void trace_lanes(struct function *fn) {
   const struct cfg *cfg = cfg_of(fn);
   unsigned count = survey_of(fn)->hides_effects ? 0 : cfg->count;
+  for (unsigned i = 0; i < count && !masks_of(fn, cfg->order[i]->ref); i++)
+    fn->lane_sets->blocks[MIRGetBlockNumber(cfg->order[i]->ref)] =
+        raw_memory(fn, sizeof(struct block_masks));
   for (unsigned round = 1; !trace_blocks(fn, count, round);)
     round++;
   for (unsigned i = 0; i < count; i++)
@@ -377,13 +382,13 @@ static const struct block_masks *traced(struct function *fn, MIRBlockRef block) 
   static const struct block_masks unknown;
   if (!fn->lane_sets) {
     fn->lane_sets = NEW(fn, struct lane_sets, 1);
-    fn->lane_sets->blocks = NEW(fn, struct block_masks, MIRGetNumBlockIDs(fn->ref));
+    fn->lane_sets->blocks = NEW(fn, struct block_masks *, MIRGetNumBlockIDs(fn->ref));
   }
   if (!fn->lane_sets->is_current && fn->lane_sets->trace_count++ <= MAX_RETRACES) {
     trace_lanes(fn);
     fn->lane_sets->is_current = true;
   }
-  return fn->lane_sets->is_current ? masks_of(fn, block) : &unknown;
+  return fn->lane_sets->is_current && masks_of(fn, block) ? masks_of(fn, block) : &unknown;
 }
 
 unsigned lanes_at_start(struct function *fn, MIRBlockRef block) {

@@ -1,5 +1,6 @@
 /* A question looks ahead to the next instruction that answers it. In a long block that is at most
- * SPACING instructions away, since every so often an instruction gets a note of what is live. */
+ * SPACING instructions away, since every so often an instruction gets a note of what is live. Many
+ * passes ask only a few questions, so the first ones search on instead, and solve nothing. */
 #include "core/analysis/liveness.h"
 #include "core/analysis/memory.h"
 
@@ -17,6 +18,9 @@ struct block_liveness {
   struct reg_set in;
   struct noted_set *notes;
   bool is_summarized, is_edited, has_notes, is_settled;
+  struct reg_units passing; /* the last that note_live_up_to() has taken to the end */
+  unsigned search;          /* the last that came here, and the units that it looked for */
+  uint64_t searched;
 };
 
 struct liveness {
@@ -24,6 +28,8 @@ struct liveness {
   struct reg_set callee_saved, unsaved;
   struct reg_set spreading; /* all that one block may make live in another */
   bool is_solved;
+  unsigned search_count;
+  int allowance; /* the instructions that searches may yet pass */
 };
 
 /* ---- Between blocks ---- */
@@ -51,7 +57,7 @@ bool is_always_live(struct function *fn, unsigned unit) {
 
 static void find_callee_saved(const struct function *fn, struct liveness *liveness) {
   for (const uint16_t *reg = MIRGetCalleeSavedRegisters(fn->ref); reg && *reg; reg++)
-    add_register(&liveness->callee_saved, *reg);
+    add_named(&liveness->callee_saved, *reg);
   liveness->unsaved = liveness->callee_saved;
   /* A block store names 32 VGPRs, but saves only those that a mask picks. */
   for (unsigned i = 0; i < MIRGetNumSavedRegisters(fn->ref); i++)
@@ -61,13 +67,20 @@ static void find_callee_saved(const struct function *fn, struct liveness *livene
   remove_registers(&liveness->spreading, &liveness->unsaved);
 }
 
-static void start_liveness(struct function *fn) {
-  unsigned count = MIRGetNumBlockIDs(fn->ref);
+static struct liveness *start_liveness(struct function *fn) {
+  enum { LEAST = 64, PER_BLOCK = 4, MOST = 4096 };
+  if (fn->liveness)
+    return fn->liveness;
+  unsigned count = MIRGetNumBlockIDs(fn->ref), allowance = LEAST + PER_BLOCK * count;
   fn->liveness = NEW(fn, struct liveness, 1);
+  fn->liveness->allowance = allowance < MOST ? (int)allowance : MOST;
   struct block_liveness *blocks = fn->liveness->blocks = raw_memory(fn, count * sizeof *blocks);
-  for (unsigned i = 0; i < count; i++)
+  for (unsigned i = 0; i < count; i++) {
     blocks[i].is_summarized = blocks[i].is_edited = false;
+    blocks[i].search = 0;
+  }
   find_callee_saved(fn, fn->liveness);
+  return fn->liveness;
 }
 
 static struct block_liveness *at(const struct function *fn, MIRBlockRef block) {
@@ -90,7 +103,7 @@ static void summarize(struct function *fn, MIRBlockRef block) {
     step_backward_writing(&summary->read, ref, &summary->written);
   for (unsigned i = fn->ignores_live_ins ? 0 : MIRGetNumLiveIns(block); i-- > 0;)
     if (MIRIsWholeLiveIn(block, i))
-      add_register(&summary->read, MIRGetLiveIn(block, i));
+      add_named(&summary->read, MIRGetLiveIn(block, i));
   if (!fn->is.tracks_liveness)
     memset(&summary->read, 0xff, sizeof summary->read);
   add_registers(&fn->liveness->spreading, &summary->read);
@@ -118,8 +131,7 @@ static bool let_through(struct block_liveness *block, const struct reg_set *behi
 }
 
 static void solve(struct function *fn) {
-  if (!fn->liveness)
-    start_liveness(fn);
+  start_liveness(fn);
   MIRBlockRef *layout = raw_memory(fn, MIRGetNumBlockIDs(fn->ref) * sizeof *layout);
   unsigned count = 0;
   FOR_EACH_BLOCK(block, fn) {
@@ -131,6 +143,7 @@ static void solve(struct function *fn) {
       summary->in.words[word] =
           (summary->in.words[word] & ~summary->written.words[word]) | summary->read.words[word];
     summary->notes = NULL;
+    summary->passing.count = 0;
     summary->has_notes = summary->is_settled = false;
   }
   struct words words = {0};
@@ -186,33 +199,80 @@ struct reg_set live_out(struct function *fn, MIRBlockRef block) {
 }
 
 const struct reg_set *written_in(struct function *fn, MIRBlockRef block) {
-  if (!fn->liveness)
-    start_liveness(fn);
+  start_liveness(fn);
   if (!at(fn, block)->is_summarized)
     summarize(fn, block);
   return &at(fn, block)->written;
 }
 
+static uint64_t listed_live_in(MIRBlockRef block, struct reg_units units, bool only_whole) {
+  uint64_t live = 0;
+  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
+    if (may_cover_physical(MIRGetLiveIn(block, i), units) &&
+        (!only_whole || MIRIsWholeLiveIn(block, i)))
+      live |= shared_units(units, units_of_register(MIRGetLiveIn(block, i)));
+  return live;
+}
+
 uint64_t listed_live_out(MIRBlockRef block, struct reg_units units) {
   uint64_t live = 0;
-  for (unsigned s = 0; s < MIRGetNumSuccessors(block); s++) {
-    MIRBlockRef next = MIRGetSuccessor(block, s);
-    for (unsigned i = MIRGetNumLiveIns(next); i-- > 0;)
-      live |= shared_units(units, units_of_register(MIRGetLiveIn(next, i)));
+  for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
+    live |= listed_live_in(MIRGetSuccessor(block, i), units, false);
+  return live;
+}
+
+/* ---- Searching, which gives what solving would unless it runs out of its allowance ---- */
+
+static uint64_t search_behind(struct function *fn, MIRBlockRef block, struct reg_units units,
+                              uint64_t open);
+
+/* The `open` units that are live into the block, less those that this search has sought there. */
+static uint64_t search_from(struct function *fn, MIRBlockRef block, struct reg_units units,
+                            uint64_t open) {
+  struct liveness *liveness = fn->liveness;
+  struct block_liveness *summary = at(fn, block);
+  uint64_t sought = summary->search == liveness->search_count ? summary->searched : 0;
+  summary->search = liveness->search_count;
+  summary->searched = sought | open;
+  open &= ~sought;
+  if (!open || --liveness->allowance < 0)
+    return 0;
+  uint64_t live = fn->ignores_live_ins ? 0 : open & listed_live_in(block, units, true);
+  open &= ~live;
+  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref && open; ref = MIRGetNextInstr(ref)) {
+    if (--liveness->allowance < 0)
+      return 0;
+    struct access access = access_by(ref, units);
+    live |= open & access.read;
+    open &= ~(access.read | access.written);
   }
+  return open ? live | search_behind(fn, block, units, open) : live;
+}
+
+static uint64_t search_behind(struct function *fn, MIRBlockRef block, struct reg_units units,
+                              uint64_t open) {
+  uint64_t live = open & units_in(live_for_caller(fn, block), units);
+  for (unsigned i = 0; i < MIRGetNumSuccessors(block) && live != open; i++)
+    live |= search_from(fn, MIRGetSuccessor(block, i), units, open & ~live);
   return live;
 }
 
 /* For SCC and VCC, which most questions are about, LLVM's lists are enough. */
-static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct reg_units units) {
+static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct reg_units units,
+                               uint64_t open) {
   if (is_flag(register_at(units.first)) && fn->is.tracks_liveness && !fn->ignores_live_ins)
-    return listed_live_out(block, units);
-  if (!fn->liveness)
-    start_liveness(fn);
+    return open & listed_live_out(block, units);
+  struct liveness *liveness = start_liveness(fn);
+  if (!is_solved(fn) && fn->is.tracks_liveness) {
+    liveness->search_count++;
+    uint64_t found = search_behind(fn, block, units, open);
+    if (liveness->allowance >= 0 || found == open)
+      return found;
+  }
   uint64_t live = units_in(live_for_caller(fn, block), units);
   for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;)
     live |= units_in(&liveness_of(fn, MIRGetSuccessor(block, i))->in, units);
-  return live;
+  return open & live;
 }
 
 /* ---- Within a block ---- */
@@ -252,7 +312,7 @@ uint64_t live_units(struct function *fn, MIRBlockRef block, MIRInstrRef ref,
     live |= is_always_live(fn, units.first + n) ? UINT64_C(3) << n & all_units(units) : 0;
   uint64_t open = all_units(units) & ~live;
   for (unsigned distance = 1; ref && open; ref = MIRGetNextInstr(ref), distance++) {
-    if (distance == 2 * SPACING)
+    if (distance >= 2 * SPACING && (is_solved(fn) || --start_liveness(fn)->allowance < 0))
       add_notes(fn, block);
     const struct reg_set *noted = noted_before(fn, ref);
     if (noted)
@@ -261,7 +321,7 @@ uint64_t live_units(struct function *fn, MIRBlockRef block, MIRInstrRef ref,
     live |= open & access.read;
     open &= ~(access.read | access.written);
   }
-  return open ? live | (open & live_units_out(fn, block, units)) : live;
+  return open ? live | live_units_out(fn, block, units, open) : live;
 }
 
 bool is_dead_before(struct function *fn, MIRInstrRef ref, unsigned reg) {
@@ -333,14 +393,27 @@ bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units
   return true;
 }
 
-bool note_live_through(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (!is_solved(fn) || units_in(&at(fn, block)->in, units) ||
-      units_in(&at(fn, block)->written, units))
-    return false;
-  add_units(&at(fn, block)->in, units, all_units(units));
-  for (struct noted_set *noted = at(fn, block)->notes; noted; noted = noted->next)
+bool is_dead_throughout(const struct function *fn, MIRBlockRef block, struct reg_units units) {
+  return is_solved(fn) && !units_in(&at(fn, block)->in, units) &&
+         !units_in(&at(fn, block)->written, units);
+}
+
+void note_live_up_to(struct function *fn, MIRBlockRef block, MIRInstrRef end,
+                     struct reg_units units) {
+  struct block_liveness *summary = at(fn, block);
+  const struct reg_set *last = NULL;
+  for (MIRInstrRef ref = summary->notes ? end : NULL; ref && !last; ref = MIRGetPreviousInstr(ref))
+    last = noted_before(fn, ref);
+  for (struct noted_set *noted = end && !last ? NULL : summary->notes; noted;
+       noted = &noted->live == last ? NULL : noted->next)
     add_units(&noted->live, units, all_units(units));
-  return true;
+  if (!end)
+    summary->passing = units;
+}
+
+bool was_passed_through(const struct function *fn, MIRBlockRef block, struct reg_units units) {
+  return is_solved(fn) && shared_units(units, at(fn, block)->passing) == all_units(units) &&
+         !units_in(&at(fn, block)->written, units);
 }
 
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units) {

@@ -46,8 +46,12 @@ void note_written(struct function *fn, MIRBlockRef block, struct reg_units units
 void note_edited(struct function *fn, MIRBlockRef block);
 /* Whether note_live_before() has anything to do in the block. */
 bool has_live_notes(const struct function *fn, MIRBlockRef block);
-/* If the units are known to be dead all through the block, and not written there, makes them live
- * all through it and returns true. */
-bool note_live_through(struct function *fn, MIRBlockRef block, struct reg_units units);
+/* Whether the units are known to be dead all through the block, and not written there. */
+bool is_dead_throughout(const struct function *fn, MIRBlockRef block, struct reg_units units);
+/* Makes such units live before each instruction up to `end`, or with NULL all through the block. */
+void note_live_up_to(struct function *fn, MIRBlockRef block, MIRInstrRef end,
+                     struct reg_units units);
+/* Whether the latter is known to have happened, with no write of them there since. */
+bool was_passed_through(const struct function *fn, MIRBlockRef block, struct reg_units units);
 
 #endif

@@ -52,19 +52,18 @@ void release_pass_memory(struct function *fn) {
 
 struct notes {
   size_t count, capacity;
-  struct note *table;
+  struct note **table;
 };
 
-static struct note *entry_for(const struct notes *notes, MIRInstrRef ref) {
+static struct note **entry_for(const struct notes *notes, MIRInstrRef ref) {
   size_t i = (uintptr_t)ref * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-  while (notes->table[i &= notes->capacity - 1].ref && notes->table[i].ref != ref)
+  while (notes->table[i &= notes->capacity - 1] && notes->table[i]->ref != ref)
     i++;
   return &notes->table[i];
 }
 
 struct note *find_note(const struct function *fn, MIRInstrRef ref) {
-  struct note *note = fn->notes ? entry_for(fn->notes, ref) : NULL;
-  return note && note->ref ? note : NULL;
+  return fn->notes ? *entry_for(fn->notes, ref) : NULL;
 }
 
 struct note *note_of_instr(struct function *fn, MIRInstrRef ref) {
@@ -72,13 +71,16 @@ struct note *note_of_instr(struct function *fn, MIRInstrRef ref) {
   if (2 * notes->count >= notes->capacity) {
     struct notes old = *notes;
     notes->capacity = old.capacity ? 4 * old.capacity : 64;
-    notes->table = NEW(fn, struct note, notes->capacity);
+    notes->table = NEW(fn, struct note *, notes->capacity);
     for (size_t i = 0; i < old.capacity; i++)
-      if (old.table[i].ref)
-        *entry_for(notes, old.table[i].ref) = old.table[i];
+      if (old.table[i])
+        *entry_for(notes, old.table[i]->ref) = old.table[i];
   }
-  struct note *note = entry_for(notes, ref);
-  notes->count += !note->ref;
-  note->ref = ref;
-  return note;
+  struct note **entry = entry_for(notes, ref);
+  if (!*entry) {
+    notes->count++;
+    *entry = NEW(fn, struct note, 1);
+    (*entry)->ref = ref;
+  }
+  return *entry;
 }

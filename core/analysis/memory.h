@@ -39,8 +39,7 @@ struct note {
   unsigned position; /* see cfg.c */
 };
 
-/* The result is good until the next call of note_of_instr(). find_note() adds none, and may give
- * NULL. */
+/* find_note() adds none, and may give NULL. */
 struct note *note_of_instr(struct function *fn, MIRInstrRef ref);
 struct note *find_note(const struct function *fn, MIRInstrRef ref);
 

@@ -123,8 +123,13 @@ static struct reg_units whole_dwords(struct reg_units units) {
                                                       : units;
 }
 
-static struct line **writers_of(const struct trace *trace, struct reg_units units) {
-  return &trace->order->writers[units.first / 2];
+/* The last line of the trace so far that writes dword `n` of the units, or NULL. */
+static struct line *writer_of(const struct trace *trace, struct reg_units units, unsigned n) {
+  const struct order *order = trace->order;
+  unsigned dword = units.first / 2 + n;
+  return order->has_writer[dword] && order->writers[dword]->number >= trace->first
+             ? order->writers[dword]
+             : NULL;
 }
 
 /* Returns whether the line has to wait itself. */
@@ -138,8 +143,8 @@ static bool follow_touch(struct trace *trace, struct line *line, struct touch to
   }
   const struct line *seen = NULL;
   for (unsigned n = 0; 2 * n < units.count; n++) {
-    struct line *writer = writers_of(trace, units)[n];
-    if (!writer || writer == line || writer->number < trace->first) {
+    struct line *writer = writer_of(trace, units, n);
+    if (!writer || writer == line) {
       if (trace->last_early && trace->last_early != line)
         line->relies_on = later(line->relies_on, trace->last_early);
     } else if (writer != seen) {
@@ -198,8 +203,10 @@ static void trace_line(struct trace *trace, struct line *line) {
     if (!(line->touches[i].effect & WRITES))
       continue;
     struct reg_units units = whole_dwords(line->touches[i].units);
-    for (unsigned n = 0; 2 * n < units.count; n++)
-      writers_of(trace, units)[n] = line;
+    for (unsigned n = 0; 2 * n < units.count; n++) {
+      trace->order->writers[units.first / 2 + n] = line;
+      trace->order->has_writer[units.first / 2 + n] = true;
+    }
   }
   if (line->counter != NO_COUNTER) {
     trace->awaitable |= line->writes;
@@ -210,26 +217,51 @@ static void trace_line(struct trace *trace, struct line *line) {
 }
 
 static struct reg_set *copy_unless_empty(struct function *fn, const struct reg_set *set) {
-  static const struct reg_set empty;
-  if (!memcmp(set, &empty, sizeof empty))
-    return NULL;
-  return memcpy(raw_memory(fn, sizeof *set), set, sizeof *set);
+  return share_units(set, set) ? memcpy(raw_memory(fn, sizeof *set), set, sizeof *set) : NULL;
 }
 
-void trace_block(struct order *order, MIRBlockRef block) {
+static struct reg_set *left_by_predecessor(const struct order *order, MIRBlockRef block,
+                                           unsigned index) {
+  return order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, index))];
+}
+
+static bool has_loads_under_way(const struct trace *trace) {
+  return trace->loading || trace->oldest[VMEM] || trace->oldest[LDS] || trace->oldest[SMEM];
+}
+
+/* Unless `last_load` is NULL, the trace ends once that and all other loads have arrived. */
+static void trace_lines(struct order *order, MIRBlockRef block, MIRInstrRef last_load) {
   struct reg_set loading = {{0}};
   struct trace trace = {order, order->count + 1, .loading = NULL};
-  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;) {
-    const struct reg_set *left = order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))];
-    if (left)
-      add_registers(trace.loading = &loading, left);
-  }
-  order->entering = copy_unless_empty(order->fn, &loading);
+  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
+    if (left_by_predecessor(order, block, i))
+      add_registers(trace.loading = &loading, left_by_predecessor(order, block, i));
+  order->entering = trace.loading ? copy_unless_empty(order->fn, &loading) : NULL;
+  bool may_end = false;
   FOR_EACH_LINE(line, order, block) {
     trace_line(&trace, line);
+    may_end |= last_load && line->ref == last_load;
+    if (may_end && !has_loads_under_way(&trace))
+      break;
   }
   for (enum counter counter = VMEM; counter <= SMEM; counter++)
     for (const struct line *load = trace.oldest[counter]; load; load = load->next_pending)
       add_units(&loading, load->touches->units, all_units(load->touches->units));
-  order->loading[MIRGetBlockNumber(block)] = copy_unless_empty(order->fn, &loading);
+  order->loading[MIRGetBlockNumber(block)] =
+      has_loads_under_way(&trace) ? copy_unless_empty(order->fn, &loading) : NULL;
+}
+
+void trace_block(struct order *order, MIRBlockRef block) {
+  trace_lines(order, block, NULL);
+}
+
+void trace_loads(struct order *order, MIRBlockRef block) {
+  MIRInstrRef last = MIRGetLastInstr(block);
+  while (last && !has_trait(MIRGetOpcode(last), MAY_LOAD | IS_LDS))
+    last = MIRGetPreviousInstr(last);
+  bool may_be_loading = last;
+  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
+    may_be_loading |= left_by_predecessor(order, block, i) != NULL;
+  if (may_be_loading)
+    trace_lines(order, block, last);
 }

@@ -5,27 +5,34 @@
 #include "core/analysis/wait-model.h"
 
 __attribute__((flatten)) void reread_line(struct order *order, struct line *line) {
-  unsigned count = MIRGetNumOperands(line->ref);
-  line->opcode = MIRGetOpcode(line->ref);
-  line->touches = raw_memory(order->fn, count * sizeof(struct touch));
-  line->touch_count = line->reads = line->writes = 0;
-  line->is_barrier = is_barrier(line->opcode) || line->opcode == BUNDLE ||
-                     (MIRGetInstrFlags(line->ref) & (MIRFrameSetup | MIRFrameDestroy));
+  MIRInstrRef ref = line->ref;
+  unsigned count = MIRGetNumOperands(ref);
+  line->opcode = MIRGetOpcode(ref);
+  struct touch *next = line->touches = raw_memory(order->fn, count * sizeof *next);
+  uint64_t reads = 0, writes = 0;
+  bool stops = is_barrier(line->opcode) || line->opcode == BUNDLE ||
+               (MIRGetInstrFlags(ref) & (MIRFrameSetup | MIRFrameDestroy));
   for (unsigned i = 0; i < count; i++) {
-    unsigned reg = MIRGetRegister(line->ref, i);
-    if (!reg || ((reg == EXEC || reg == MODE) && !MIRIsDef(line->ref, i)))
+    unsigned reg = MIRGetRegister(ref, i);
+    bool is_state = reg == EXEC || reg == MODE;
+    if (!reg || (is_state && !MIRIsDef(ref, i)))
       continue;
-    struct touch touch = touch_at(line->ref, i);
+    struct touch touch = touch_at(ref, i);
     if (!touch.effect || !touch.units.count)
       continue;
-    line->touches[line->touch_count++] = touch;
-    line->reads |= touch.effect & READS ? hash_of(touch.units) : 0;
-    line->writes |= touch.effect & WRITES ? hash_of(touch.units) : 0;
-    if (touch.effect & WRITES)
-      line->is_barrier |= reg == EXEC || reg == EXEC_LO || reg == EXEC_HI || reg == MODE;
+    *next++ = touch;
+    if (touch.effect & READS)
+      reads |= hash_of(touch.units);
+    if (touch.effect & WRITES) {
+      writes |= hash_of(touch.units);
+      stops |= is_state || reg == EXEC_LO || reg == EXEC_HI;
+    }
   }
+  line->touch_count = next - line->touches;
+  line->reads = reads;
+  line->writes = writes;
   /* Frame directives and labels describe the instruction beside them. */
-  line->is_barrier |= has_trait(line->opcode, IS_META) && !line->touch_count;
+  line->is_barrier = stops || (has_trait(line->opcode, IS_META) && !line->touch_count);
 }
 
 struct line *first_line(struct order *order, MIRBlockRef block) {
@@ -68,28 +75,20 @@ static void note_sgprs(struct order *order) {
   add_dword_set(&order->salu_written, &salu_written);
 }
 
-static bool may_be_loading(struct order *order, MIRBlockRef block) {
-  bool may = false;
-  for (unsigned i = MIRGetNumPredecessors(block); i-- > 0;)
-    may |= order->loading[MIRGetBlockNumber(MIRGetPredecessor(block, i))] != NULL;
-  FOR_EACH_LINE(line, order, block) {
-    may |= accesses_memory(line->opcode) && line->writes;
-  }
-  return may;
-}
-
 struct order *read_order(struct function *fn) {
+  enum { DWORD_COUNT = UNIT_COUNT / 2 + 1 };
   struct order *order = NEW(fn, struct order, 1);
   order->fn = fn;
   order->starts = NEW(fn, struct line *, MIRGetNumBlockIDs(fn->ref));
   order->loading = NEW(fn, struct reg_set *, MIRGetNumBlockIDs(fn->ref));
-  order->writers = NEW(fn, struct line *, UNIT_COUNT / 2 + 1);
+  order->writers = raw_memory(fn, DWORD_COUNT * sizeof(struct line *));
+  order->has_writer = NEW(fn, bool, DWORD_COUNT);
   if (fn->generation >= GFX12)
     note_sgprs(order);
   /* The caller's own trace of a loop then knows what the last iteration left loading. */
   FOR_EACH_BLOCK(block, fn) {
-    if (block_of(fn, block)->loop && may_be_loading(order, block))
-      trace_block(order, block);
+    if (block_of(fn, block)->loop)
+      trace_loads(order, block);
   }
   return order;
 }

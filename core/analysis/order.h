@@ -56,7 +56,8 @@ struct order {
 
   struct reg_set **loading; /* at the end of each block, or NULL if nothing is */
   struct reg_set *entering; /* the same at the start of the block that was traced last */
-  struct line **writers;    /* by dword */
+  struct line **writers;    /* by dword, and unset unless it has_writer */
+  bool *has_writer;
   unsigned count, epoch;
   unsigned old_values; /* that overlap-loads has tried to rename */
   int longest_gap;
@@ -66,6 +67,8 @@ struct order *read_order(struct function *fn);
 /* Brings a block's waits and feeds up to date. Moves and new operands leave them approximate. Only
  * a block that has been traced has them. */
 void trace_block(struct order *order, MIRBlockRef block);
+/* For a block that the pass leaves alone: works out no more than what it leaves loading. */
+void trace_loads(struct order *order, MIRBlockRef block);
 /* For a line whose instruction has changed. */
 void reread_line(struct order *order, struct line *line);
 

@@ -17,12 +17,17 @@ static inline struct reg_units units_named_by(unsigned reg) {
   return (struct reg_units){0, named_units[reg].first, named_units[reg].count};
 }
 
-/* Whether naming `reg` touches any of `units`. For a virtual one, whichever part it names. */
+/* Whether naming `reg` touches any of `units`, if both are physical. */
+static inline bool may_cover_physical(unsigned reg, struct reg_units units) {
+  const struct named_units *named = &named_units[reg];
+  return named->first < units.first + units.count && units.first < named->end;
+}
+
+/* The same for any. For a virtual register, whichever part it names. */
 static inline bool may_cover(unsigned reg, struct reg_units units) {
   if (units.virtual_reg || (reg & MIR_VIRTUAL_REGISTER))
     return reg == units.virtual_reg;
-  const struct named_units *named = &named_units[reg];
-  return named->first < units.first + units.count && units.first < named->end;
+  return may_cover_physical(reg, units);
 }
 
 /* What an operand names. Anything but a register has no units. */

@@ -200,15 +200,15 @@ unsigned pass_instr(const struct wait_model *model, struct wait_state *state,
   return model->tracks_pairs ? slots + wait_for_pairs(state, in) : slots;
 }
 
-bool merge_states(struct wait_state *state, const struct wait_state *other) {
-  struct dword_set loading = other->loading, held = other->held;
-  take(&loading, &state->loading);
-  take(&held, &state->held);
-  add_all(&loading, &held);
-  bool grows =
-      has_vgprs(&loading) || loading.sgprs || (other->read_as_mask & ~state->read_as_mask) ||
-      (other->pairs_read & ~state->pairs_read) || (other->salu_written & ~state->salu_written) ||
-      (other->valu_written & ~state->valu_written);
+bool merge_states(struct wait_state *restrict state, const struct wait_state *restrict other) {
+  sgpr_set new_sgprs =
+      (other->loading.sgprs & ~state->loading.sgprs) | (other->held.sgprs & ~state->held.sgprs) |
+      (other->read_as_mask & ~state->read_as_mask) | (other->pairs_read & ~state->pairs_read) |
+      (other->salu_written & ~state->salu_written) | (other->valu_written & ~state->valu_written);
+  uint64_t new_vgprs = 0;
+  for (unsigned i = 0; i < 4; i++)
+    new_vgprs |= (other->loading.vgprs[i] & ~state->loading.vgprs[i]) |
+                 (other->held.vgprs[i] & ~state->held.vgprs[i]);
   add_all(&state->loading, &other->loading);
   add_all(&state->held, &other->held);
   add_all(&state->cooling, &other->cooling);
@@ -220,5 +220,5 @@ bool merge_states(struct wait_state *state, const struct wait_state *other) {
   state->pairs_read |= other->pairs_read;
   state->salu_written |= other->salu_written;
   state->valu_written |= other->valu_written;
-  return grows;
+  return new_sgprs || new_vgprs;
 }

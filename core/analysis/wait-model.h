@@ -41,6 +41,6 @@ unsigned pass_instr(const struct wait_model *model, struct wait_state *state,
 bool may_change_state(const struct wait_model *model, const struct wait_state *state,
                       MIRInstrRef ref);
 /* Adds `other` to what may be under way, and returns whether something lasting was new. */
-bool merge_states(struct wait_state *state, const struct wait_state *other);
+bool merge_states(struct wait_state *restrict state, const struct wait_state *restrict other);
 
 #endif

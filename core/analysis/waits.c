@@ -21,7 +21,7 @@ struct block_future {
 
 struct waits {
   struct wait_model model;
-  struct wait_state *starts; /* these three are by LLVM's number for the block */
+  struct wait_state **starts; /* these three are by LLVM's number for the block */
   bool *is_current;
   struct block_future *futures;         /* NULL until a question needs them */
   sgpr_set edited_reads, edited_writes; /* what commits have added, wherever that is */
@@ -46,21 +46,27 @@ static void advance(const struct wait_model *model, struct wait_state *state, MI
   pass_instr(model, state, &in);
 }
 
+static struct wait_state *start_of(struct function *fn, MIRBlockRef block) {
+  struct wait_state **start = &fn->waits->starts[MIRGetBlockNumber(block)];
+  return *start = *start ? *start : NEW(fn, struct wait_state, 1);
+}
+
 /* Returns whether another sweep is needed. */
-static bool sweep_forward(struct waits *waits, const struct cfg *cfg, unsigned end) {
+static bool sweep_forward(struct function *fn, const struct cfg *cfg, unsigned end) {
+  struct waits *waits = fn->waits;
   bool changed = false, *is_current = waits->is_current;
   for (unsigned b = waits->swept; b < end; b++) {
     MIRBlockRef block = cfg->order[b]->ref;
     if (is_current[MIRGetBlockNumber(block)] || !MIRGetNumSuccessors(block))
       continue;
     is_current[MIRGetBlockNumber(block)] = changed = true;
-    struct wait_state state = waits->starts[MIRGetBlockNumber(block)];
+    struct wait_state state = *start_of(fn, block);
     FOR_EACH_INSTR(ref, block) {
       advance(&waits->model, &state, ref);
     }
     for (unsigned i = MIRGetNumSuccessors(block); i-- > 0;) {
-      unsigned next = MIRGetBlockNumber(MIRGetSuccessor(block, i));
-      is_current[next] &= !merge_states(&waits->starts[next], &state);
+      MIRBlockRef next = MIRGetSuccessor(block, i);
+      is_current[MIRGetBlockNumber(next)] &= !merge_states(start_of(fn, next), &state);
     }
   }
   return changed;
@@ -71,9 +77,9 @@ static struct waits *waits_of(struct function *fn) {
     return fn->waits;
   struct waits *waits = fn->waits = NEW(fn, struct waits, 1);
   waits->model = wait_model_of(fn);
-  waits->starts = NEW(fn, struct wait_state, MIRGetNumBlockIDs(fn->ref));
+  waits->starts = NEW(fn, struct wait_state *, MIRGetNumBlockIDs(fn->ref));
   if (waits->model.tracks_pairs && !is_entry_point(fn))
-    waits->starts[MIRGetBlockNumber(MIRGetFirstBlock(fn->ref))].pairs_read = ~(sgpr_set)0;
+    start_of(fn, MIRGetFirstBlock(fn->ref))->pairs_read = ~(sgpr_set)0;
   waits->is_current = NEW(fn, bool, MIRGetNumBlockIDs(fn->ref));
   return waits;
 }
@@ -90,10 +96,10 @@ static const struct wait_state *state_at_start(struct function *fn, MIRBlockRef 
       end = from < end ? end : from + 1;
     }
   }
-  while (sweep_forward(waits, cfg, end))
+  while (sweep_forward(fn, cfg, end))
     continue;
   waits->swept = end;
-  return &waits->starts[MIRGetBlockNumber(block)];
+  return start_of(fn, block);
 }
 
 static struct wait_state state_before(struct function *fn, MIRInstrRef at) {

@@ -78,7 +78,7 @@ static inline MIROperand operand_at(const struct instr *in, unsigned index) {
 void set_operand_at(struct instr *in, unsigned index, MIROperand op);
 
 static inline bool has_modifiers(const struct instr *in) {
-  return in->mods[0] || in->mods[1] || in->mods[2] || in->clamp || in->omod;
+  return in->mods[0] | in->mods[1] | in->mods[2] | in->clamp | in->omod;
 }
 
 /* Swaps src0 and src1, with their modifiers, and reverses the opcode (v_sub to v_subrev). Returns
@@ -88,6 +88,9 @@ bool commute(const struct function *fn, struct instr *in);
 /* Whether the instruction has operands beyond those of its opcode, such as the implicit def of a
  * whole tuple. Writing an instruction keeps them. */
 bool has_extra_operands(MIRInstrRef ref);
+
+/* Whether two opcodes declare the same implicit operands. */
+bool declare_the_same(unsigned first, unsigned second);
 
 /* Stores all the operands that `in` has in Machine IR, and returns their number. If it takes the
  * place of an instruction with the operands `old`, it keeps that one's extra registers and masks.

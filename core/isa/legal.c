@@ -19,12 +19,12 @@ static bool has_place_for_all(const struct function *fn, const struct instr *in)
     roles |= 1u << ROLE_SRC2;
   }
 
-  unsigned needed = is_present(in->dst) << ROLE_DST | is_present(in->sdst) << ROLE_SDST |
-                    (in->clamp != 0) << ROLE_CLAMP | (in->omod != 0) << ROLE_OMOD;
-  for (unsigned n = 0; n < 3; n++)
-    needed |= is_present(in->src[n]) << (ROLE_SRC0 + n) | (in->mods[n] != 0) << (ROLE_MODS0 + n);
-  if (needed & ~roles)
-    return false;
+  for (unsigned role = 0; role < ROLE_MODS0; role++)
+    if (is_present(in->by_role[role]) && !(roles >> role & 1))
+      return false;
+  for (unsigned role = has_modifiers(in) ? ROLE_MODS0 : ROLE_OTHER; role < ROLE_OTHER; role++)
+    if (in->modifiers[role - ROLE_MODS0] && !(roles >> role & 1))
+      return false;
 
   for (unsigned i = 0; i < in->other_count; i++) {
     MIROperand op = in->others[i];
@@ -203,6 +203,8 @@ operand_fits(const struct function *fn, const struct instr *in, const struct slo
     *scalar_count += is_literal_in(fn, slot, op);
     return is_present(op) && !slot->is_def && constant_fits(fn, in, index, op);
   }
+  if (slot->takes_any_vgpr && is_any_vgpr(fn, op))
+    return true;
   unsigned banks = banks_of(fn, op);
   *scalar_count += banks == BANK_SGPR && !slot->is_def && has_trait(in->opcode, IS_VALU);
   return register_fits(fn, in, index, op, banks);

@@ -30,6 +30,9 @@ static inline bool is_frame_index(MIROperand op) {
 static inline bool is_virtual(MIROperand op) {
   return is_reg(op) && (op.reg & MIR_VIRTUAL_REGISTER);
 }
+static inline bool is_physical_number(unsigned reg) {
+  return reg - 1 < MIR_VIRTUAL_REGISTER - 1;
+}
 static inline bool is_physical(MIROperand op) {
   return is_reg(op) && op.reg && !is_virtual(op);
 }
@@ -70,6 +73,12 @@ static inline bool is_vgpr(const struct function *fn, MIROperand op) {
 }
 static inline bool is_agpr(const struct function *fn, MIROperand op) {
   return banks_of(fn, op) == BANK_AGPR;
+}
+
+/* Whether it is one whole VGPR, and if virtual may become any. */
+static inline bool is_any_vgpr(const struct function *fn, MIROperand op) {
+  return is_virtual(op) ? !op.subreg && MIRGetRegisterClass(fn->ref, op.reg) == RC_VGPR_32
+                        : is_reg(op) && op.reg >= VGPR0 && op.reg <= VGPR1023;
 }
 
 /* The width of a register operand, after its subregister index. */

@@ -36,7 +36,7 @@ static struct declared declared_by(unsigned opcode) {
   return list;
 }
 
-static bool declare_the_same(unsigned first, unsigned second) {
+bool declare_the_same(unsigned first, unsigned second) {
   const struct layout *a = layout_of(first), *b = layout_of(second);
   return !has_trait(first, IS_VARIADIC) &&
          !memcmp(a->implicit_defs, b->implicit_defs, sizeof a->implicit_defs) &&

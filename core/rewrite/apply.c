@@ -4,9 +4,10 @@
 #include "shim/mutators.h"
 
 void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op) {
-  int wanted = is_virtual(op) && index < layout_of(opcode)->slot_count
-                   ? MIRGetOperandClass(fn->ref, opcode, index)
-                   : MIRNoClass;
+  if (!is_virtual(op) || index >= layout_of(opcode)->slot_count ||
+      shortcut(slot_at(opcode, index)->takes_any_vgpr && is_any_vgpr(fn, op)))
+    return;
+  int wanted = MIRGetOperandClass(fn->ref, opcode, index);
   int narrowed = wanted == MIRNoClass ? MIRNoClass : narrowed_class(fn, op, wanted);
   if (narrowed != MIRNoClass && narrowed != MIRGetRegisterClass(fn->ref, op.reg))
     MIRSetRegisterClass(fn->ref, op.reg, narrowed);

@@ -18,8 +18,8 @@ struct change {
   int frame_object;
 
   /* An erased or replaced instruction and those inserted beside it have one identity: together
-   * they are the new form of the old one. */
-  const void *identity;
+   * they are the new form of the old one. It is the first's change, or without one their own. */
+  const struct change *identity;
   bool is_traced;    /* check-registers.c must look at it */
   MIRInstrRef made;  /* the instruction, once applied */
   MIRBlockRef block; /* where `old` stood, and what followed it there and stays */
@@ -84,7 +84,7 @@ enum edit_kind {
   GENERAL,
   BUNDLES,  /* its first change is the header of a bundle of all that it inserts */
   BYPASSES, /* see bypass_move() */
-  SHORTENS  /* its one change takes a short form, and keeps all its registers */
+  SHORTENS  /* see short-form.c */
 };
 
 struct proposal {
@@ -102,6 +102,7 @@ struct proposal {
   enum edit_kind kind;
   MIRInstrRef bypassed; /* these two are from bypass_move() */
   unsigned bypass_index;
+  const struct instr *short_form; /* for SHORTENS, in place of a change if it is a plain one */
   struct cost added_cost;
   int added_loop_slots;
 
@@ -146,8 +147,8 @@ void find_differences(struct proposal *edit);
 bool arrives_before(const struct proposal *edit, const struct change *first,
                     const struct change *second);
 /* Whether any instruction of this identity reads or writes the units, before or after the edit. */
-struct access access_of_identity(const struct proposal *edit, const void *identity, bool after,
-                                 struct reg_units units);
+struct access access_of_identity(const struct proposal *edit, const struct change *identity,
+                                 bool after, struct reg_units units);
 
 const char *check_placement(const struct proposal *edit);
 const char *check_virtual_registers(const struct proposal *edit);
@@ -171,6 +172,10 @@ void apply_bypass(struct proposal *edit);
 void redirect_debug_values(const struct function *fn, unsigned reg, MIROperand value);
 void narrow_class(const struct function *fn, unsigned opcode, unsigned index, MIROperand op);
 void clear_all_kills(struct proposal *edit, unsigned reg);
+
+/* If `in` is the short form of the instruction on offer, describes that edit and returns true. */
+bool describe_short_form(struct proposal *edit, const struct instr *in);
+void apply_short_form(struct proposal *edit);
 
 /* ---- driver.c ---- */
 

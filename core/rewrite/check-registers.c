@@ -4,6 +4,7 @@
  * code or both. For each dword or half that the edit treats differently, one walk over the steps
  * follows which instruction wrote it last in the old code, and which in the new. */
 #include "core/analysis/cfg.h"
+#include "core/analysis/forward.h"
 #include "core/analysis/lanes.h"
 #include "core/rewrite/change.h"
 
@@ -102,8 +103,10 @@ static unsigned traced_at(const struct proposal *edit, MIRInstrRef ref) {
   return count;
 }
 
-/* The steps from the first traced change in the block of `start` to the last, or all. */
-static struct stretch list_steps(struct proposal *edit, MIRInstrRef start, bool is_whole) {
+/* The steps from the first traced change in the block of `start` to the last, or all. With
+ * `wanted`, those in between that name none of it are left out. */
+static struct stretch list_steps(struct proposal *edit, MIRInstrRef start, bool is_whole,
+                                 const struct reg_set *wanted) {
   struct stretch stretch = {edit, .block = MIRGetInstrBlock(start)};
   struct named named = {{0}, {0}};
   unsigned left = 0, length = 1;
@@ -128,7 +131,8 @@ static struct stretch list_steps(struct proposal *edit, MIRInstrRef start, bool 
   for (MIRInstrRef ref = ends[0];; ref = MIRGetNextInstr(ref)) {
     if (named.any[hash(ref)])
       add_steps_at(&stretch, ref);
-    else
+    else if (ref == ends[1] || !wanted || is_barrier(MIRGetOpcode(ref)) ||
+             shortcut(may_touch(ref, wanted, true)))
       add_step(&stretch, ref, NULL, true, true);
     if (ref == ends[1])
       return stretch;
@@ -418,7 +422,7 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
   return NULL;
 }
 
-static struct stretches list_stretches(struct proposal *edit) {
+static struct stretches list_stretches(struct proposal *edit, const struct reg_set *wanted) {
   MIRInstrRef *starts = scratch(edit, 2 * edit->changes.count * sizeof *starts);
   unsigned count = 0;
   FOR_EACH(const struct change, change, edit->changes) {
@@ -433,7 +437,7 @@ static struct stretches list_stretches(struct proposal *edit) {
   }
   struct stretches stretches = {scratch(edit, count * sizeof(struct stretch)), count};
   for (unsigned i = 0; i < count; i++)
-    stretches.list[i] = list_steps(edit, starts[i], count > 1);
+    stretches.list[i] = list_steps(edit, starts[i], count > 1, wanted);
   return stretches;
 }
 
@@ -478,8 +482,13 @@ const char *check_registers(struct proposal *edit) {
     return "the function has effects that its operands do not show";
   if (shortcut(only_changes_sources(edit)))
     return NULL;
-  struct stretches stretches = list_stretches(edit);
-  struct reg_set followed = {{0}};
+  struct reg_set all = {{0}}, followed = {{0}};
+  bool is_allocated = edit->fn->is.no_virtual_registers;
+  for (unsigned i = 0; i < count && is_allocated; i++)
+    add_named(&all, wanted[i].reg);
+  /* may_touch() overlooks most reads of EXEC. */
+  struct stretches stretches =
+      list_stretches(edit, is_allocated && !has_named(&all, EXEC) ? &all : NULL);
   const char *refusal = NULL;
   for (unsigned i = 0; i < count && !refusal; i++)
     refusal = follow_register(edit, stretches, &followed, wanted[i]);

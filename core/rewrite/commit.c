@@ -17,7 +17,7 @@ static const char *check(struct proposal *edit) {
                         : edit->kind == BYPASSES ? check_bypass(edit)
                         : edit->kind == SHORTENS ? check_cost(edit)
                                                  : check_general(edit);
-  return refusal ? refusal : check_guards(edit);
+  return refusal || !edit->changes.count ? refusal : check_guards(edit);
 }
 
 bool commit(struct edit *described) {
@@ -32,7 +32,7 @@ bool commit(struct edit *described) {
   if (edit->kind == BYPASSES) {
     apply_bypass(edit);
   } else if (edit->kind == SHORTENS) {
-    write_operands(edit->fn, edit->at, edit->changes.items);
+    apply_short_form(edit);
   } else {
     update_debug_values(edit);
     apply_changes(edit);

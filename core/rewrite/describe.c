@@ -120,24 +120,10 @@ bool replace(struct edit *edit, const struct instr *in) {
   return describe(proposal_of(edit), change, in);
 }
 
-/* Whether `in` is the short form of `was` on the same operands, perhaps commuted. */
-static bool is_short_form_of(const struct instr *in, const struct instr *was) {
-  unsigned opcode =
-      has_trait(was->opcode, HAS_SHORT_FORM) ? opcode_info(was->opcode)->short_form : NO_OPCODE;
-  if (opcode == NO_OPCODE || (in->opcode != opcode && in->opcode != opcode_info(opcode)->commuted))
-    return false;
-  unsigned n = !is_identical(in->src, was->src);
-  return is_identical(&in->src[n], &was->src[0]) && is_identical(&in->src[!n], &was->src[1]) &&
-         is_identical(&in->src[2], &was->src[2]) && is_identical(&in->dst, &was->dst) &&
-         is_identical(&in->sdst, &was->sdst);
-}
-
 void replace_unless_described(struct proposal *edit, const struct instr *in) {
-  if (edit->changes.count || edit->adjustments.count || edit->refusal)
-    return;
-  replace(&edit->edit, in);
-  if (in->ref == edit->at && is_short_form_of(in, edit->original))
-    edit->kind = SHORTENS;
+  if (!edit->changes.count && !edit->adjustments.count && !edit->refusal &&
+      !describe_short_form(edit, in))
+    replace(&edit->edit, in);
 }
 
 bool replace_with(struct edit *edit, struct instr *in, unsigned opcode, MIROperand src0,

@@ -3,17 +3,25 @@
 #include "core/analysis/cfg.h"
 #include "core/rewrite/change.h"
 
-struct access access_of_identity(const struct proposal *edit, const void *identity, bool after,
-                                 struct reg_units units) {
+struct access access_of_identity(const struct proposal *edit, const struct change *identity,
+                                 bool after, struct reg_units units) {
+  if (!after)
+    return access_in(&identity->was, units);
   struct access sum = {0, 0};
   FOR_EACH(const struct change, change, edit->changes) {
-    const struct operands *instr = after ? &change->is : &change->was;
-    if (change->identity != identity || !instr->count)
+    if (change->identity != identity || !change->is.count)
       continue;
-    struct access access = access_in(instr, units);
+    struct access access = access_in(&change->is, units);
     sum = (struct access){sum.read | access.read, sum.written | access.written};
   }
   return sum;
+}
+
+static bool names(const struct operands *instr, unsigned reg) {
+  for (const MIROperand *op = instr->list; op < instr->list + instr->count; op++)
+    if (op->reg == reg)
+      return true;
+  return false;
 }
 
 static bool has_operand(const struct operands *instr, MIROperand op) {
@@ -39,7 +47,9 @@ static void add_differences(struct proposal *edit, struct change *change, bool i
     unsigned effect = effect_of(own, i, op);
     if (!op.def && !effect)
       continue;
-    bool is_alone = is_moved(change) || (is_virtual(op) && !op.def && !is_gained);
+    bool is_alone = is_moved(change) ||
+                    (is_virtual(op) &&
+                     (is_gained ? shortcut(!names(&change->identity->was, op.reg)) : !op.def));
     if (!is_alone) {
       struct access access = access_of_identity(edit, change->identity, !is_gained, units_of(op));
       uint64_t same = op.def ? access.written : access.read;
@@ -121,7 +131,7 @@ static void find_second_reads(struct proposal *edit, struct change *to) {
   FOR_EACH(struct change, from, edit->changes) {
     for (unsigned i = 0; i < from->was.count && from != to && !is_moved(from); i++) {
       MIROperand op = from->was.list[i];
-      unsigned before = op.def || op.implicit ? 0 : count_reads(&to->was, op);
+      unsigned before = !is_reg(op) || op.def || op.implicit ? 0 : count_reads(&to->was, op);
       if (before && count_reads(&to->is, op) > before &&
           (is_unchanged(from) || !count_reads(&from->is, op)))
         add_transfer(edit, from, to, false);
@@ -165,9 +175,7 @@ void find_differences(struct proposal *edit) {
 
   FOR_EACH(struct change, change, edit->changes) {
     const struct change *host = change->old ? NULL : find_change(edit, change->anchor);
-    change->identity = change->old                  ? (void *)change->old
-                       : host && host->is_rewritten ? (void *)host->old
-                                                    : (void *)change;
+    change->identity = host && host->is_rewritten ? host : change;
   }
   bool has_one_identity = true;
   FOR_EACH(struct change, change, edit->changes) {

@@ -1,14 +1,11 @@
 /* Offering instructions to rules; switching, counting and remarking them. */
 #include "core/isa/opt-out.h"
 #include "core/rewrite/change.h"
+#include "core/rewrite/rule-index.h"
 #include "shim/host.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { RECENT = 128 };
 
 struct driver {
   const struct pass *pass;
@@ -17,25 +14,8 @@ struct driver {
   bool remarks, changed;
   bool is_opted_out;
   unsigned long firings, most_firings;
-
-  unsigned rule_count, trait_sets;
-  /* A hash table, at most a third full, with an entry for each opcode that a rule lists. */
-  struct listed_opcode {
-    uint16_t opcode;
-    uint8_t rule;
-    bool is_used;
-  } *by_opcode;
-  unsigned opcode_mask;
-  /* The opcodes that have been looked up lately, plus 1. A function has few different ones. */
-  uint16_t recent_opcodes[RECENT];
-
-  /* The rest starts unset. */
-  struct rule *rules[MAX_RULES]; /* those that are enabled */
-  /* A bit for each rule that wants one of these traits. */
-  struct {
-    uint64_t traits, rules;
-  } by_traits[MAX_RULES];
-  uint64_t recent_rules[RECENT];
+  struct rule_index *index;
+  uint64_t enabled; /* a bit for each of its rules */
 };
 
 /* ---- Switching, the limit, counting and remarks ---- */
@@ -125,31 +105,6 @@ static bool wants_opcode(const struct rule *rule, unsigned opcode) {
   return has_trait(opcode, rule->traits) || (rule->opcodes && opcode_in(opcode, rule->opcodes));
 }
 
-static unsigned hash(unsigned opcode) {
-  return opcode * 0x9e3779b1 >> 16;
-}
-
-__attribute__((noinline)) static uint64_t find_rules(const struct driver *driver, unsigned opcode) {
-  uint64_t wanted = 0, traits = layout_of(opcode)->traits;
-  const struct listed_opcode *table = driver->by_opcode;
-  for (unsigned i = hash(opcode); table[i &= driver->opcode_mask].is_used; i++)
-    if (table[i].opcode == opcode)
-      wanted |= UINT64_C(1) << table[i].rule;
-  for (unsigned i = 0; i < driver->trait_sets; i++)
-    if (traits & driver->by_traits[i].traits)
-      wanted |= driver->by_traits[i].rules;
-  return wanted;
-}
-
-static uint64_t rules_for(struct driver *driver, unsigned opcode) {
-  unsigned i = opcode % RECENT;
-  if (driver->recent_opcodes[i] != opcode + 1) {
-    driver->recent_opcodes[i] = opcode + 1;
-    driver->recent_rules[i] = find_rules(driver, opcode);
-  }
-  return driver->recent_rules[i];
-}
-
 static bool try_rule(struct function *fn, struct rule *rule, const struct instr *original) {
   struct instr in;
   copy_instr(&in, original);
@@ -164,7 +119,7 @@ static bool try_rule(struct function *fn, struct rule *rule, const struct instr 
 /* Drops rules from the start of `wanted` until one passes its prefilter. */
 static uint64_t prefiltered(struct function *fn, MIRInstrRef ref, uint64_t wanted) {
   for (; wanted; wanted &= wanted - 1) {
-    const struct rule *rule = fn->driver->rules[__builtin_ctzll(wanted)];
+    const struct rule *rule = fn->driver->index->rules[__builtin_ctzll(wanted)];
     if (!rule->prefilter || rule->prefilter(fn, ref))
       break;
   }
@@ -172,7 +127,7 @@ static uint64_t prefiltered(struct function *fn, MIRInstrRef ref, uint64_t wante
 }
 
 static uint64_t first_rules(struct function *fn, MIRInstrRef ref) {
-  uint64_t wanted = rules_for(fn->driver, MIRGetOpcode(ref));
+  uint64_t wanted = rules_for(fn->driver->index, MIRGetOpcode(ref)) & fn->driver->enabled;
   return wanted && !MIRIsBundled(ref) ? prefiltered(fn, ref, wanted) : 0;
 }
 
@@ -180,7 +135,7 @@ static bool fire_first_rule(struct function *fn, MIRInstrRef ref, uint64_t wante
   struct instr original;
   read_instr(fn, ref, &original);
   for (; wanted; wanted = prefiltered(fn, ref, wanted & (wanted - 1)))
-    if (try_rule(fn, fn->driver->rules[__builtin_ctzll(wanted)], &original))
+    if (try_rule(fn, fn->driver->index->rules[__builtin_ctzll(wanted)], &original))
       return true;
   return false;
 }
@@ -222,66 +177,31 @@ __attribute__((flatten)) void apply_rules(struct function *fn) {
       ref = apply_rules_at(fn, ref);
 }
 
-static void index_rule(struct driver *driver, unsigned number) {
-  const struct rule *rule = driver->rules[number];
-  for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++) {
-    unsigned i = hash(*opcode);
-    while (driver->by_opcode[i &= driver->opcode_mask].is_used)
-      i++;
-    driver->by_opcode[i] = (struct listed_opcode){*opcode, number, true};
+static uint64_t enabled_rules(const struct function *fn, const struct rule_index *index) {
+  uint64_t enabled = 0;
+  for (unsigned number = 0; number < index->count; number++) {
+    const struct rule *rule = index->rules[number];
+    enabled |= (uint64_t)(is_enabled(fn, rule) && (!rule->wanted || rule->wanted(fn))) << number;
   }
-  if (!rule->traits)
-    return;
-  unsigned set = 0;
-  while (set < driver->trait_sets && driver->by_traits[set].traits != rule->traits)
-    set++;
-  if (set == driver->trait_sets)
-    driver->by_traits[driver->trait_sets++].rules = 0;
-  driver->by_traits[set].traits = rule->traits;
-  driver->by_traits[set].rules |= UINT64_C(1) << number;
-}
-
-static void enlist_rules(struct function *fn, const struct pass *pass) {
-  struct driver *driver = fn->driver;
-  unsigned opcode_count = 1;
-  for (struct rule *const *table = pass->rules; *table; table++) {
-    for (struct rule *rule = *table; rule->name; rule++) {
-      if (!is_enabled(fn, rule) || rule->on_request || !(rule->opcodes || rule->traits) ||
-          (rule->wanted && !rule->wanted(fn)))
-        continue;
-      if (driver->rule_count == MAX_RULES) {
-        fprintf(stderr, "gcnpasses: %s has more than %d rules\n", pass->name, MAX_RULES);
-        abort();
-      }
-      driver->rules[driver->rule_count++] = rule;
-      for (const uint16_t *opcode = rule->opcodes; opcode && *opcode != NO_OPCODE; opcode++)
-        opcode_count++;
-    }
-  }
-  driver->opcode_mask = UINT_MAX >> __builtin_clz(3 * opcode_count);
-  driver->by_opcode = NEW(fn, struct listed_opcode, driver->opcode_mask + 1);
-  for (unsigned number = 0; number < driver->rule_count; number++)
-    index_rule(driver, number);
+  return enabled;
 }
 
 const struct pass *running_pass(const struct function *fn) {
   return fn->driver->pass;
 }
 
-bool run_pass(const struct pass *pass, MIRFunctionRef ref) {
+bool run_pass(const struct pass *pass, MIRFunctionRef ref, struct rule_index **index) {
   struct function fn = open_function(ref);
   /* GlobalISel gave up on it: it still has generic opcodes, and is selected again later. */
   if (fn.is.failed_isel)
     return false;
   struct chunk first_chunk;
   start_pass_memory(&fn, &first_chunk);
-  struct driver driver;
-  memset(&driver, 0, offsetof(struct driver, rules));
-  driver.pass = pass;
-  driver.remarks = MIRWantsRemarks(ref, "gcn");
-  driver.is_opted_out = opts_out(ref);
+  *index = *index ? *index : index_rules(pass);
+  struct driver driver = {pass, .remarks = MIRWantsRemarks(ref, "gcn"),
+                          .is_opted_out = opts_out(ref), .index = *index};
   fn.driver = &driver;
-  enlist_rules(&fn, pass);
+  driver.enabled = enabled_rules(&fn, *index);
   pass->run(&fn);
   release_pass_memory(&fn);
   return driver.changed;

@@ -11,9 +11,11 @@
 
 /* A quick first test: most instructions on the way have nothing to do with the register. */
 static bool may_name(MIRInstrRef ref, struct reg_units units) {
-  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;)
-    if (may_cover(MIRGetRegister(ref, i), (struct reg_units){0, units.first, units.count}))
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if (is_physical_number(reg) && may_cover_physical(reg, units))
       return true;
+  }
   return has_trait(MIRGetOpcode(ref), IS_CALL | IS_VARIADIC);
 }
 
@@ -74,17 +76,22 @@ static bool add_live_in(struct function *fn, MIRBlockRef block, unsigned reg) {
 
 /* Where a register was dead and is not written, no instruction names it, and so there is no flag to
  * look for. Most blocks on the way of a new value are like that. */
-__attribute__((flatten)) static bool pass_through(struct function *fn, MIRBlockRef block,
-                                                  unsigned reg) {
-  if (!note_live_through(fn, block, units_of_register(reg)))
-    return false;
-  if (!is_listed(block, reg))
-    MIRAddLiveIn(block, reg);
-  return true;
+static bool is_unnamed(const struct function *fn, MIRBlockRef block, struct reg_units units) {
+  return units.count == 2 && register_at(units.first) != M0 && is_dead_throughout(fn, block, units);
 }
 
-/* Makes a register that has come to be live into `block` live on all the ways there. */
-static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_units units) {
+__attribute__((flatten)) static void pass_through(struct function *fn, MIRBlockRef block,
+                                                  unsigned reg) {
+  note_live_up_to(fn, block, NULL, units_of_register(reg));
+  note_live_in(fn, block, units_of_register(reg));
+  if (!is_listed(block, reg))
+    MIRAddLiveIn(block, reg);
+}
+
+/* Makes a register that has come to be live into `block` live on all the ways there. `unnamed` is
+ * that block if only the edit names the register there, or else NULL. */
+static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_units units,
+                          MIRBlockRef unnamed) {
   struct function *fn = edit->fn;
   unsigned reg = register_at(units.first), total = MIRGetNumBlockIDs(fn->ref), count = 0;
   size_t bytes = (total / 64 + 1) * sizeof(uint64_t);
@@ -97,9 +104,11 @@ static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_u
       if (visited[number / 64] >> number % 64 & 1)
         continue;
       visited[number / 64] |= UINT64_C(1) << number % 64;
-      if ((units.count == 2 && pass_through(fn, from, reg)) ||
-          (prolong_from(fn, MIRGetLastInstr(from), units) && add_live_in(fn, from, reg)))
-        pending[count++] = from;
+      if (from == unnamed || is_unnamed(fn, from, units))
+        pass_through(fn, from, reg);
+      else if (!prolong_from(fn, MIRGetLastInstr(from), units) || !add_live_in(fn, from, reg))
+        continue;
+      pending[count++] = from;
     }
     if (!count)
       return;
@@ -111,11 +120,17 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
                           struct reg_units units) {
   struct function *fn = edit->fn;
   unsigned reg = register_at(units.first);
-  if (end)
+  if (shortcut(was_passed_through(fn, block, units)))
+    return;
+  MIRBlockRef unnamed = shortcut(is_unnamed(fn, block, units)) ? block : NULL;
+  if (unnamed)
+    note_live_up_to(fn, block, end, units);
+  else if (end)
     note_live_before(fn, end, units);
-  if (prolong_from(fn, end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block), units) &&
-      fn->is.tracks_liveness && reg != M0 && add_live_in(fn, block, reg))
-    prolong_above(edit, block, units);
+  MIRInstrRef above = end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block);
+  if ((unnamed || prolong_from(fn, above, units)) && fn->is.tracks_liveness && reg != M0 &&
+      add_live_in(fn, block, reg))
+    prolong_above(edit, block, units, unnamed);
 }
 
 /* `which` has a bit for each unit that is live before `end`. */
@@ -183,8 +198,8 @@ static void repair_lost_def(struct proposal *edit, const struct difference *loss
     /* A def that has only changed its place in the block needs no question about liveness. */
     if (!stays && !loss->op.dead && MIRGetInstrBlock(transfer->to->made) == change->block &&
         units_written(transfer->to->made, units) == all_units(units)) {
-      prolong(edit, change->block, change->next, units,
-              transfer->is_forward ? 0 : all_units(units));
+      if (!transfer->is_forward)
+        prolong(edit, change->block, change->next, units, all_units(units));
       return;
     }
   }
@@ -231,9 +246,10 @@ static void repair_virtual_read(struct proposal *edit, const struct difference *
   if (gain->op.kill)
     clear_kill(gain->change->made, gain->op.reg);
   MIRInstrRef def = def_of(edit->fn, gain->op);
-  for (unsigned i = 0; def && i < MIRGetNumOperands(def) && MIRGetOperand(def, i).def; i++) {
-    MIROperand op = MIRGetOperand(def, i);
-    if (op.dead && op.reg == gain->op.reg) {
+  for (unsigned i = 0; def && i < MIRGetNumOperands(def) && MIRGlanceAtOperand(def, i).is_def;
+       i++) {
+    if (MIRGlanceAtOperand(def, i).is_last && MIRGetRegister(def, i) == gain->op.reg) {
+      MIROperand op = MIRGetOperand(def, i);
       op.dead = false;
       MIRSetOperand(def, i, op);
     }

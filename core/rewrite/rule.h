@@ -12,6 +12,7 @@
 #include <stdatomic.h>
 
 struct edit;
+struct rule_index;
 
 enum rule_group {
   PARITY,  /* an optimisation that stock LLVM has too */
@@ -67,8 +68,9 @@ struct pass {
   bool changes_cfg;
 };
 
-/* Runs `pass` over a function, and returns whether anything changed. */
-bool run_pass(const struct pass *pass, MIRFunctionRef ref);
+/* Runs `pass` over a function, and returns whether anything changed. `*index` starts as NULL, and
+ * serves one thread for any number of functions. Its owner then calls free() on it. */
+bool run_pass(const struct pass *pass, MIRFunctionRef ref, struct rule_index **index);
 const struct pass *running_pass(const struct function *fn);
 
 /* Whether the switches and the function's attributes leave the rule on. */

@@ -22,6 +22,8 @@ bool fills_its_share(struct function *fn) {
 bool is_shortly_before(MIRInstrRef first, MIRInstrRef second) {
   /* For a scalar instruction, the commit follows SCC on its walk. */
   enum { VECTOR_REACH = 512, SCALAR_REACH = 32 };
+  if (shortcut(MIRGetInstrBlock(first) != MIRGetInstrBlock(second)))
+    return false;
   unsigned left = has_trait(MIRGetOpcode(first), IS_SALU) ? SCALAR_REACH : VECTOR_REACH;
   for (; second && second != first && left && !has_trait(MIRGetOpcode(second), IS_CALL); left--)
     second = MIRGetPreviousInstr(second);

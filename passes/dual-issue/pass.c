@@ -4,6 +4,13 @@
 #include "passes/passes.h"
 #include "shim/host.h"
 
+static bool has_two_halves(MIRBlockRef block) {
+  unsigned count = 0;
+  for (MIRInstrRef ref = MIRGetFirstInstr(block); ref && count < 2; ref = MIRGetNextInstr(ref))
+    count += may_be_half(MIRGetOpcode(ref));
+  return count == 2;
+}
+
 static void run(struct function *fn) {
   bool has_vopd = has_dual_issue(fn) && MIRGetOptionFlag(MIRFindOption("amdgpu-enable-vopd"));
   bool has_packed = fn->generation == GFX9 && has_feature(fn, FEATURE_packed_fp32_ops) &&
@@ -12,6 +19,10 @@ static void run(struct function *fn) {
     return;
   struct order *order = read_order(fn);
   FOR_EACH_BLOCK(block, fn) {
+    if (has_vopd && shortcut(!has_two_halves(block))) {
+      trace_loads(order, block);
+      continue;
+    }
     trace_block(order, block);
     (has_vopd ? pair_for_vopd : pair_for_packed_f32)(order, block);
   }

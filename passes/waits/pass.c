@@ -44,6 +44,7 @@ static bool has_loads_apart(MIRBlockRef block) {
 /* A trip to memory is worth saving anywhere. A slot repays the compile time only in a loop. */
 static void improve_block(struct order *order, MIRBlockRef block) {
   bool is_in_loop = block_of(order->fn, block)->loop;
+  trace_block(order, block);
   rename_past_loads(order, block);
   if (is_in_loop)
     share_waits(order, block);
@@ -66,9 +67,10 @@ static void run(struct function *fn) {
     if (!is_wanted && !leads_into_loop(fn, block))
       continue;
     order = order ? order : read_order(fn);
-    trace_block(order, block);
     if (is_wanted)
       improve_block(order, block);
+    else
+      trace_loads(order, block);
   }
 }
 

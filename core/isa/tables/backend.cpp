@@ -106,8 +106,10 @@ BackendOpcode BackendGetOpcode(unsigned Opcode) {
 
 BackendOperand BackendGetOperand(unsigned Opcode, unsigned Index) {
   const MCInstrDesc &Desc = backend().Instrs->get(Opcode);
-  return {int(AMDGPU::getOperandIdxName(Opcode, Index)), Desc.operands()[Index].OperandType,
+  const MCOperandInfo &Info = Desc.operands()[Index];
+  return {int(AMDGPU::getOperandIdxName(Opcode, Index)), Info.OperandType,
           Desc.getOperandConstraint(Index, MCOI::TIED_TO),
+          Info.isLookupRegClassByHwMode() ? -1 : Info.RegClass,
           Desc.getOperandConstraint(Index, MCOI::EARLY_CLOBBER) != -1};
 }
 

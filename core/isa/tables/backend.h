@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
   int name, type, tied_to; /* in the backend's private numbering */
+  int reg_class;           /* none where it depends on the chip */
   bool early_clobber;
 } BackendOperand;
 

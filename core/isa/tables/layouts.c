@@ -136,6 +136,19 @@ static enum role next_role(const struct slot *slot, const BackendOpcode *op, uin
   return ROLE_OTHER;
 }
 
+static bool has_every_vgpr(int reg_class) {
+  static unsigned first, last;
+  if (!first) {
+    first = register_named("VGPR0");
+    last = register_named("VGPR1023");
+  }
+  BackendClass info = reg_class < 0 ? (BackendClass){0} : BackendGetClass(reg_class);
+  unsigned count = 0;
+  for (unsigned i = 0; i < info.register_count; i++)
+    count += info.registers[i] >= first && info.registers[i] <= last;
+  return count == last + 1 - first;
+}
+
 static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode *op) {
   uint64_t traits = shape->layout.traits;
   unsigned taken = 0;
@@ -146,6 +159,7 @@ static void fill_slots(struct shape *shape, unsigned opcode, const BackendOpcode
     slot.name = operand.name;
     slot.is_def = i < op->def_count;
     slot.tied_to = (int8_t)operand.tied_to;
+    slot.takes_any_vgpr = has_every_vgpr(operand.reg_class);
     slot.role = next_role(&slot, op, traits, taken);
     taken |= 1u << slot.role;
     if ((traits & IS_SOPK) && named(&slot, "simm16") && slot.role != ROLE_OTHER)
@@ -229,8 +243,8 @@ void write_layouts(struct output out) {
   for (const struct shape *shape = shapes; shape < shapes + shape_count; shape++) {
     unsigned others = 0;
     for (const struct slot *s = shape->slots; s < shape->slots + shape->layout.slot_count; s++) {
-      fprintf(out.tables, "{%u,%u,%u,%u,%u,%d},\n", s->role, s->name, s->type, s->takes, s->is_def,
-              s->tied_to);
+      fprintf(out.tables, "{%u,%u,%u,%u,%u,%d,%u},\n", s->role, s->name, s->type, s->takes,
+              s->is_def, s->tied_to, s->takes_any_vgpr);
       others += s->role == ROLE_OTHER;
     }
     max_others = others > max_others ? others : max_others;

@@ -123,13 +123,14 @@ struct slot {
   uint8_t type;  /* enum value_type */
   uint8_t takes; /* TAKES_*; its register class says which registers it takes */
   uint8_t is_def;
-  int8_t tied_to; /* the index of the def that shares its register, or -1 */
+  int8_t tied_to;          /* the index of the def that shares its register, or -1 */
+  uint16_t takes_any_vgpr; /* its class has every single VGPR, on every chip */
 };
 
 enum { MAX_IMPLICIT = 6 };
 
 struct layout {
-  uint64_t traits;
+  _Alignas(64) uint64_t traits;
   uint16_t first_slot;
   uint16_t roles; /* a bit for each role that one of its slots has */
   uint8_t slot_count;
