@@ -4,7 +4,7 @@
 
 #include "core/rewrite/rule.h"
 
-extern const struct pass fold_operands_pass, repair_high_halves_pass;
+extern const struct pass fold_operands_pass, repair_high_halves_pass, repair_signed_zeros_pass;
 extern const struct pass combine_pass;
 extern const struct pass shrink_instructions_pass, hoist_and_rename_pass, shrink_late_pass;
 extern const struct pass park_frame_index_pass, lower_frame_index_pass;

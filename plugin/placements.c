@@ -6,6 +6,7 @@ struct placement placements[MAX_PLACES + 1] = {
     {&lower_scalar_carry_pass, CARRY, .after = "instruction-select"},
 
     {&repair_high_halves_pass, FOLD, .after = "finalize-isel"},
+    {&repair_signed_zeros_pass, FOLD, .after = "finalize-isel"},
     {&fold_operands_pass, FOLD, .after = "si-fold-operands", .replaces = true},
 
     {&combine_pass, COMBINE, .after = "si-load-store-opt"},

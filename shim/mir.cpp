@@ -115,7 +115,7 @@ static bool isDebug(const MachineInstr &MI) {
 
 // A block's list is a ring, in which its end stands between the last instruction and the first.
 template <int Step> static MIRInstrRef nearestReal(MachineBasicBlock::instr_iterator I) {
-  for (std::advance(I, Step); !I.isEnd(); std::advance(I, Step))
+  for (std::advance(I, Step); !I.getNodePtr()->isKnownSentinel(); std::advance(I, Step))
     if (!I->isBundledWithPred() && !isDebug(*I))
       return wrap(&*I);
   return nullptr;
@@ -212,27 +212,31 @@ MIROperand MIRAddToGlobal(MIROperand Global, int Bytes) {
 }
 
 // Reading a register's flags one by one took a tenth of our passes' time. They are the fourth byte
-// of a MachineOperand, and this table gives the second byte of a MIROperand for each value of that.
+// of a MachineOperand, and this table gives the start of a MIROperand for each value of that.
 static_assert(endianness::native == endianness::little && sizeof(MIROperand) == 16);
 static constexpr auto RegisterFlags = [] {
-  std::array<uint8_t, 256> Table{};
+  std::array<uint16_t, 256> Table{};
   for (unsigned Bits = 0; Bits < Table.size(); ++Bits) {
     unsigned Def = Bits & 1, Last = Bits >> 2 & 1;
-    Table[Bits] = (Bits & 3) | Last << (2 + Def) | (Bits & 16) | (Bits & 8) << 2 | (Bits & 64);
+    unsigned Flags = (Bits & 3) | Last << (2 + Def) | (Bits & 16) | (Bits & 8) << 2 | (Bits & 64);
+    Table[Bits] = MIRRegister | Flags << 8;
   }
   return Table;
 }();
 
 MIROperand MIRGetOperand(MIRInstrRef I, unsigned Index) {
   const MachineOperand &MO = unwrap(I)->getOperand(Index);
+  if (MO.isReg()) {
+    uint32_t Start = RegisterFlags[reinterpret_cast<const uint8_t *>(&MO)[3]];
+    if (LLVM_UNLIKELY(MO.isTied() || MO.getSubReg()))
+      Start |= MO.isTied() << 15 | MO.getSubReg() << 16;
+    return bit_cast<MIROperand>(
+        std::array<uint64_t, 2>{Start | uint64_t(MO.getReg().id()) << 32, 0});
+  }
   if (MO.isImm())
     return bit_cast<MIROperand>(std::array<uint64_t, 2>{
         MIRImmediate | uint64_t(MO.getTargetFlags()) << 32, uint64_t(MO.getImm())});
-  if (!MO.isReg())
-    return rareOperand(MO);
-  uint64_t Flags = RegisterFlags[reinterpret_cast<const uint8_t *>(&MO)[3]] | MO.isTied() << 7;
-  return bit_cast<MIROperand>(std::array<uint64_t, 2>{
-      MIRRegister | Flags << 8 | MO.getSubReg() << 16 | uint64_t(MO.getReg().id()) << 32, 0});
+  return rareOperand(MO);
 }
 
 unsigned MIRGetRegister(MIRInstrRef I, unsigned Index) {

@@ -133,6 +133,10 @@ void MIRDropPoisonFlags(MIRInstrRef I) {
                         MachineInstr::Disjoint | MachineInstr::NoUSWrap);
 }
 
+void MIRDropNoSignedZeros(MIRInstrRef I) {
+  unwrap(I)->clearFlag(MachineInstr::FmNsz);
+}
+
 void MIRExpandPseudo(MIRInstrRef I) {
   MachineInstr &MI = *unwrap(I);
   MI.getMF()->getSubtarget().getTargetLowering()->EmitInstrWithCustomInserter(MI, MI.getParent());

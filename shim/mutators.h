@@ -34,6 +34,7 @@ void MIRExpandPseudo(MIRInstrRef I);
 
 /* Drops the flags, such as nuw and disjoint, that make promises about I's operands. */
 void MIRDropPoisonFlags(MIRInstrRef I);
+void MIRDropNoSignedZeros(MIRInstrRef I);
 /* Records that I loads or stores the whole of a stack object. */
 void MIRAddFrameAccess(MIRInstrRef I, int Index);
 

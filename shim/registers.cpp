@@ -103,7 +103,8 @@ int MIRGetRegisterClass(MIRFunctionRef F, unsigned Reg) {
 }
 
 MIRInstrRef MIRGetUniqueDef(MIRFunctionRef F, unsigned Reg) {
-  return wrap(regInfo(F).getUniqueVRegDef(Reg));
+  MachineOperand *Only = regInfo(F).getOneDef(Reg);
+  return wrap(Only ? Only->getParent() : regInfo(F).getUniqueVRegDef(Reg));
 }
 
 template <typename Range> static unsigned store(Range &&Operands, MIRUse *Uses, unsigned Capacity) {
@@ -111,7 +112,7 @@ template <typename Range> static unsigned store(Range &&Operands, MIRUse *Uses, 
   for (MachineOperand &MO : Operands) {
     if (Count == Capacity)
       break;
-    Uses[Count++] = {wrap(MO.getParent()), MO.getOperandNo()};
+    Uses[Count++] = {wrap(MO.getParent()), MO.getParent()->getOperandNo(&MO)};
   }
   return Count;
 }

@@ -196,6 +196,14 @@ bool loop_contains(const struct loop *loop, const struct block *block) {
 
 /* ---- The order within a block ---- */
 
+MIRInstrRef first_terminator(MIRBlockRef block) {
+  MIRInstrRef first = NULL;
+  for (MIRInstrRef ref = MIRGetLastInstr(block); ref && has_trait(MIRGetOpcode(ref), IS_TERMINATOR);
+       ref = MIRGetPreviousInstr(ref))
+    first = ref;
+  return first;
+}
+
 static unsigned noted_position(const struct function *fn, MIRInstrRef ref) {
   const struct note *note = find_note(fn, ref);
   return note ? note->position : 0;

@@ -44,6 +44,9 @@ static inline struct loop *loop_of(struct function *fn, MIRInstrRef ref) {
   return block_of(fn, MIRGetInstrBlock(ref))->loop;
 }
 
+/* The first of a block's terminators, or NULL. A phi reads its source there. */
+MIRInstrRef first_terminator(MIRBlockRef block);
+
 bool loop_contains(const struct loop *loop, const struct block *block);
 
 static inline bool dominates(const struct block *upper, const struct block *lower) {

@@ -177,6 +177,8 @@ __attribute__((flatten)) void step_backward_writing(struct reg_set *live, MIRIns
   unsigned count = MIRGetNumOperands(ref), read[count + 1], *last_read = read;
   for (unsigned i = 0; i < count; i++) {
     unsigned reg = MIRGetRegister(ref, i);
+    if ((reg == EXEC || reg == MODE) && !MIRIsDef(ref, i))
+      continue;
     unsigned effect = is_physical_number(reg) ? effect_at(ref, i, reg) : 0;
     if ((effect & WRITES) && written)
       add_named(written, reg);

@@ -66,7 +66,8 @@ static inline bool reads_or_writes(MIRInstrRef ref, MIROperand op) {
 
 /* Adds the physical registers that `ref` reads and writes to these sets, which may be one. */
 void add_effects(MIRInstrRef ref, struct reg_set *read, struct reg_set *written);
-/* Turns what is live after `ref` into what is live before it. The first also adds to `written`. */
+/* Turns what is live after `ref` into what is live before it, EXEC and MODE aside. The first also
+ * adds to `written`. */
 void step_backward_writing(struct reg_set *live, MIRInstrRef ref, struct reg_set *written);
 static inline void step_backward(struct reg_set *live, MIRInstrRef ref) {
   step_backward_writing(live, ref, NULL);

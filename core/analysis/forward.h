@@ -19,6 +19,16 @@ static inline bool may_touch(MIRInstrRef ref, const struct reg_set *set, bool re
   return is_assembly(opcode) || has_trait(opcode, IS_CALL);
 }
 
+/* Another such test. Nearly every instruction reads EXEC, which makes writes() slow to say no. */
+static inline bool may_write_exec(MIRInstrRef ref) {
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if ((reg == EXEC || reg == EXEC_LO || reg == EXEC_HI) && MIRIsDef(ref, i))
+      return true;
+  }
+  return has_trait(MIRGetOpcode(ref), IS_CALL) || is_assembly(MIRGetOpcode(ref));
+}
+
 /* Adds the SGPRs and VGPRs that `ref` names as results or clobbers. */
 void add_results(MIRInstrRef ref, struct dword_set *set);
 

@@ -31,7 +31,7 @@ struct lane_sets {
   unsigned *outer;                /* for each pair of sets */
   unsigned pair_count, first_set; /* lower sets are from earlier traces */
   unsigned trace_count;
-  bool is_current;
+  bool is_current, knows_lost_masks;
   struct block_masks **blocks; /* by LLVM's number; NULL for one that no trace reaches */
   /* By one instruction. Only EXEC and the SGPRs are cleared between two. */
   struct reg_set read, written;
@@ -323,7 +323,10 @@ __attribute__((flatten)) static void trace_block(struct function *fn, MIRBlockRe
   unsigned distance = 0;
   FOR_EACH_INSTR(ref, block) {
     unsigned before = masks.exec;
-    *tail = may_touch(ref, &watched, true) ? step_over(fn, &masks, ref) : NULL;
+    bool may_matter = masks.count || has_trait(MIRGetOpcode(ref), IS_SALU | IS_MOVE)
+                          ? may_touch(ref, &watched, true)
+                          : may_write_exec(ref);
+    *tail = may_matter ? step_over(fn, &masks, ref) : NULL;
     if (*tail) {
       add_named(&watched, (*tail)->dst);
       tail = &(*tail)->next;
@@ -371,9 +374,7 @@ static void trace_lanes(struct function *fn) {
         raw_memory(fn, sizeof(struct block_masks));
   for (unsigned round = 1; !trace_blocks(fn, count, round);)
     round++;
-  for (unsigned i = 0; i < count; i++)
-    for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
-      note_lost_masks(fn, cfg->order[i]->ref, MIRGetSuccessor(cfg->order[i]->ref, s));
+  fn->lane_sets->knows_lost_masks = false;
 }
 
 /* ---- Questions ---- */
@@ -401,6 +402,15 @@ unsigned lanes_at_end(struct function *fn, MIRBlockRef block) {
 
 struct mask_def *first_mask_def(struct function *fn, MIRBlockRef block) {
   return traced(fn, block)->defs;
+}
+
+bool may_hold_outer_lanes(struct function *fn, const struct mask_def *def) {
+  const struct cfg *cfg = cfg_of(fn);
+  for (unsigned i = fn->lane_sets->knows_lost_masks ? cfg->count : 0; i < cfg->count; i++)
+    for (unsigned s = MIRGetNumSuccessors(cfg->order[i]->ref); s-- > 0;)
+      note_lost_masks(fn, cfg->order[i]->ref, MIRGetSuccessor(cfg->order[i]->ref, s));
+  fn->lane_sets->knows_lost_masks = true;
+  return !def->must_be_exact;
 }
 
 void forget_lane_sets(struct function *fn) {

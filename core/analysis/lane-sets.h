@@ -41,15 +41,16 @@ struct mask_def {
   unsigned dst_lanes, src_lanes[2], active;
   const struct mask_def *origin; /* of the first source, if that is known */
   bool changes_nothing;
-  /* Unless this is set, the result is read only while EXEC holds the other half of its outer set,
-   * and only to join the two or to take the lanes outside EXEC. The outer set would do as well. */
-  bool must_be_exact;
+  bool must_be_exact; /* as far as it is known; ask may_hold_outer_lanes() */
 };
 
 /* The function is traced at the first question, and the mask_defs describe it as it is then. */
 unsigned lanes_at_start(struct function *fn, MIRBlockRef block);
 unsigned lanes_at_end(struct function *fn, MIRBlockRef block);
 struct mask_def *first_mask_def(struct function *fn, MIRBlockRef block);
+/* Whether the result is read only while EXEC holds the other half of its outer set, and only to
+ * join the two or to take the lanes outside EXEC. The outer set would then do as well. */
+bool may_hold_outer_lanes(struct function *fn, const struct mask_def *def);
 /* Has the next question trace it afresh. */
 void restart_lane_sets(struct function *fn);
 

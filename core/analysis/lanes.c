@@ -1,5 +1,5 @@
 #include "core/analysis/lanes.h"
-#include "core/analysis/cfg.h"
+#include "core/analysis/forward.h"
 #include "core/analysis/lane-sets.h"
 #include "core/analysis/memory.h"
 #include "core/analysis/values.h"
@@ -11,14 +11,8 @@ struct block_lanes {
   bool is_known, writes_exec, enables_whole_wave;
 };
 
-/* Nearly every instruction reads EXEC, which makes writes() slow to say no. */
 static bool writes_exec(MIRInstrRef ref) {
-  bool may = has_trait(MIRGetOpcode(ref), IS_CALL) || is_assembly(MIRGetOpcode(ref));
-  for (unsigned i = MIRGetNumOperands(ref); i-- > 0 && !may;) {
-    unsigned reg = MIRGetRegister(ref, i);
-    may = (reg == EXEC || reg == EXEC_LO || reg == EXEC_HI) && MIRIsDef(ref, i);
-  }
-  return may && writes(ref, reg_operand(EXEC));
+  return may_write_exec(ref) && writes(ref, reg_operand(EXEC));
 }
 
 /* To spill an SGPR to memory, LLVM gives EXEC a constant. With no SGPR to spare, it inverts it. */

@@ -67,13 +67,18 @@ static void find_callee_saved(const struct function *fn, struct liveness *livene
   remove_registers(&liveness->spreading, &liveness->unsaved);
 }
 
-static struct liveness *start_liveness(struct function *fn) {
+static int full_allowance(const struct function *fn) {
   enum { LEAST = 64, PER_BLOCK = 4, MOST = 4096 };
+  unsigned allowance = LEAST + PER_BLOCK * MIRGetNumBlockIDs(fn->ref);
+  return allowance < MOST ? (int)allowance : MOST;
+}
+
+static struct liveness *start_liveness(struct function *fn) {
   if (fn->liveness)
     return fn->liveness;
-  unsigned count = MIRGetNumBlockIDs(fn->ref), allowance = LEAST + PER_BLOCK * count;
+  unsigned count = MIRGetNumBlockIDs(fn->ref);
   fn->liveness = NEW(fn, struct liveness, 1);
-  fn->liveness->allowance = allowance < MOST ? (int)allowance : MOST;
+  fn->liveness->allowance = full_allowance(fn);
   struct block_liveness *blocks = fn->liveness->blocks = raw_memory(fn, count * sizeof *blocks);
   for (unsigned i = 0; i < count; i++) {
     blocks[i].is_summarized = blocks[i].is_edited = false;
@@ -365,6 +370,7 @@ void refresh_liveness(struct function *fn) {
     }
   }
   fn->liveness->is_solved = false;
+  fn->liveness->allowance = full_allowance(fn);
 }
 
 void forget_liveness(struct function *fn) {

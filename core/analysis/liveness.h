@@ -18,8 +18,8 @@ uint64_t listed_live_out(MIRBlockRef block, struct reg_units units);
 bool is_dead_before(struct function *fn, MIRInstrRef ref, unsigned reg);
 bool is_dead_after(struct function *fn, MIRInstrRef ref, unsigned reg);
 
-/* All that is live at one place, except that these three leave out reserved registers that nothing
- * reads. step_backward() walks on from there. */
+/* All that is live at one place, except that these three may leave out reserved registers.
+ * step_backward() walks on from there. */
 struct reg_set live_in(struct function *fn, MIRBlockRef block);
 struct reg_set live_out(struct function *fn, MIRBlockRef block);
 struct reg_set live_after(struct function *fn, MIRInstrRef ref);

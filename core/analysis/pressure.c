@@ -45,6 +45,7 @@ static void note_block(struct function *fn, MIRBlockRef block, struct place *pla
                        struct span *lives) {
   const struct loop *loop = block_of(fn, block)->loop;
   unsigned number = places[MIRGetBlockNumber(block)].block.first;
+  unsigned loop_start = loop ? span_of(places, loop)->first : 0;
   FOR_EACH_INSTR(ref, block) {
     bool is_phi = MIRGetOpcode(ref) == PHI;
     for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
@@ -59,7 +60,7 @@ static void note_block(struct function *fn, MIRBlockRef block, struct place *pla
         note_read(life, block_of(fn, from)->loop, places[MIRGetBlockNumber(from)].block.last,
                   places);
       } else {
-        note_read(life, loop, number, places);
+        note_read(life, life->first < loop_start ? loop : NULL, number, places);
       }
     }
     number++;
@@ -75,13 +76,14 @@ unsigned estimate_pressure(struct function *fn, enum bank bank) {
   }
   int *changes = NEW(fn, int, count + 1), live = 0, most = 0;
   for (unsigned index = 0; index < registers; index++) {
-    MIROperand reg = reg_operand(index | MIR_VIRTUAL_REGISTER);
     struct span life = lives[index];
-    if (!life.first || life.last < life.first || !(banks_of(fn, reg) & bank))
+    if (!life.first || life.last < life.first)
       continue;
-    int bits = (int)bits_of(fn, reg);
-    changes[life.first] += bits;
-    changes[life.last] -= bits;
+    int reg_class = MIRGetRegisterClass(fn->ref, index | MIR_VIRTUAL_REGISTER);
+    if (reg_class == MIRNoClass || !(class_table[reg_class].banks & bank))
+      continue;
+    changes[life.first] += class_table[reg_class].bits;
+    changes[life.last] -= class_table[reg_class].bits;
   }
   for (unsigned number = 0; number <= count; number++) {
     live += changes[number];

@@ -58,6 +58,10 @@ bool optimizes_for_size(const struct function *fn) {
   return has_attribute(fn, "optsize") || has_attribute(fn, "minsize");
 }
 
+bool inherits_rounding(const struct function *fn) {
+  return has_attribute(fn, "strictfp") && !is_entry_point(fn);
+}
+
 bool trades_waves_for_loads(const struct function *fn) {
   return has_string_attribute(fn, "amdgpu-wave-limiter") ||
          has_string_attribute(fn, "amdgpu-memory-bound");

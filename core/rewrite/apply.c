@@ -122,6 +122,8 @@ static void adjust(struct proposal *edit, const struct adjustment *adjustment) {
     MIRSetHint(fn->ref, reg.reg, value.reg);
   } else if (adjustment->kind == CHANGES_VALUE && adjustment->ref) {
     MIRDropPoisonFlags(adjustment->ref);
+  } else if (adjustment->kind == DROP_NSZ) {
+    MIRDropNoSignedZeros(adjustment->ref);
   } else if (adjustment->kind == EXPAND) {
     note_departure(fn, adjustment->ref, NULL);
     forget_liveness(fn);

@@ -52,7 +52,15 @@ struct transfer {
   bool takes_result;
 };
 
-enum adjustment_kind { REPLACE_USES, SET_CLASS, SET_HINT, KEEPS_VALUE, CHANGES_VALUE, EXPAND };
+enum adjustment_kind {
+  REPLACE_USES,
+  SET_CLASS,
+  SET_HINT,
+  KEEPS_VALUE,
+  CHANGES_VALUE,
+  DROP_NSZ,
+  EXPAND
+};
 
 struct adjustment {
   enum adjustment_kind kind;

@@ -29,7 +29,8 @@ struct stretch {
   struct proposal *edit;
   MIRBlockRef block;
   struct step *steps, *end;
-  uint64_t halves; /* hash_units() of the halves of dwords that a step names */
+  uint64_t halves;  /* hash_units() of the halves of dwords that a step names */
+  uint64_t written; /* and of all that a step may write */
   struct reg_units unit;
   bool leaves_new_value; /* the edit's own write of the unit reaches the end */
   bool needs_new_value;  /* the edit's write in another block must reach the start */
@@ -56,7 +57,7 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
   struct step *step = stretch->end++;
   *step = (struct step){place, change, is_old, is_new, .named = 0};
   struct operands instr = operands_at(step);
-  uint64_t named = is_barrier(instr.opcode) ? UINT64_MAX : 0;
+  uint64_t named = is_barrier(instr.opcode) ? UINT64_MAX : 0, written = named;
   for (unsigned i = 0; i < instr.count; i++) {
     MIROperand op = instr.list ? instr.list[i]
                                : (MIROperand){MIRRegister, .reg = MIRGetRegister(place, i),
@@ -65,9 +66,11 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
       continue;
     struct reg_units units = units_of(op);
     named |= hash_units(units);
+    written |= (instr.list ? op.def : MIRIsDef(place, i)) ? hash_units(units) : 0;
     stretch->halves |= units.count == 1 ? hash_units(units) : 0;
   }
   step->named = named;
+  stretch->written |= written;
 }
 
 static void add_arrivals(struct stretch *stretch, MIRInstrRef place, bool is_after) {
@@ -398,8 +401,13 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
   unsigned count = is_virtual(op) ? (bits_of(edit->fn, op) + 15) / 16 : units.count;
   /* The halves of a dword go together unless something names one of them. */
   unsigned width = count > 1 ? 2 : 1;
-  for (unsigned i = 0; i < stretches.count; i++)
+  uint64_t written = 0;
+  for (unsigned i = 0; i < stretches.count; i++) {
     width = stretches.list[i].halves & hash_units(units) ? 1 : width;
+    written |= stretches.list[i].written;
+  }
+  if (shortcut(!(written & hash_units(units))))
+    return NULL;
   for (unsigned n = 0; n < count; n += width) {
     struct reg_units unit = {units.virtual_reg, units.first + n, width};
     if (shortcut(!unit.virtual_reg && units_in(followed, unit) == all_units(unit)))
@@ -422,6 +430,18 @@ static const char *follow_register(struct proposal *edit, struct stretches stret
   return NULL;
 }
 
+/* Whether the block may write a wanted register, before the edit or after it. */
+static bool may_write_in(const struct proposal *edit, MIRBlockRef block,
+                         const struct reg_set *wanted) {
+  FOR_EACH(const struct difference, difference, edit->differences) {
+    const struct change *change = difference->change;
+    if (difference->op.def &&
+        MIRGetInstrBlock(difference->is_gained ? change->anchor : change->old) == block)
+      return true;
+  }
+  return !wanted || share_units(written_in(edit->fn, block), wanted);
+}
+
 static struct stretches list_stretches(struct proposal *edit, const struct reg_set *wanted) {
   MIRInstrRef *starts = scratch(edit, 2 * edit->changes.count * sizeof *starts);
   unsigned count = 0;
@@ -436,8 +456,10 @@ static struct stretches list_stretches(struct proposal *edit, const struct reg_s
     }
   }
   struct stretches stretches = {scratch(edit, count * sizeof(struct stretch)), count};
-  for (unsigned i = 0; i < count; i++)
-    stretches.list[i] = list_steps(edit, starts[i], count > 1, wanted);
+  for (unsigned i = 0; i < count; i++) {
+    bool is_whole = count > 1 && shortcut(may_write_in(edit, MIRGetInstrBlock(starts[i]), wanted));
+    stretches.list[i] = list_steps(edit, starts[i], is_whole, wanted);
+  }
   return stretches;
 }
 

@@ -114,10 +114,34 @@ static bool describe(struct proposal *edit, struct change *change, const struct 
   return !edit->refusal;
 }
 
+static unsigned count_equal(const struct operands *instr, MIROperand op) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < instr->count; i++)
+    count += same_operand(instr->list[i], op);
+  return count;
+}
+
+/* A second description that starts from the function's instruction lacks what the first has done.
+ * It shows by an operand that the first had dropped. */
+static bool undoes(const struct change *change, const struct operands *earlier) {
+  for (unsigned i = 0; i < change->was.count; i++) {
+    MIROperand op = change->was.list[i];
+    unsigned left = count_equal(earlier, op);
+    if (left < count_equal(&change->was, op) && left < count_equal(&change->is, op))
+      return true;
+  }
+  return false;
+}
+
 bool replace(struct edit *edit, const struct instr *in) {
-  struct change *change = change_for(proposal_of(edit), in->ref);
+  struct proposal *proposal = proposal_of(edit);
+  struct change *change = change_for(proposal, in->ref);
+  bool is_again = change->is_rewritten && change->anchor && proposal->rule->group != REQUIRED;
+  struct operands earlier = change->is;
   change->anchor = change->anchor ? change->anchor : in->ref;
-  return describe(proposal_of(edit), change, in);
+  if (describe(proposal, change, in) && is_again && undoes(change, &earlier))
+    proposal->refusal = "a second change of an instruction undoes the first";
+  return !proposal->refusal;
 }
 
 void replace_unless_described(struct proposal *edit, const struct instr *in) {
@@ -297,6 +321,10 @@ void use_frame_index(struct edit *edit, unsigned n, MIROperand frame_index) {
     proposal->refusal = "an instruction has no encoding";
   else
     writable_operands(proposal, change)[index] = frame_index;
+}
+
+void drop_nsz(struct edit *edit, MIRInstrRef ref) {
+  adjust(edit, (struct adjustment){DROP_NSZ, .ref = ref});
 }
 
 void expand_pseudo(struct edit *edit, MIRInstrRef ref) {

@@ -37,7 +37,8 @@ const struct rule *rule_of(struct edit *edit);
 
 /* ---- Instructions. Those that return a bool say whether the edit can still be committed. ---- */
 
-/* Makes `in->ref` what `in` says. Implicit operands that its opcode does not declare stay. */
+/* Makes `in->ref` what `in` says. Implicit operands that its opcode does not declare stay. If the
+ * edit has changed the instruction already, `in` must not bring back an operand that went. */
 bool replace(struct edit *edit, const struct instr *in);
 /* Makes `in` another operation with the same `dst`, in any form and operand order that encodes. */
 bool replace_with(struct edit *edit, struct instr *in, unsigned opcode, MIROperand src0,
@@ -87,6 +88,8 @@ void add_frame_access(struct edit *edit, int object);
  * not fit the operand, frame lowering builds it in a VGPR. */
 void use_frame_index(struct edit *edit, unsigned n, MIROperand frame_index);
 
+/* Takes away the flag by which the sign of a zero does not count. */
+void drop_nsz(struct edit *edit, MIRInstrRef ref);
 /* Has LLVM expand a pseudo as finalize-isel would, which may add blocks. */
 void expand_pseudo(struct edit *edit, MIRInstrRef ref);
 

@@ -153,3 +153,10 @@ void finish_renaming(struct order *order, const struct renaming *plan) {
   for (unsigned i = 0; i < plan->reader_count; i++)
     reread_line(order, plan->readers[i]);
 }
+
+bool commit_renaming(struct edit *edit, struct order *order, const struct renaming *plan) {
+  if (!describe_renaming(edit, plan) || !commit(edit))
+    return false;
+  finish_renaming(order, plan);
+  return true;
+}

@@ -27,5 +27,7 @@ bool choose_register(struct order *order, struct renaming *plan, struct line *to
 bool describe_renaming(struct edit *edit, const struct renaming *plan);
 /* Behind the commit. */
 void finish_renaming(struct order *order, const struct renaming *plan);
+/* All of that, for an edit that does nothing else. */
+bool commit_renaming(struct edit *edit, struct order *order, const struct renaming *plan);
 
 #endif

@@ -228,7 +228,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
   if (!read_operation(fn, in->ref, tree.nodes))
     return false;
   grow(fn, &tree);
-  struct cut best;
+  struct cut best = {0};
   int best_gain = 0;
   for (unsigned chosen = 3; chosen < 1u << tree.count; chosen += 2) {
     struct cut cut = {.chosen = chosen};
@@ -242,7 +242,7 @@ static bool fuse_logic(struct edit *edit, struct instr *in) {
       best_gain = instrs - cut.plan->length;
     }
   }
-  return best_gain && !(root->alu == VECTOR && may_cost_registers(fn)) &&
+  return best.plan && !(root->alu == VECTOR && may_cost_registers(fn)) &&
          follow_plan(edit, root, &best);
 }
 

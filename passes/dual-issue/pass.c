@@ -19,12 +19,12 @@ static void run(struct function *fn) {
     return;
   struct order *order = read_order(fn);
   FOR_EACH_BLOCK(block, fn) {
-    if (has_vopd && shortcut(!has_two_halves(block))) {
+    if (!has_vopd || has_two_halves(block)) {
+      trace_block(order, block);
+      (has_vopd ? pair_for_vopd : pair_for_packed_f32)(order, block);
+    } else {
       trace_loads(order, block);
-      continue;
     }
-    trace_block(order, block);
-    (has_vopd ? pair_for_vopd : pair_for_packed_f32)(order, block);
   }
 }
 

@@ -125,10 +125,9 @@ static bool rename_result(struct order *order, struct line *def, struct line *to
     return false;
   struct edit *edit = begin_edit(order->fn, &vopd_rules[PAIR_RENAMED], def->ref);
   add_cost(edit, def->ref, (struct cost){.vector_slots = -1});
-  def->keeps_register = !describe_renaming(edit, &plan) || !commit(edit);
+  def->keeps_register = !commit_renaming(edit, order, &plan);
   if (def->keeps_register)
     return false;
-  finish_renaming(order, &plan);
   for (unsigned i = 0; i <= plan.reader_count; i++) {
     struct forms *forms = forms_of(i ? plan.readers[i - 1] : def);
     if (forms)

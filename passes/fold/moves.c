@@ -118,10 +118,7 @@ static bool sink_constant(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   MIRUse use = only_use(fn, in->dst.reg);
   MIRBlockRef source = (MIRBlockRef)MIRGetOperand(use.instr, use.index + 1).ref;
-  MIRInstrRef end = NULL;
-  for (MIRInstrRef ref = MIRGetLastInstr(source);
-       ref && has_trait(MIRGetOpcode(ref), IS_TERMINATOR); ref = MIRGetPreviousInstr(ref))
-    end = ref;
+  MIRInstrRef end = first_terminator(source);
   if (!end || !is_imm(moved_value(in->ref)) || source == MIRGetInstrBlock(in->ref) ||
       loop_of(fn, end) != loop_of(fn, in->ref))
     return false;

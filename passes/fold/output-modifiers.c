@@ -3,6 +3,7 @@
  *
  *   v_add_f32 v0, v1, v2
  *   v_mul_f32 v0, 4.0, v0    ->    v_add_f32 v0, v1, v2 mul:4 */
+#include "passes/fold/output-modifiers.h"
 #include "core/isa/multiply-add.h"
 #include "core/rewrite/edit.h"
 #include "passes/fold/rules.h"
@@ -125,7 +126,7 @@ static bool fold_clamp(struct edit *edit, struct instr *max) {
   return absorb(edit, &producer, max, max->src[0]);
 }
 
-static unsigned omod_for_factor(MIROperand factor, enum value_type type) {
+unsigned omod_for_factor(MIROperand factor, enum value_type type) {
   static const struct {
     unsigned omod;
     uint64_t f16, f32, f64;
@@ -152,7 +153,7 @@ static bool omod_works(struct function *fn, const struct instr *in) {
 
 /* function_info() is slow, and LLVM takes the mode from the IR: all but shaders are in IEEE mode
  * unless an attribute says otherwise. Hand-written MIR, whose IR is a stub, has its own mode. */
-static bool may_leave_ieee_mode(const struct function *fn) {
+bool may_leave_ieee_mode(const struct function *fn) {
   static const char key[] = "amdgpu-ieee";
   LLVMValueRef ir = MIRGetIRFunction(fn->ref);
   LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(ir));
@@ -194,18 +195,14 @@ static bool omod_from_doubling(struct edit *edit, struct instr *add) {
   return same_register(add->src[0], add->src[1]) && absorb_scale(edit, add, add->src[0], OMOD_MUL2);
 }
 
-#define F16_FORMS(name) name##_F16_e64, name##_F16_t16_e64, name##_F16_fake16_e64
-
 struct rule output_modifier_rules[] = {
     {"fold-clamp", "Clamp a result in the instruction that makes it", PARITY,
      OPCODES(F16_FORMS(V_MAX), V_MAX_F32_e64, V_MAX_F64_e64, V_MAX_NUM_F64_e64, V_PK_MAX_F16,
              V_PK_MAX_NUM_BF16, V_MAX_BF16_PSEUDO_e64),
      .prefilter = clamps, .propose = fold_clamp},
     {"omod-from-multiply", "Multiply by 0.5, 2 or 4 with an output modifier", PARITY,
-     OPCODES(F16_FORMS(V_MUL), V_MUL_F32_e64, V_MUL_F64_e64, V_MUL_F64_pseudo_e64),
-     .wanted = may_leave_ieee_mode, .propose = omod_from_multiply},
+     OPCODES(SCALING_FORMS(V_MUL)), .wanted = may_leave_ieee_mode, .propose = omod_from_multiply},
     {"omod-from-doubling", "Add a value to itself with an output modifier", PARITY,
-     OPCODES(F16_FORMS(V_ADD), V_ADD_F32_e64, V_ADD_F64_e64, V_ADD_F64_pseudo_e64),
-     .wanted = may_leave_ieee_mode, .propose = omod_from_doubling},
+     OPCODES(SCALING_FORMS(V_ADD)), .wanted = may_leave_ieee_mode, .propose = omod_from_doubling},
     END_OF_RULES,
 };

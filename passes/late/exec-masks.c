@@ -72,7 +72,8 @@ static void whole_mask_at_else(struct function *fn, const struct mask_def *def) 
 }
 
 static bool save_whole_mask(struct function *fn, struct mask_def *def) {
-  if (def->must_be_exact || def->dst == fn->exec)
+  if (shortcut(def->operation != MASK_XOR && def->operation != MASK_AND_NOT_SAVEEXEC) ||
+      def->dst == fn->exec || !may_hold_outer_lanes(fn, def))
     return false;
   if (def->operation == MASK_AND_NOT_SAVEEXEC && def->dst == def->src[0] && def->origin &&
       !def->origin->ref)

@@ -24,7 +24,7 @@ enum { MIN_GAIN = 8, MAX_USES = 32 };
 enum { MAX_SGPRS_LIVE = 100 };
 
 struct long_mask {
-  MIRInstrRef def, last; /* NULL for any other register */
+  MIRInstrRef def, last;
   bool may_pair;
   unsigned short_forms;
   /* The short forms that masks which stay in their blocks would allow, up to its def and its end.
@@ -45,13 +45,13 @@ static bool leaves_block(const struct function *fn, unsigned reg) {
   return false;
 }
 
-static struct long_mask *find(struct long_mask *table, unsigned reg) {
-  struct long_mask *mask = reg & MIR_VIRTUAL_REGISTER ? &table[reg & ~MIR_VIRTUAL_REGISTER] : NULL;
-  return mask && mask->def ? mask : NULL;
+/* The table is by virtual register, with NULL for any that is no long mask. */
+static struct long_mask *find(struct long_mask **table, unsigned reg) {
+  return reg & MIR_VIRTUAL_REGISTER ? table[reg & ~MIR_VIRTUAL_REGISTER] : NULL;
 }
 
 /* Returns whether `reg` is one of the other masks. */
-static bool count_short_form(const struct function *fn, struct long_mask *table, unsigned reg) {
+static bool count_short_form(const struct function *fn, struct long_mask **table, unsigned reg) {
   struct long_mask *mask = find(table, reg);
   if (mask)
     mask->short_forms++;
@@ -59,7 +59,7 @@ static bool count_short_form(const struct function *fn, struct long_mask *table,
 }
 
 /* `at_exit` gets the count at the end of each loop, by the index of its header. */
-static void count_others(struct function *fn, struct long_mask *table, unsigned *at_exit) {
+static void count_others(struct function *fn, struct long_mask **table, unsigned *at_exit) {
   unsigned others = 0;
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
@@ -96,12 +96,13 @@ void unhint_long_masks(struct function *fn) {
       shortcut(MIRGetNumBlockIDs(fn->ref) == 1))
     return;
   unsigned count = MIRGetNumVirtualRegisters(fn->ref);
-  struct long_mask *table = NULL;
+  struct long_mask **table = NULL;
   for (unsigned index = 0; index < count; index++) {
     unsigned reg = index | MIR_VIRTUAL_REGISTER;
     if (wants_vcc(fn, reg) && leaves_block(fn, reg)) {
-      table = table ? table : NEW(fn, struct long_mask, count);
-      table[index].def = def_of(fn, reg_operand(reg));
+      table = table ? table : NEW(fn, struct long_mask *, count);
+      table[index] = NEW(fn, struct long_mask, 1);
+      table[index]->def = def_of(fn, reg_operand(reg));
     }
   }
   if (!table)
@@ -109,15 +110,15 @@ void unhint_long_masks(struct function *fn) {
   unsigned *at_exit = NEW(fn, unsigned, cfg_of(fn)->count);
   count_others(fn, table, at_exit);
   unsigned pressure = 0;
-  for (const struct long_mask *mask = table; mask < table + count; mask++) {
-    if (!mask->def || mask->may_pair ||
-        others_within(fn, mask, at_exit) < mask->short_forms + MIN_GAIN)
+  for (unsigned index = 0; index < count; index++) {
+    const struct long_mask *mask = table[index];
+    if (!mask || mask->may_pair || others_within(fn, mask, at_exit) < mask->short_forms + MIN_GAIN)
       continue;
     pressure = pressure ? pressure : estimate_pressure(fn, BANK_SGPR);
     if (pressure > MAX_SGPRS_LIVE)
       return;
     struct edit *edit = begin_edit(fn, shrink_long_mask_rules, mask->def);
-    set_hint(edit, (mask - table) | MIR_VIRTUAL_REGISTER, 0);
+    set_hint(edit, index | MIR_VIRTUAL_REGISTER, 0);
     commit(edit);
   }
 }

@@ -6,10 +6,6 @@
 #include "core/analysis/known-bits.h"
 #include "passes/shrink/shrink.h"
 
-static bool is_ssa(const struct function *fn) {
-  return fn->is.ssa;
-}
-
 /* %1 = s_lshl_b32 %0, 12
  * %2 = s_or_b32 %1, 1000   ->   %2 = s_add_i32 %1, 1000, which can become s_addk_i32
  * A single bit is left to s_bitset. */

@@ -8,6 +8,7 @@
  *   s_and_b32 a, exec, m                      s_and_b32 b, exec, m
  *   s_and_b32 d, a, m                  ->     a = COPY b
  *                                             s_and_b32 d, a, m */
+#include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
 #include "passes/shrink/shrink.h"
 
@@ -44,10 +45,8 @@ static MIROperand recompute(struct edit *edit, MIRInstrRef def, MIRInstrRef at,
 static MIRInstrRef place_of(MIRUse use) {
   if (MIRGetOpcode(use.instr) != PHI)
     return use.instr;
-  MIRInstrRef ref = MIRGetFirstInstr((MIRBlockRef)MIRGetOperand(use.instr, use.index + 1).ref);
-  while (ref && !has_trait(MIRGetOpcode(ref), IS_TERMINATOR) && MIRGetNextInstr(ref))
-    ref = MIRGetNextInstr(ref);
-  return ref;
+  MIRBlockRef from = (MIRBlockRef)MIRGetOperand(use.instr, use.index + 1).ref;
+  return first_terminator(from) ? first_terminator(from) : MIRGetLastInstr(from);
 }
 
 static bool carry_may_leave_block(struct function *fn, MIRInstrRef ref) {
@@ -114,10 +113,6 @@ static bool may_be_misread(struct function *fn, MIRInstrRef ref) {
 
 static bool hide_mask(struct edit *edit, struct instr *in) {
   return hide_behind_copy(edit, MIRGetRegister(in->ref, misread_mask(edit->fn, in->ref)));
-}
-
-static bool is_ssa(const struct function *fn) {
-  return fn->is.ssa;
 }
 
 struct rule shrink_repair_rules[] = {

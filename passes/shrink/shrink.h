@@ -14,6 +14,10 @@ void unhint_long_masks(struct function *fn);
 void serialize_masks(struct function *fn);
 void reassign_vcc(struct function *fn);
 
+static inline bool is_ssa(const struct function *fn) {
+  return fn->is.ssa;
+}
+
 static inline bool is_allocated(const struct function *fn) {
   return fn->is.no_virtual_registers;
 }

@@ -115,7 +115,7 @@ static void add_instr(struct ranges *ranges, MIRInstrRef ref) {
   sgpr_set written = 0;
   for (unsigned index = MIRGetNumOperands(ref); index-- > 0;) {
     unsigned reg = MIRGetRegister(ref, index);
-    if (register_table[reg].bank != BANK_SGPR || shortcut(reg == EXEC))
+    if (register_table[reg].bank != BANK_SGPR || shortcut(reg == EXEC || reg == MODE))
       continue;
     if (!MIRIsDef(ref, index) || is_conditional_move(MIRGetOpcode(ref)))
       add_read(ranges, ref, index, reg);

@@ -71,12 +71,9 @@ static bool find_rising(struct rising *rising, struct line *last) {
   return !share_units(&needed, &rising->loading);
 }
 
-static bool commit_renaming(struct order *order, const struct renaming *plan) {
-  struct edit *edit = begin_edit(order->fn, &overlap_rules[RENAME_FOR_OVERLAP], plan->def->ref);
-  if (!describe_renaming(edit, plan) || !commit(edit))
-    return false;
-  finish_renaming(order, plan);
-  return true;
+static bool rename_for_overlap(struct order *order, const struct renaming *plan) {
+  return commit_renaming(begin_edit(order->fn, &overlap_rules[RENAME_FOR_OVERLAP], plan->def->ref),
+                         order, plan);
 }
 
 /* Renames the line's result if that is what keeps it from standing before the stall. */
@@ -84,7 +81,7 @@ static bool rename_own_result(struct order *order, const struct rising *rising, 
   enum naming naming = touches_any(line, &rising->loading, WRITES) ? RENAME : RENAME_IF_NEEDED;
   struct hoist hoist;
   return plan_hoist(order, line, rising->stall, naming, 0, &hoist) &&
-         (!hoist.plan.def || commit_renaming(order, &hoist.plan));
+         (!hoist.plan.def || rename_for_overlap(order, &hoist.plan));
 }
 
 /* Half of an address cannot be renamed, nor can a value that lives long. The value that the
@@ -99,7 +96,7 @@ static bool rename_old_value(struct order *order, struct rising *rising, const s
   if (is_dual_issue(def->opcode) || !plan_renaming(order, def, result_of(order->fn, def), &plan))
     return false;
   plan.avoided = &rising->named;
-  if (!choose_register(order, &plan, def, ANY_BANK, 0) || !commit_renaming(order, &plan))
+  if (!choose_register(order, &plan, def, ANY_BANK, 0) || !rename_for_overlap(order, &plan))
     return false;
   rising->loading = (struct reg_set){{0}};
   add_loading(rising->stall, &rising->loading);

@@ -76,7 +76,8 @@ static uint64_t move_traits(const char *name) {
 
 /* LLVM leaves the mark off some instructions that read other lanes. */
 static bool is_convergent(const BackendOpcode *op) {
-  static const char *const prefixes[] = {"V_PERMLANE", "V_INTERP_", "V_CVT_SCALE_", "DS_ORDERED_"};
+  static const char *const prefixes[] = {"V_PERMLANE", "V_INTERP_", "V_CVT_SCALE_", "DS_ORDERED_",
+                                         "V_MFMA_SCALE_"};
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
     if (strncmp(op->name, prefixes[i], strlen(prefixes[i])) == 0)
       return true;
