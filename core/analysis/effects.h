@@ -87,6 +87,11 @@ static inline bool accesses_memory(unsigned opcode) {
 /* Whether `load` is a plain load that may change places with the access `other`. */
 bool may_pass_access(MIRInstrRef load, MIRInstrRef other);
 
+/* Whether it is strict arithmetic, whose exception flags count. */
+static inline bool may_raise(MIRInstrRef ref) {
+  return has_trait(MIRGetOpcode(ref), MAY_RAISE) && !(MIRGetInstrFlags(ref) & MIRNoFPExcept);
+}
+
 /* Whether nothing may move across the instruction. */
 bool is_barrier(unsigned opcode);
 /* Whether it is a barrier by which the user orders the code. */

@@ -327,12 +327,14 @@ __attribute__((flatten)) static void trace_block(struct function *fn, MIRBlockRe
                           ? may_touch(ref, &watched, true)
                           : may_write_exec(ref);
     *tail = may_matter ? step_over(fn, &masks, ref) : NULL;
+    /* A write that changes nothing gets a note too, since a rule may erase the one before it. */
+    bool sets_exec = masks.exec != before || (*tail && (*tail)->dst == fn->exec);
     if (*tail) {
       add_named(&watched, (*tail)->dst);
       tail = &(*tail)->next;
     }
     summary->writes_exec |= masks.exec != before;
-    if (masks.exec != before || ++distance % SPACING == 0)
+    if (sets_exec || ++distance % SPACING == 0)
       note_of_instr(fn, ref)->lanes = masks.exec;
   }
   summary->at_end = masks;

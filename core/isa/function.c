@@ -58,8 +58,8 @@ bool optimizes_for_size(const struct function *fn) {
   return has_attribute(fn, "optsize") || has_attribute(fn, "minsize");
 }
 
-bool inherits_rounding(const struct function *fn) {
-  return has_attribute(fn, "strictfp") && !is_entry_point(fn);
+bool is_strictfp(const struct function *fn) {
+  return has_attribute(fn, "strictfp");
 }
 
 bool trades_waves_for_loads(const struct function *fn) {

@@ -63,8 +63,8 @@ const struct function_info *function_info(struct function *fn);
 
 /* Whether the function is marked optsize or minsize. */
 bool optimizes_for_size(const struct function *fn);
-/* Whether it is marked strictfp, and so may be called in any rounding mode. */
-bool inherits_rounding(const struct function *fn);
+/* Whether it is marked strictfp, and so may run in another mode than its attributes give. */
+bool is_strictfp(const struct function *fn);
 /* Whether LLVM has found it to wait on memory, and so lets its occupancy fall as low as 4. */
 bool trades_waves_for_loads(const struct function *fn);
 

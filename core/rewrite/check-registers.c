@@ -395,6 +395,25 @@ static bool is_loop_invariant(struct function *fn, const struct transfer *transf
   return loop;
 }
 
+/* keeps_value() speaks for the readers that stay in their place. A read that the edit carries along
+ * its block must still pass no write of the register. */
+static bool passes_kept_write(const struct proposal *edit, const struct transfer *transfer,
+                              MIROperand op) {
+  MIRInstrRef ref = transfer->from->old, to = transfer->to->anchor;
+  if (shortcut(!edit->adjustments.count) || op.def || !is_physical(op) || op.reg == EXEC ||
+      edit->rule->group == REQUIRED || !is_kept(edit, units_of(op)) ||
+      MIRGetInstrBlock(ref) != MIRGetInstrBlock(to) ||
+      !access_in(&transfer->to->is, units_of(op)).read)
+    return false;
+  while (ref != to) {
+    ref = transfer->is_forward ? MIRGetNextInstr(ref) : MIRGetPreviousInstr(ref);
+    const struct change *change = find_change(edit, ref);
+    if ((!change || is_unchanged(change)) && writes(ref, op))
+      return true;
+  }
+  return false;
+}
+
 static const char *follow_register(struct proposal *edit, struct stretches stretches,
                                    struct reg_set *followed, MIROperand op) {
   struct reg_units units = units_of(op);
@@ -487,6 +506,8 @@ const char *check_registers(struct proposal *edit) {
   }
   FOR_EACH(const struct transfer, transfer, edit->transfers) {
     for (unsigned i = 0; i < transfer->from->was.count; i++) {
+      if (passes_kept_write(edit, transfer, transfer->from->was.list[i]))
+        return stale;
       if (!is_carried(edit, transfer, transfer->from->was.list[i]))
         continue;
       if (MIRGetInstrBlock(transfer->from->old) != MIRGetInstrBlock(transfer->to->anchor)) {

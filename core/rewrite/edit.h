@@ -118,7 +118,8 @@ bool read_only_source(struct edit *edit, const struct instr *user, MIROperand op
 
 /* Says that whatever reads physical register `reg` after the edit is served as well as before, as
  * when an erased move wrote what the register already holds, or a borrowed register is restored.
- * The commit takes the rule's word, and keeps the register live. */
+ * The commit takes the rule's word for the readers that stay in their place, and keeps the register
+ * live. */
 void keeps_value(struct edit *edit, unsigned reg);
 /* Says that a def which stays, such as `def`'s `op`, gets another value, for which all its readers
  * have been changed. Debug values let go of it; without a `def`, of the register everywhere. */

@@ -37,7 +37,7 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
     if (!def || !only_user_is(fn, op.reg, user) || !is_shortly_before(def, user))
       return NULL;
     if (MIRGetOpcode(def) != COPY)
-      return MIRGetRegister(def, 0) == op.reg ? def : NULL;
+      return MIRGetRegister(def, 0) == op.reg && !may_raise(def) ? def : NULL;
     MIROperand from = MIRGetOperand(def, 1);
     if (bits_of(fn, from) != bits_of(fn, op) || !(banks_of(fn, from) & banks_of(fn, op)))
       return NULL;

@@ -200,8 +200,7 @@ static bool convert_short(struct edit *edit, struct instr *in) {
 static bool read_conversion(const struct function *fn, const struct instr *pack, unsigned n,
                             struct instr *conversion) {
   return read_listed_feeder(fn, pack->ref, pack->src[n], F16_FROM_F32, conversion) &&
-         (MIRGetInstrFlags(conversion->ref) & MIRNoFPExcept) && !conversion->clamp &&
-         !conversion->omod;
+         !conversion->clamp && !conversion->omod;
 }
 
 /* v_cvt_f16_f32 t, a
@@ -214,7 +213,7 @@ static bool convert_into_half(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct instr low, high;
   if (has_modifiers(in) || !read_conversion(fn, in, 0, &low) ||
-      !read_conversion(fn, in, 1, &high) || survey_of(fn)->changes_mode || inherits_rounding(fn) ||
+      !read_conversion(fn, in, 1, &high) || survey_of(fn)->changes_mode || is_strictfp(fn) ||
       !function_info(fn)->f64_f16_denormal_results)
     return false;
   struct instr mix = {.ref = high.ref,

@@ -15,10 +15,6 @@ static bool agree_in(uint64_t traits, const struct instr *a, const struct instr 
   return !((layout_of(a->opcode)->traits ^ layout_of(b->opcode)->traits) & traits);
 }
 
-static bool may_raise(const struct instr *in) {
-  return has_trait(in->opcode, MAY_RAISE) && !(MIRGetInstrFlags(in->ref) & MIRNoFPExcept);
-}
-
 /* Reads the instruction that makes `value` for `user` alone, at the type that `user` works in.
  * True16 code has a copy between the two. */
 static bool read_producer(const struct function *fn, const struct instr *user, MIROperand value,
@@ -37,8 +33,8 @@ static bool read_producer(const struct function *fn, const struct instr *user, M
   if ((is_present(producer->dst) && producer->dst.reg != value.reg) ||
       has_trait(producer->opcode, IS_DPP))
     return false;
-  return is_virtual(user->dst) && agree_in(RESULT_TYPE, user, producer) && !may_raise(user) &&
-         !may_raise(producer);
+  return is_virtual(user->dst) && agree_in(RESULT_TYPE, user, producer) && !may_raise(user->ref) &&
+         !may_raise(def);
 }
 
 static bool returns_half(const struct function *fn) {
@@ -147,7 +143,7 @@ static bool omod_works(struct function *fn, const struct instr *in) {
   const struct function_info *info = function_info(fn);
   bool keeps_denormals = has_trait(in->opcode, MAKES_F32) ? info->f32_denormal_results
                                                           : info->f64_f16_denormal_results;
-  return !info->ieee_mode && !keeps_denormals &&
+  return !info->ieee_mode && !keeps_denormals && !is_strictfp(fn) &&
          (info->no_signed_zeros || (MIRGetInstrFlags(in->ref) & MIRNoSignedZeros));
 }
 

@@ -92,8 +92,7 @@ static bool is_invariant(const struct hoisting *hoisting, MIRInstrRef ref) {
     results += op.is_def && !(op.value == SCC && op.is_last);
   }
   if (results != 1 || decides_branch(hoisting->fn, ref) || has_trait(opcode, IS_DPP | IS_SDWA) ||
-      (has_trait(opcode, MAY_RAISE) && !(MIRGetInstrFlags(ref) & MIRNoFPExcept)) ||
-      misleads_machine_cp(hoisting, ref))
+      may_raise(ref) || misleads_machine_cp(hoisting, ref))
     return false;
   return opcode == COPY || is_compare(opcode) ||
          (index_of_role(opcode, ROLE_DST) == 0 && is_movable(ref));

@@ -90,12 +90,23 @@ static unsigned list_terms(const struct function *fn, MIRInstrRef user, unsigned
   return count;
 }
 
-/* The operand of `ref` that the pass would replace with one of its own two terms, or 0. Of three
- * terms with two alike it may keep the wrong ones, and it moves no kill flag. A pseudo's condition
- * gets an AND with EXEC. */
+/* The pass trusts any vector instruction to clear the inactive lanes of a loop's exit condition.
+ * v_readfirstlane_b32 does not. */
+static bool exits_on_scalar_result(const struct function *fn, MIRInstrRef ref) {
+  MIROperand condition = MIRGetOperand(ref, 1);
+  struct instr def;
+  return read_def(fn, condition, &def) && has_trait(def.opcode, IS_VALU) &&
+         same_register(def.dst, condition);
+}
+
+/* The operand of `ref` that the pass would misread so, or replace with one of its own two terms, or
+ * 0. Of three terms with two alike it may keep the wrong ones, and it moves no kill flag. A
+ * pseudo's condition gets an AND with EXEC. */
 static unsigned misread_mask(const struct function *fn, MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
   MIROperand terms[4];
+  if (opcode == SI_IF_BREAK && exits_on_scalar_result(fn, ref))
+    return 1;
   if (opcode == SI_IF || opcode == SI_IF_BREAK)
     return list_terms(fn, ref, 1, fn->wave32 ? S_AND_B32 : S_AND_B64, terms) == 2 &&
            (terms[0].reg == fn->exec || terms[1].reg == fn->exec);
@@ -115,11 +126,39 @@ static bool hide_mask(struct edit *edit, struct instr *in) {
   return hide_behind_copy(edit, MIRGetRegister(in->ref, misread_mask(edit->fn, in->ref)));
 }
 
+/* ---- A copy of EXEC ---- */
+
+/* si-optimize-exec-masking-pre-ra has the only reader of such a copy, if it is in the same block,
+ * read EXEC, whatever has written that. The coalescer brings the readers of further copies. */
+static bool outlives_exec(struct function *fn, MIRInstrRef ref) {
+  unsigned reg = MIRGetRegister(ref, 0), count;
+  if (MIRGetRegister(ref, 1) != fn->exec || !(reg & MIR_VIRTUAL_REGISTER) ||
+      !is_sgpr(fn, reg_operand(reg)))
+    return false;
+  MIRBlockRef block = MIRGetInstrBlock(ref);
+  MIRInstrRef end = first_terminator(block) ? first_terminator(block) : MIRGetLastInstr(block);
+  for (const MIRUse *uses = uses_of(fn, reg, &count); count--;) {
+    MIRInstrRef reader = uses[count].instr;
+    bool passes_on = has_trait(MIRGetOpcode(reader), IS_MOVE | IS_VARIADIC);
+    if (MIRGetInstrBlock(reader) == block && !same_lanes(fn, ref, passes_on ? end : reader))
+      return true;
+  }
+  return false;
+}
+
+static bool move_exec(struct edit *edit, struct instr *in) {
+  in->opcode = edit->fn->wave32 ? S_MOV_B32 : S_MOV_B64;
+  return encodes(edit->fn, in);
+}
+
 struct rule shrink_repair_rules[] = {
     {"recompute-carry", "A carry that was merged with one inside a divergent loop is computed anew",
      REQUIRED, CARRIES, .wanted = is_ssa, .prefilter = carry_may_leave_block,
      .propose = recompute_carry},
-    {"hide-mask", "A copy keeps LLVM from simplifying an AND or an OR of masks wrongly", REQUIRED,
-     OPCODES(S_AND_B32, S_AND_B64, S_OR_B32, S_OR_B64, SI_IF, SI_IF_BREAK), .wanted = is_ssa,
-     .prefilter = may_be_misread, .propose = hide_mask},
+    {"hide-mask",
+     "A copy keeps LLVM from simplifying a condition, or an AND or an OR of masks, wrongly",
+     REQUIRED, OPCODES(S_AND_B32, S_AND_B64, S_OR_B32, S_OR_B64, SI_IF, SI_IF_BREAK),
+     .wanted = is_ssa, .prefilter = may_be_misread, .propose = hide_mask},
+    {"move-exec", "A move keeps LLVM from reading a later EXEC in place of a copy", REQUIRED,
+     OPCODES(COPY), .wanted = is_ssa, .prefilter = outlives_exec, .propose = move_exec},
     END_OF_RULES};

@@ -1,0 +1,28 @@
+; fuse-logic leaves the exit condition a copy of a v_readfirstlane result, and machine-cse drops the
+; copy. The lanes that never entered the loop must stay off behind it.
+; RUN: llc -mcpu=gfx1030 -filetype=obj %s -o %t.stock.o
+; RUN: %llc -mcpu=gfx1030 -filetype=obj %s -o %t.o
+; RUN: gcn-run --compare %t.stock.o %t.o --module=%s
+
+target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %q = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %in = icmp ult i32 %id, 4
+  br i1 %in, label %loop, label %end
+loop:
+  %v = phi i32 [-1, %entry], [%w, %loop]
+  %w = or i32 %v, %id
+  %r = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %w)
+  %x = xor i32 %r, %a
+  %c0 = call i1 @llvm.amdgcn.inverse.ballot.i32(i32 %x)
+  %c1 = call i1 @llvm.amdgcn.inverse.ballot.i32(i32 %a)
+  %c = xor i1 %c0, %c1
+  br i1 %c, label %after, label %loop
+after:
+  store volatile i32 7, ptr addrspace(1) %q
+  br label %end
+end:
+  ret void
+}
