@@ -30,6 +30,12 @@ bool is_shortly_before(MIRInstrRef first, MIRInstrRef second) {
   return second == first;
 }
 
+/* Strict arithmetic stays before whatever reads the exception flags, and may round in any mode.
+ * Selection marks some of it as raising nothing. */
+static bool is_strict(const struct function *fn, MIRInstrRef ref) {
+  return may_raise(ref) || (has_trait(MIRGetOpcode(ref), MAY_RAISE) && is_strictfp(fn));
+}
+
 MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op) {
   enum { MAX_COPIES = 4 };
   for (unsigned copies = 0; copies <= MAX_COPIES; copies++) {
@@ -37,7 +43,7 @@ MIRInstrRef feeder_of(const struct function *fn, MIRInstrRef user, MIROperand op
     if (!def || !only_user_is(fn, op.reg, user) || !is_shortly_before(def, user))
       return NULL;
     if (MIRGetOpcode(def) != COPY)
-      return MIRGetRegister(def, 0) == op.reg && !may_raise(def) ? def : NULL;
+      return MIRGetRegister(def, 0) == op.reg && !is_strict(fn, def) ? def : NULL;
     MIROperand from = MIRGetOperand(def, 1);
     if (bits_of(fn, from) != bits_of(fn, op) || !(banks_of(fn, from) & banks_of(fn, op)))
       return NULL;

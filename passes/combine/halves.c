@@ -213,7 +213,7 @@ static bool convert_into_half(struct edit *edit, struct instr *in) {
   struct function *fn = edit->fn;
   struct instr low, high;
   if (has_modifiers(in) || !read_conversion(fn, in, 0, &low) ||
-      !read_conversion(fn, in, 1, &high) || survey_of(fn)->changes_mode || is_strictfp(fn) ||
+      !read_conversion(fn, in, 1, &high) || survey_of(fn)->changes_mode ||
       !function_info(fn)->f64_f16_denormal_results)
     return false;
   struct instr mix = {.ref = high.ref,
