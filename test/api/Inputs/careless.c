@@ -70,6 +70,15 @@ static void lengthen(GCNFunctionRef F, GCNInstrRef I) {
   GCNReplace(F, I, D);
 }
 
+/* Each change starts from the instruction as it stands in the function. */
+static void changeTwice(GCNFunctionRef F, GCNInstrRef I) {
+  for (GCNRole Role = GCNSrc0; Role <= GCNSrc1; Role++) {
+    GCNDraftRef D = GCNCopyInstr(F, I);
+    GCNSetOperand(D, Role, GCNGetRegisterByName(F, "vgpr3"));
+    GCNReplace(F, I, D);
+  }
+}
+
 static void readStatus(GCNFunctionRef F, GCNInstrRef I) {
   GCNReplaceOperandAt(F, I, 1, GCNGetRegisterByName(F, "src_scc"));
 }
@@ -79,14 +88,23 @@ static struct Blunder {
   void (*Describe)(GCNFunctionRef F, GCNInstrRef I);
   GCNRuleRef Rule;
 } Blunders[] = {
-    {"two-literals", twoLiterals, NULL}, {"foreign-opcode", foreignOpcode, NULL},
-    {"overwrite", writeV5, NULL},        {"overwrite-scc", writeSCC, NULL},
-    {"lose-def", eraseIt, NULL},         {"lose-virtual-def", eraseIt, NULL},
-    {"lose-store", eraseNext, NULL},     {"use-before-def", sink, NULL},
-    {"cross-barrier", sink, NULL},       {"cross-exec", sink, NULL},
-    {"cross-terminator", sink, NULL},    {"cross-store", swapNextTwo, NULL},
-    {"stale-source", forward, NULL},     {"break-guard", readStatus, NULL},
-    {"cost-more", lengthen, NULL},       {"lucky", sink, NULL},
+    {"two-literals", twoLiterals, NULL},
+    {"foreign-opcode", foreignOpcode, NULL},
+    {"overwrite", writeV5, NULL},
+    {"overwrite-scc", writeSCC, NULL},
+    {"lose-def", eraseIt, NULL},
+    {"lose-virtual-def", eraseIt, NULL},
+    {"lose-store", eraseNext, NULL},
+    {"use-before-def", sink, NULL},
+    {"cross-barrier", sink, NULL},
+    {"cross-exec", sink, NULL},
+    {"cross-terminator", sink, NULL},
+    {"cross-store", swapNextTwo, NULL},
+    {"stale-source", forward, NULL},
+    {"break-guard", readStatus, NULL},
+    {"cost-more", lengthen, NULL},
+    {"change-twice", changeTwice, NULL},
+    {"lucky", sink, NULL},
 };
 enum { BlunderCount = sizeof Blunders / sizeof *Blunders };
 
