@@ -147,14 +147,27 @@ static void add_first(struct reg_set *set, unsigned first, unsigned count) {
     add_named(set, first + count);
 }
 
+/* Quicker than add_effects(), for an instruction whose operands say all. */
+static void add_all_named(struct reg_set *named, MIRInstrRef ref) {
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if (is_physical_number(reg) && reg != EXEC && reg != MODE && !MIRIsUndef(ref, i))
+      add_named(named, reg);
+  }
+}
+
 static struct reg_set find_affordable(struct function *fn) {
   struct reg_set named = {{0}}, written = {{0}}, clobbered = {{0}}, affordable = {{0}};
+  bool is_called = has_callers(fn);
   FOR_EACH_BLOCK(block, fn) {
     FOR_EACH_INSTR(ref, block) {
-      if (has_trait(MIRGetOpcode(ref), IS_CALL))
-        add_effects(ref, &named, &clobbered);
-      else if (!has_trait(MIRGetOpcode(ref), IS_META))
-        add_effects(ref, &named, &written);
+      unsigned opcode = MIRGetOpcode(ref);
+      if (has_trait(opcode, IS_META))
+        continue;
+      if (is_called || has_trait(opcode, IS_CALL | IS_RETURN | IS_VARIADIC))
+        add_effects(ref, &named, has_trait(opcode, IS_CALL) ? &clobbered : &written);
+      else
+        add_all_named(&named, ref);
     }
   }
   add_registers(&named, &written);
@@ -166,7 +179,7 @@ static struct reg_set find_affordable(struct function *fn) {
   add_first(&affordable, AGPR0, used.agprs);
   if (may_add_vgprs(fn))
     add_first(&affordable, VGPR0, max(used.vgprs, vgpr_budget(fn, used, waves)));
-  if (has_callers(fn)) {
+  if (is_called) {
     struct reg_set unwritten = affordable;
     remove_registers(&unwritten, &written);
     remove_registers(&unwritten, &clobbered);

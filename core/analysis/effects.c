@@ -122,11 +122,12 @@ __attribute__((flatten)) struct access access_in(const struct operands *instr,
   return with_unlisted(access, instr->opcode, units);
 }
 
-static struct access find_access(MIRInstrRef ref, struct reg_units units, bool with_reads) {
+__attribute__((flatten, noinline)) static struct access find_access(MIRInstrRef ref,
+                                                                    struct reg_units units) {
   struct access access = {0, 0};
   for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
     unsigned reg = MIRGetRegister(ref, i);
-    if (reg && (with_reads || MIRIsDef(ref, i)) && may_cover(reg, units)) {
+    if (reg && may_cover(reg, units)) {
       MIROperand op = {MIRRegister, .reg = reg, .subreg = MIRGetSubRegisterIndex(ref, i)};
       add_access(&access, shared_units(units, units_of(op)), effect_at(ref, i, reg));
     } else if (MIRGetRegisterMask(ref, i)) {
@@ -136,13 +137,26 @@ static struct access find_access(MIRInstrRef ref, struct reg_units units, bool w
   return with_unlisted(access, MIRGetOpcode(ref), units);
 }
 
-__attribute__((flatten, noinline)) struct access access_by(MIRInstrRef ref,
-                                                           struct reg_units units) {
-  return find_access(ref, units, true);
+/* Most instructions have nothing to do with a given register, and this finds that out quickly. */
+static inline bool may_access(MIRInstrRef ref, struct reg_units units, bool with_reads) {
+  if (units.virtual_reg)
+    return true;
+  for (unsigned i = MIRGetNumOperands(ref); i-- > 0;) {
+    unsigned reg = MIRGetRegister(ref, i);
+    if (reg ? (with_reads || MIRIsDef(ref, i)) && is_physical_number(reg) &&
+                  may_cover_physical(reg, units)
+            : MIRGetRegisterMask(ref, i) != NULL)
+      return true;
+  }
+  return has_unlisted_effects(MIRGetOpcode(ref));
 }
 
-__attribute__((flatten, noinline)) uint64_t units_written(MIRInstrRef ref, struct reg_units units) {
-  return find_access(ref, units, false).written;
+__attribute__((flatten)) struct access access_by(MIRInstrRef ref, struct reg_units units) {
+  return may_access(ref, units, true) ? find_access(ref, units) : (struct access){0, 0};
+}
+
+__attribute__((flatten)) uint64_t units_written(MIRInstrRef ref, struct reg_units units) {
+  return may_access(ref, units, false) ? find_access(ref, units).written : 0;
 }
 
 __attribute__((flatten)) void add_effects(MIRInstrRef ref, struct reg_set *read,

@@ -48,7 +48,7 @@ unsigned find_free_register(struct function *fn, const struct reg_set *busy,
   bool is_scalar = request.bank == BANK_SGPR;
   unsigned dwords = request.bits / 32, free_count = 0;
   for (unsigned high = is_scalar ? SGPR0 : VGPR0; high <= (is_scalar ? SGPR105 : VGPR255); high++) {
-    free_count = has_register(busy, high) ? 0 : free_count + 1;
+    free_count = has_named(busy, high) ? 0 : free_count + 1;
     if (free_count < dwords)
       continue;
     unsigned reg = dwords == 1 ? high : tuple_from(fn, high + 1 - dwords, request);

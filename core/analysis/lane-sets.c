@@ -14,6 +14,7 @@ enum {
 struct masks {
   unsigned exec, count;
   struct mask_def *saved[MAX_SAVED];
+  uint8_t keys[MAX_SAVED]; /* the first unit of each, modulo 64, which is quicker to search */
 };
 
 /* What is assumed of EXEC on the way back to a loop's header, against what enters the loop. */
@@ -94,8 +95,8 @@ static unsigned evaluate(struct function *fn, enum mask_operation operation, uns
 /* ---- The saved masks ---- */
 
 static struct mask_def *def_in(const struct masks *masks, unsigned reg) {
-  for (unsigned i = 0; i < masks->count; i++)
-    if (masks->saved[i]->dst == reg)
+  for (unsigned i = reg ? masks->count : 0; i-- > 0;)
+    if (masks->keys[i] == register_table[reg].first_unit % 64 && masks->saved[i]->dst == reg)
       return masks->saved[i];
   return NULL;
 }
@@ -107,27 +108,46 @@ static unsigned lanes_in(const struct function *fn, const struct masks *masks, u
   return def ? def->dst_lanes : UNKNOWN_LANES;
 }
 
+static void put_mask(struct masks *masks, unsigned index, struct mask_def *def) {
+  masks->saved[index] = def;
+  masks->keys[index] = register_table[def->dst].first_unit % 64;
+}
+
+static void drop_mask(struct masks *masks, unsigned index) {
+  put_mask(masks, index, masks->saved[--masks->count]);
+}
+
+/* A bit for each key whose mask may have a unit in the set. */
+static uint64_t keys_in(const struct reg_set *set) {
+  uint64_t keys = 0;
+  for (unsigned word = named_units[SGPR0].word; word <= named_units[SGPR105].word + 1u; word++)
+    keys |= set->words[word];
+  keys |= keys >> 1 | keys << 63;
+  return keys | keys >> 2 | keys << 62;
+}
+
 /* What remains of a mask that is overwritten in part may still be read. */
 static void forget_masks(struct masks *masks, const struct reg_set *written) {
-  for (unsigned i = masks->count; i-- > 0;) {
-    if (!has_named(written, masks->saved[i]->dst))
+  uint64_t keys = keys_in(written);
+  for (unsigned i = keys ? masks->count : 0; i-- > 0;) {
+    if (!(keys >> masks->keys[i] & 1) || !has_named(written, masks->saved[i]->dst))
       continue;
     struct reg_units units = units_of_register(masks->saved[i]->dst);
     masks->saved[i]->must_be_exact |= units_in(written, units) != all_units(units);
-    masks->saved[i] = masks->saved[--masks->count];
+    drop_mask(masks, i);
   }
 }
 
 /* With no room left, a mask takes the place of one that is dead. */
 static void remember(struct function *fn, struct masks *masks, struct mask_def *def) {
   if (masks->count < MAX_SAVED) {
-    masks->saved[masks->count++] = def;
+    put_mask(masks, masks->count++, def);
     return;
   }
   struct reg_set live = live_after(fn, def->ref);
   for (struct mask_def **saved = masks->saved; saved < masks->saved + MAX_SAVED; saved++) {
     if (!has_register(&live, (*saved)->dst) && !MIRIsReserved(fn->ref, (*saved)->dst)) {
-      *saved = def;
+      put_mask(masks, saved - masks->saved, def);
       return;
     }
   }
@@ -156,12 +176,10 @@ static bool saves_exec(enum mask_operation operation) {
 
 /* EXEC or a numbered SGPR, or else 0. */
 static unsigned mask_register(const struct function *fn, MIRInstrRef ref, unsigned index) {
-  MIROperand op = MIRGetOperand(ref, index);
-  if (!is_reg(op) || op.reg == fn->exec)
-    return is_reg(op) ? op.reg : 0;
+  unsigned reg = MIRGetRegister(ref, index);
   unsigned number =
-      ((unsigned)register_table[op.reg].first_unit - register_table[SGPR0].first_unit) / 2;
-  return !op.undef && number < SGPR_COUNT ? op.reg : 0;
+      ((unsigned)register_table[reg].first_unit - register_table[SGPR0].first_unit) / 2;
+  return reg == fn->exec || (reg && number < SGPR_COUNT && !MIRIsUndef(ref, index)) ? reg : 0;
 }
 
 static struct mask_def read_mask_def(const struct function *fn, const struct masks *masks,
@@ -228,10 +246,11 @@ __attribute__((noinline)) static struct mask_def *step_over(struct function *fn,
   clear_mask_registers(read);
   clear_mask_registers(written);
   add_effects(ref, read, written);
-  for (struct mask_def **saved = masks->saved; saved < masks->saved + masks->count; saved++)
-    if (has_named(read, (*saved)->dst))
-      (*saved)->must_be_exact |= masks->exec != ((*saved)->dst_lanes ^ 1) ||
-                                 !ignores_active_lanes(fn, &def, (*saved)->dst);
+  uint64_t keys = keys_in(read);
+  for (unsigned i = keys ? masks->count : 0; i-- > 0;)
+    if ((keys >> masks->keys[i] & 1) && has_named(read, masks->saved[i]->dst))
+      masks->saved[i]->must_be_exact |= masks->exec != (masks->saved[i]->dst_lanes ^ 1) ||
+                                        !ignores_active_lanes(fn, &def, masks->saved[i]->dst);
   unsigned exec = returns_all_lanes(ref) ? masks->exec : UNKNOWN_LANES;
   if (def.operation != MASK_OTHER) {
     unsigned result = evaluate(fn, def.operation, def.src_lanes[0], def.src_lanes[1]);
@@ -261,8 +280,9 @@ static void merge(struct function *fn, struct masks *masks, const struct masks *
   if (masks->exec != other->exec)
     masks->exec = some_of(fn, around(fn, masks->exec, other->exec));
   for (unsigned i = masks->count; i-- > 0;)
-    if (def_in(other, masks->saved[i]->dst) != masks->saved[i])
-      masks->saved[i] = masks->saved[--masks->count];
+    if (!(i < other->count && other->saved[i] == masks->saved[i]) &&
+        def_in(other, masks->saved[i]->dst) != masks->saved[i])
+      drop_mask(masks, i);
 }
 
 static struct masks masks_at_start(struct function *fn, const struct block *block) {

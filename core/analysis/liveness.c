@@ -67,18 +67,13 @@ static void find_callee_saved(const struct function *fn, struct liveness *livene
   remove_registers(&liveness->spreading, &liveness->unsaved);
 }
 
-static int full_allowance(const struct function *fn) {
-  enum { LEAST = 64, PER_BLOCK = 4, MOST = 4096 };
-  unsigned allowance = LEAST + PER_BLOCK * MIRGetNumBlockIDs(fn->ref);
-  return allowance < MOST ? (int)allowance : MOST;
-}
-
 static struct liveness *start_liveness(struct function *fn) {
+  enum { LEAST = 64, PER_BLOCK = 4, MOST = 4096 };
   if (fn->liveness)
     return fn->liveness;
-  unsigned count = MIRGetNumBlockIDs(fn->ref);
+  unsigned count = MIRGetNumBlockIDs(fn->ref), allowance = LEAST + PER_BLOCK * count;
   fn->liveness = NEW(fn, struct liveness, 1);
-  fn->liveness->allowance = full_allowance(fn);
+  fn->liveness->allowance = allowance < MOST ? (int)allowance : MOST;
   struct block_liveness *blocks = fn->liveness->blocks = raw_memory(fn, count * sizeof *blocks);
   for (unsigned i = 0; i < count; i++) {
     blocks[i].is_summarized = blocks[i].is_edited = false;
@@ -112,6 +107,7 @@ static void summarize(struct function *fn, MIRBlockRef block) {
   if (!fn->is.tracks_liveness)
     memset(&summary->read, 0xff, sizeof summary->read);
   add_registers(&fn->liveness->spreading, &summary->read);
+  fn->liveness->allowance = -1; /* a part of the solving is done now */
   summary->is_summarized = true;
   summary->is_edited = false;
 }
@@ -370,7 +366,6 @@ void refresh_liveness(struct function *fn) {
     }
   }
   fn->liveness->is_solved = false;
-  fn->liveness->allowance = full_allowance(fn);
 }
 
 void forget_liveness(struct function *fn) {

@@ -75,6 +75,13 @@ static void note_sgprs(struct order *order) {
   add_dword_set(&order->salu_written, &salu_written);
 }
 
+/* A load further up has hardly ever not arrived by the end of the loop. */
+static bool is_near_end_of_loop(const struct block *block) {
+  enum { REACH = 8 };
+  const struct loop *loop = block->loop;
+  return loop && (loop->count <= REACH || block->index >= loop->blocks[loop->count - REACH]->index);
+}
+
 struct order *read_order(struct function *fn) {
   enum { DWORD_COUNT = UNIT_COUNT / 2 + 1 };
   struct order *order = NEW(fn, struct order, 1);
@@ -87,7 +94,7 @@ struct order *read_order(struct function *fn) {
     note_sgprs(order);
   /* The caller's own trace of a loop then knows what the last iteration left loading. */
   FOR_EACH_BLOCK(block, fn) {
-    if (block_of(fn, block)->loop)
+    if (is_near_end_of_loop(block_of(fn, block)))
       trace_loads(order, block);
   }
   return order;

@@ -195,7 +195,7 @@ static bool narrow_in_two_steps(struct function *fn, MIRInstrRef ref, const stru
       !read_compare(fn, and->ref, and->src[n], &compare) || !same_lanes(fn, and->ref, ref) ||
       !lasts(fn, and->src[!n], and->ref, ref, NULL))
     return false;
-  /* The commit does not follow a register that keeps_value() names, which may be a source. */
+  /* A source may be a register that keeps_value() names, and that the edit itself writes. */
   for (unsigned i = 0; i < 2; i++)
     if (!lasts(fn, compare.src[i], compare.ref, ref, and->ref) || writes(ref, compare.src[i]))
       return false;

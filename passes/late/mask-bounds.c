@@ -101,10 +101,9 @@ static struct bound result_bound(struct function *fn, const struct bounds *known
   unsigned opcode = MIRGetOpcode(ref);
   struct bound bound = unbounded;
   if (is_compare(opcode)) {
-    struct instr compare;
-    read_instr(fn, ref, &compare);
+    int index = index_of_role(opcode, ROLE_SDST);
     bound = active_bound(fn, ref);
-    bound.reg = compare.sdst.reg;
+    bound.reg = index >= 0 ? MIRGetRegister(ref, index) : has_trait(opcode, VCC_IS_SDST) * fn->vcc;
   } else if (has_trait(opcode, IS_SALU)) {
     bound = logic_bound(fn, known, ref);
     bound.reg = bound.lanes == UNKNOWN_LANES ? 0 : MIRGetRegister(ref, 0);

@@ -7,7 +7,10 @@
  *
  *   s_and_b32 a, exec, m                      s_and_b32 b, exec, m
  *   s_and_b32 d, a, m                  ->     a = COPY b
- *                                             s_and_b32 d, a, m */
+ *                                             s_and_b32 d, a, m
+ *
+ *   a = COPY exec                      ->     s_mov_b32 a, exec
+ *   ; a write of EXEC, a read of a */
 #include "core/analysis/cfg.h"
 #include "core/analysis/lanes.h"
 #include "passes/shrink/shrink.h"

@@ -21,8 +21,7 @@ enum { MAX_SPAN = 48, MAX_READERS = 16 };
 
 static bool is_movable(MIRInstrRef ref) {
   unsigned opcode = MIRGetOpcode(ref);
-  return has_trait(opcode, IS_VALU) && is_pure(ref) &&
-         (!has_trait(opcode, MAY_RAISE) || (MIRGetInstrFlags(ref) & MIRNoFPExcept));
+  return has_trait(opcode, IS_VALU) && is_pure(ref) && !may_raise(ref);
 }
 
 static bool must_follow(MIRInstrRef later, const MIRInstrRef *earlier, unsigned count) {
