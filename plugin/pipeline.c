@@ -90,8 +90,10 @@ static void check_start(const struct placement *place, const char *anchor) {
 #undef CANNOT
 }
 
+/* The gate asks this of every optional pass, for every function. */
 static bool is_replaced(const char *name, size_t length) {
-  for (const struct placement *place = placements; place->pass; place++)
+  bool is_of_backend = length > 3 && memcmp(name, "si-", 3) == 0;
+  for (const struct placement *place = placements; is_of_backend && place->pass; place++)
     if (place->replaces && strlen(place->after) == length &&
         memcmp(place->after, name, length) == 0)
       return is_on(place->alternative);

@@ -18,6 +18,7 @@ struct block_liveness {
   struct reg_set in;
   struct noted_set *notes;
   bool is_summarized, is_edited, has_notes, is_settled;
+  bool was_asked;           /* by live_after(), for whose first question notes would not pay */
   struct reg_units passing; /* the last that note_live_up_to() has taken to the end */
   unsigned search;          /* the last that came here, and the units that it looked for */
   uint64_t searched;
@@ -145,7 +146,7 @@ static void solve(struct function *fn) {
           (summary->in.words[word] & ~summary->written.words[word]) | summary->read.words[word];
     summary->notes = NULL;
     summary->passing.count = 0;
-    summary->has_notes = summary->is_settled = false;
+    summary->has_notes = summary->is_settled = summary->was_asked = false;
   }
   struct words words = {0};
   for (unsigned word = 0; word < SET_WORDS; word++)
@@ -340,8 +341,11 @@ bool is_dead_after(struct function *fn, MIRInstrRef ref, unsigned reg) {
 
 struct reg_set live_after(struct function *fn, MIRInstrRef ref) {
   MIRBlockRef block = MIRGetInstrBlock(ref);
-  add_notes(fn, block);
-  MIRInstrRef known = MIRGetNextInstr(ref);
+  struct block_liveness *summary = liveness_of(fn, block);
+  if (summary->was_asked)
+    add_notes(fn, block);
+  summary->was_asked = true;
+  MIRInstrRef known = summary->notes ? MIRGetNextInstr(ref) : NULL;
   while (known && !noted_before(fn, known))
     known = MIRGetNextInstr(known);
   struct reg_set live = known ? *noted_before(fn, known) : live_out(fn, block);

@@ -17,6 +17,12 @@ __attribute__((flatten)) void reread_line(struct order *order, struct line *line
     bool is_state = reg == EXEC || reg == MODE;
     if (!reg || (is_state && !MIRIsDef(ref, i)))
       continue;
+    /* Most operands are plain reads. */
+    if (!MIRIsDef(ref, i) && !MIRIsUndef(ref, i) && is_physical_number(reg)) {
+      *next = (struct touch){units_named_by(reg), READS, false};
+      reads |= next->units.count ? hash_of(next++->units) : 0;
+      continue;
+    }
     struct touch touch = touch_at(ref, i);
     if (!touch.effect || !touch.units.count)
       continue;

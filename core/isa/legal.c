@@ -210,7 +210,8 @@ operand_fits(const struct function *fn, const struct instr *in, const struct slo
   return register_fits(fn, in, index, op, banks);
 }
 
-static bool operands_agree(const struct function *fn, const struct instr *in) {
+__attribute__((noinline)) static bool special_operands_agree(const struct function *fn,
+                                                             const struct instr *in) {
   if (has_trait(in->opcode, MAY_LOAD | MAY_STORE))
     return data_banks_agree(fn, in) && keeps_other_half(fn, in);
   if (!has_trait(in->opcode, IS_VALU))
@@ -221,6 +222,14 @@ static bool operands_agree(const struct function *fn, const struct instr *in) {
     return false;
   return (in->opcode != V_DIV_SCALE_F32_e64 && in->opcode != V_DIV_SCALE_F64_e64) ||
          scales_own_source(in);
+}
+
+/* Plain arithmetic has no demands on its operands together. */
+static bool operands_agree(const struct function *fn, const struct instr *in) {
+  bool is_plain = !has_trait(in->opcode, MAY_LOAD | MAY_STORE | IS_DOT | CLOBBERS_EARLY) &&
+                  !has_modifiers(in) && in->opcode != V_DIV_SCALE_F32_e64 &&
+                  in->opcode != V_DIV_SCALE_F64_e64;
+  return is_plain || special_operands_agree(fn, in);
 }
 
 bool encodes(const struct function *fn, const struct instr *in) {

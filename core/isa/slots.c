@@ -155,5 +155,8 @@ bool constant_fits(const struct function *fn, const struct instr *in, unsigned i
   bool is_free = (slot->takes & TAKES_INLINE) && is_inline(fn, op, slot->type);
   if (!(is_free ? inline_fits(fn, in, slot) : literal_fits(fn, in, slot, op)))
     return false;
+  /* A literal dword arrives as it is. */
+  if (!is_free && !op.subreg && (slot->type == TYPE_I32 || slot->type == TYPE_F32))
+    return true;
   return !is_imm(op) || constant_means_the_same(fn, in, slot, op) || is_as_selected(in, index);
 }

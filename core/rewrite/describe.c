@@ -53,13 +53,19 @@ struct change *find_change(const struct proposal *edit, MIRInstrRef ref) {
   return NULL;
 }
 
-__attribute__((flatten)) struct change *change_for(struct proposal *edit, MIRInstrRef ref) {
+__attribute__((flatten)) static struct operands listed_operands(struct proposal *edit,
+                                                                MIRInstrRef ref) {
+  struct operands instr = operands_of(ref);
+  MIROperand *restrict list = instr.list = scratch(edit, instr.count * sizeof *list);
+  for (unsigned i = 0; i < instr.count; i++)
+    list[i] = MIRGetOperand(ref, i);
+  return instr;
+}
+
+struct change *change_for(struct proposal *edit, MIRInstrRef ref) {
   struct change *change = find_change(edit, ref);
   if (!change) {
-    struct operands was = operands_of(ref);
-    was.list = scratch(edit, was.count * sizeof *was.list);
-    for (unsigned i = 0; i < was.count; i++)
-      was.list[i] = MIRGetOperand(ref, i);
+    struct operands was = listed_operands(edit, ref);
     change = APPEND(edit->fn, edit->changes);
     *change = (struct change){.old = ref, .anchor = ref, .was = was, .is = was};
   }
@@ -233,6 +239,19 @@ bool insert_before(struct edit *edit, MIRInstrRef at, const struct instr *in) {
 
 bool insert_after(struct edit *edit, MIRInstrRef at, const struct instr *in) {
   return insert(edit, at, true, in);
+}
+
+bool insert_if_it_encodes(struct edit *edit, MIRInstrRef at, const struct instr *in) {
+  struct proposal *proposal = proposal_of(edit);
+  unsigned latest = proposal->latest;
+  if (proposal->refusal)
+    return false;
+  if (insert_before(edit, at, in))
+    return true;
+  proposal->changes.count--;
+  proposal->latest = latest;
+  proposal->refusal = NULL;
+  return false;
 }
 
 bool insert_copy(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand src) {

@@ -36,20 +36,21 @@ static bool has_operand(const struct operands *instr, MIROperand op) {
 static void add_differences(struct proposal *edit, struct change *change, bool is_gained) {
   const struct operands *own = is_gained ? &change->is : &change->was;
   const struct operands *other = is_gained ? &change->was : &change->is;
+  bool moves = is_moved(change);
   for (unsigned i = 0; i < own->count; i++) {
     if (!is_reg(own->list[i]))
       continue;
     MIROperand op = own->list[i];
     /* check_transfers() sees to these two, which nearly every vector instruction reads. */
-    if ((op.implicit && !op.def && (op.reg == EXEC || op.reg == MODE)) ||
-        (!is_moved(change) && has_operand(other, op)) || !units_of(op).count)
+    if (((op.reg == EXEC || op.reg == MODE) && op.implicit && !op.def) ||
+        (!moves && has_operand(other, op)) || !units_of(op).count)
       continue;
     unsigned effect = effect_of(own, i, op);
     if (!op.def && !effect)
       continue;
-    bool is_alone = is_moved(change) ||
-                    (is_virtual(op) &&
-                     (is_gained ? shortcut(!names(&change->identity->was, op.reg)) : !op.def));
+    bool is_alone =
+        moves || (is_virtual(op) &&
+                  (is_gained ? shortcut(!names(&change->identity->was, op.reg)) : !op.def));
     if (!is_alone) {
       struct access access = access_of_identity(edit, change->identity, !is_gained, units_of(op));
       uint64_t same = op.def ? access.written : access.read;

@@ -56,6 +56,8 @@ bool set_operand(struct edit *edit, MIRInstrRef ref, unsigned index, MIROperand 
  * or that and its flags from `in->ref` if that is set. */
 bool insert_before(struct edit *edit, MIRInstrRef at, const struct instr *in);
 bool insert_after(struct edit *edit, MIRInstrRef at, const struct instr *in);
+/* As insert_before(), but an instruction without an encoding leaves the edit as it was. */
+bool insert_if_it_encodes(struct edit *edit, MIRInstrRef at, const struct instr *in);
 bool insert_copy(struct edit *edit, MIRInstrRef at, MIROperand dst, MIROperand src);
 /* As an edit's first step, opens a bundle of all that it inserts. That must go before `at` too, and
  * may read only its own results. */

@@ -90,8 +90,8 @@ bool insert_legalized(struct edit *edit, MIRInstrRef at, const struct instr *in)
   copy_instr(&legal, in);
   for (unsigned n = 0; n < terms; n++)
     legal.src[n] = as_source(in->src[n]);
-  if (encodes(edit->fn, &legal))
-    return insert_before(edit, at, &legal);
+  if (insert_if_it_encodes(edit, at, &legal))
+    return true;
 
   for (unsigned n = 0; n < terms; n++)
     legal.src[n] = imm_operand(0);

@@ -16,7 +16,10 @@ __attribute__((flatten)) MIROperand find_literal(const struct function *fn, MIRI
   if (shortcut(!has_trait(opcode, IS_SALU | IS_VALU)) ||
       has_trait(opcode, IS_VARIADIC | HAS_SIDE_EFFECTS))
     return NO_OPERAND;
+  const struct slot *slots = slot_at(opcode, 0);
   for (unsigned i = layout_of(opcode)->slot_count; i-- > 0;) {
+    if (shortcut(!(slots[i].takes & TAKES_LITERAL)))
+      continue;
     MIRGlance op = MIRGlanceAtOperand(ref, i);
     if (!op.is_immediate || !is_literal_at(fn, opcode, i, op.value))
       continue;
