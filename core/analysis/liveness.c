@@ -1,6 +1,6 @@
-/* A question looks ahead to the next instruction that answers it. In a long block that is at most
- * SPACING instructions away, since every so often an instruction gets a note of what is live. Many
- * passes ask only a few questions, so the first ones search on instead, and solve nothing. */
+/* A question looks ahead to the next instruction that answers it. Many passes ask only a few, so
+ * the first ones search on through the blocks, within an allowance. Then the function is solved,
+ * and in a long block every SPACING-th instruction gets a note of what is live. */
 #include "core/analysis/liveness.h"
 #include "core/analysis/memory.h"
 
@@ -145,7 +145,7 @@ static void solve(struct function *fn) {
       summary->in.words[word] =
           (summary->in.words[word] & ~summary->written.words[word]) | summary->read.words[word];
     summary->notes = NULL;
-    summary->passing.count = 0;
+    summary->passing = (struct reg_units){0};
     summary->has_notes = summary->is_settled = summary->was_asked = false;
   }
   struct words words = {0};
@@ -170,13 +170,17 @@ static void solve(struct function *fn) {
   fn->liveness->is_solved = true;
 }
 
-static bool is_solved(const struct function *fn) {
+bool is_liveness_solved(const struct function *fn) {
   return fn->liveness && fn->liveness->is_solved;
 }
 
-static struct block_liveness *liveness_of(struct function *fn, MIRBlockRef block) {
-  if (!is_solved(fn))
+void solve_liveness(struct function *fn) {
+  if (!is_liveness_solved(fn))
     solve(fn);
+}
+
+static struct block_liveness *liveness_of(struct function *fn, MIRBlockRef block) {
+  solve_liveness(fn);
   return at(fn, block);
 }
 
@@ -265,7 +269,7 @@ static uint64_t live_units_out(struct function *fn, MIRBlockRef block, struct re
   if (is_flag(register_at(units.first)) && fn->is.tracks_liveness && !fn->ignores_live_ins)
     return open & listed_live_out(block, units);
   struct liveness *liveness = start_liveness(fn);
-  if (!is_solved(fn) && fn->is.tracks_liveness) {
+  if (!is_liveness_solved(fn) && fn->is.tracks_liveness) {
     liveness->search_count++;
     uint64_t found = search_behind(fn, block, units, open);
     if (liveness->allowance >= 0 || found == open)
@@ -314,7 +318,7 @@ uint64_t live_units(struct function *fn, MIRBlockRef block, MIRInstrRef ref,
     live |= is_always_live(fn, units.first + n) ? UINT64_C(3) << n & all_units(units) : 0;
   uint64_t open = all_units(units) & ~live;
   for (unsigned distance = 1; ref && open; ref = MIRGetNextInstr(ref), distance++) {
-    if (distance >= 2 * SPACING && (is_solved(fn) || --start_liveness(fn)->allowance < 0))
+    if (distance >= 2 * SPACING && (is_liveness_solved(fn) || --start_liveness(fn)->allowance < 0))
       add_notes(fn, block);
     const struct reg_set *noted = noted_before(fn, ref);
     if (noted)
@@ -388,18 +392,18 @@ void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units uni
 }
 
 bool has_live_notes(const struct function *fn, MIRBlockRef block) {
-  return is_solved(fn) && at(fn, block)->notes;
+  return is_liveness_solved(fn) && at(fn, block)->notes;
 }
 
 bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units) {
-  if (!is_solved(fn) || units_in(&at(fn, block)->in, units) == all_units(units))
+  if (!is_liveness_solved(fn) || units_in(&at(fn, block)->in, units) == all_units(units))
     return false;
   add_units(&at(fn, block)->in, units, all_units(units));
   return true;
 }
 
 bool is_dead_throughout(const struct function *fn, MIRBlockRef block, struct reg_units units) {
-  return is_solved(fn) && !units_in(&at(fn, block)->in, units) &&
+  return is_liveness_solved(fn) && !units_in(&at(fn, block)->in, units) &&
          !units_in(&at(fn, block)->written, units);
 }
 
@@ -417,7 +421,8 @@ void note_live_up_to(struct function *fn, MIRBlockRef block, MIRInstrRef end,
 }
 
 bool was_passed_through(const struct function *fn, MIRBlockRef block, struct reg_units units) {
-  return is_solved(fn) && shared_units(units, at(fn, block)->passing) == all_units(units) &&
+  return is_liveness_solved(fn) &&
+         shared_units(units, at(fn, block)->passing) == all_units(units) &&
          !units_in(&at(fn, block)->written, units);
 }
 

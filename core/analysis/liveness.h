@@ -44,6 +44,9 @@ void note_live_before(struct function *fn, MIRInstrRef ref, struct reg_units uni
 bool note_live_in(struct function *fn, MIRBlockRef block, struct reg_units units);
 void note_written(struct function *fn, MIRBlockRef block, struct reg_units units);
 void note_edited(struct function *fn, MIRBlockRef block);
+/* Whether what is live into each block has been worked out, and doing that now. */
+bool is_liveness_solved(const struct function *fn);
+void solve_liveness(struct function *fn);
 /* Whether note_live_before() has anything to do in the block. */
 bool has_live_notes(const struct function *fn, MIRBlockRef block);
 /* Whether the units are known to be dead all through the block, and not written there. */

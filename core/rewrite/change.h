@@ -121,7 +121,9 @@ struct proposal {
   char *scratch;
   size_t scratch_used, scratch_size;
   LIST(bool) has_no_kills; /* by virtual register */
-  MIRInstrRef last_phi;    /* of the block that last got an instruction behind its phis */
+  bool doubts_live_ins;    /* these two are repair.c's */
+  unsigned doubted_blocks;
+  MIRInstrRef last_phi; /* of the block that last got an instruction behind its phis */
 };
 
 static inline struct proposal *proposal_of(struct edit *edit) {

@@ -1,8 +1,9 @@
 /* Whether every reader of a physical register gets the value that it should.
  *
- * The stretch of a block that the edit spans becomes a list of steps, each in the old code, the new
- * code or both. For each dword or half that the edit treats differently, one walk over the steps
- * follows which instruction wrote it last in the old code, and which in the new. */
+ * The instructions that matter, in the stretch of a block that the edit spans, become a list of
+ * steps, each in the old code, the new code or both. For each dword or half that the edit treats
+ * differently, one walk over the steps follows which instruction wrote it last in the old code, and
+ * which in the new. */
 #include "core/analysis/cfg.h"
 #include "core/analysis/forward.h"
 #include "core/analysis/lanes.h"

@@ -64,12 +64,17 @@ static bool is_listed(MIRBlockRef block, unsigned reg) {
   return false;
 }
 
-/* Returns false if both LLVM and the analysis knew it. */
-static bool add_live_in(struct function *fn, MIRBlockRef block, unsigned reg) {
-  bool is_news = note_live_in(fn, block, units_of_register(reg));
-  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
-    if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) && MIRLiveInCovers(block, i, reg))
-      return is_news;
+/* Returns false if the register is known to have been live there. LLVM's list may have kept it from
+ * a reader that has gone, so only the analysis, as it was before the edit, can tell. */
+static bool add_live_in(struct proposal *edit, MIRBlockRef block, unsigned reg) {
+  bool is_news = note_live_in(edit->fn, block, units_of_register(reg));
+  for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;) {
+    if (may_cover(MIRGetLiveIn(block, i), units_of_register(reg)) &&
+        MIRLiveInCovers(block, i, reg)) {
+      edit->doubted_blocks += edit->doubts_live_ins;
+      return is_news || edit->doubts_live_ins;
+    }
+  }
   MIRAddLiveIn(block, reg);
   return true;
 }
@@ -106,7 +111,7 @@ static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_u
       visited[number / 64] |= UINT64_C(1) << number % 64;
       if (from == unnamed || is_unnamed(fn, from, units))
         pass_through(fn, from, reg);
-      else if (!prolong_from(fn, MIRGetLastInstr(from), units) || !add_live_in(fn, from, reg))
+      else if (!prolong_from(fn, MIRGetLastInstr(from), units) || !add_live_in(edit, from, reg))
         continue;
       pending[count++] = from;
     }
@@ -129,7 +134,7 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
     note_live_before(fn, end, units);
   MIRInstrRef above = end ? MIRGetPreviousInstr(end) : MIRGetLastInstr(block);
   if ((unnamed || prolong_from(fn, above, units)) && fn->is.tracks_liveness && reg != M0 &&
-      add_live_in(fn, block, reg))
+      add_live_in(edit, block, reg))
     prolong_above(edit, block, units, unnamed);
 }
 
@@ -266,6 +271,7 @@ static void note_edited_blocks(const struct proposal *edit) {
 }
 
 void repair_liveness(struct proposal *edit) {
+  edit->doubts_live_ins = edit->fn->ignores_live_ins && !is_liveness_solved(edit->fn);
   if (edit->fn->liveness)
     note_edited_blocks(edit);
   FOR_EACH(const struct difference, difference, edit->differences) {
@@ -290,5 +296,10 @@ void repair_liveness(struct proposal *edit) {
   FOR_EACH(const struct difference, difference, edit->differences) {
     if (!difference->is_gained && difference->op.def && is_physical(difference->op))
       repair_lost_def(edit, difference);
+  }
+  /* So that edit after edit does not walk the same blocks. */
+  if (edit->doubted_blocks > MIRGetNumBlockIDs(edit->fn->ref)) {
+    solve_liveness(edit->fn);
+    edit->doubted_blocks = 0;
   }
 }

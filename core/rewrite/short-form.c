@@ -36,7 +36,8 @@ bool describe_short_form(struct proposal *edit, const struct instr *in) {
     return false;
   bool is_commuted = !is_identical(in->src, edit->original->src);
   if (shortcut(edit->fn->is.no_virtual_registers && edit->rule->prepares &&
-               MIRGetNumOperands(in->ref) <= 64 && only_drops_modifiers(in, edit->original) &&
+               MIRGetNumOperands(in->ref) <= 64 && !in->dst.tied &&
+               only_drops_modifiers(in, edit->original) &&
                (!is_commuted || (is_settable(in->src[0]) && is_settable(in->src[1]))) &&
                encodes(edit->fn, in)))
     edit->short_form = in;
