@@ -401,9 +401,9 @@ static bool is_loop_invariant(struct function *fn, const struct transfer *transf
 static bool passes_kept_write(const struct proposal *edit, const struct transfer *transfer,
                               MIROperand op) {
   MIRInstrRef ref = transfer->from->old, to = transfer->to->anchor;
-  if (shortcut(!edit->adjustments.count) || op.def || !is_physical(op) || op.reg == EXEC ||
-      edit->rule->group == REQUIRED || !is_kept(edit, units_of(op)) ||
-      MIRGetInstrBlock(ref) != MIRGetInstrBlock(to) ||
+  if (shortcut(!edit->adjustments.count) || op.def || !is_physical(op) ||
+      registers_overlap(op.reg, EXEC) || edit->rule->group == REQUIRED ||
+      !is_kept(edit, units_of(op)) || MIRGetInstrBlock(ref) != MIRGetInstrBlock(to) ||
       !access_in(&transfer->to->is, units_of(op)).read)
     return false;
   while (ref != to) {
