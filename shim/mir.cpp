@@ -101,8 +101,15 @@ bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index) {
 bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg) {
   const TargetRegisterInfo &Target = *unwrap(B)->getParent()->getSubtarget().getRegisterInfo();
   const auto &In = unwrap(B)->livein_begin_dbg()[Index];
-  unsigned Part = Target.getSubRegIndex(In.PhysReg, Reg);
-  return Part ? (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none() : In.PhysReg == Reg;
+  auto Lists = [&](unsigned Part) {
+    return Part && (Target.getSubRegIndexLaneMask(Part) & ~In.LaneMask).none();
+  };
+  if (In.PhysReg != Reg)
+    return Lists(Target.getSubRegIndex(In.PhysReg, Reg));
+  for (MCSubRegIndexIterator Half(Reg, &Target); !In.LaneMask.all() && Half.isValid(); ++Half)
+    if (!Lists(Half.getSubRegIndex()))
+      return false;
+  return true;
 }
 
 // ---- Reading instructions ----

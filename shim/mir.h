@@ -46,7 +46,7 @@ unsigned MIRGetNumLiveIns(MIRBlockRef B);
 unsigned MIRGetLiveIn(MIRBlockRef B, unsigned Index);
 /* Whether that register is listed without a mask of the parts that are live. */
 bool MIRIsWholeLiveIn(MIRBlockRef B, unsigned Index);
-/* Whether it is Reg, or a tuple that is listed with that part. */
+/* Whether it is Reg or a tuple around it, and is listed with both halves of Reg. */
 bool MIRLiveInCovers(MIRBlockRef B, unsigned Index, unsigned Reg);
 
 /* ---- Operands, which are passed by value, in two machine registers ---- */

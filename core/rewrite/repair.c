@@ -59,7 +59,7 @@ __attribute__((flatten)) static bool prolong_from(struct function *fn, MIRInstrR
 
 static bool is_listed(MIRBlockRef block, unsigned reg) {
   for (unsigned i = MIRGetNumLiveIns(block); i-- > 0;)
-    if (MIRGetLiveIn(block, i) == reg)
+    if (MIRGetLiveIn(block, i) == reg && MIRLiveInCovers(block, i, reg))
       return true;
   return false;
 }
