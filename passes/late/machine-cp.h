@@ -5,7 +5,8 @@
  *   s_or_b64 exec, exec, s[4:5]
  *   v2 = COPY v0                  ; erased, although it writes more lanes
  *
- * So no rule may add or rename that later copy, or take away a write between the two. */
+ * It also has a store in that place read v0. So no rule may add or rename that later instruction,
+ * or take away a write between the two. */
 #ifndef GCN_LATE_MACHINE_CP_H
 #define GCN_LATE_MACHINE_CP_H
 
@@ -13,7 +14,7 @@
 
 /* Whether lanes may be switched on behind a vector copy of the block. */
 bool widens_behind_copy(struct function *fn, MIRBlockRef block);
-/* Whether they may between two such copies, in the block of `ref`. */
+/* Whether they may between such a copy and another, or a memory access, in the block of `ref`. */
 bool widens_between_copies(struct function *fn, MIRInstrRef ref);
 
 #endif
