@@ -120,7 +120,7 @@ static void prolong_above(struct proposal *edit, MIRBlockRef block, struct reg_u
   }
 }
 
-/* Makes one dword, or half of it, live from its defs up to `end`; with NULL, to the block's end. */
+/* Makes one dword live from its defs up to `end`; with NULL, to the block's end. */
 static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef end,
                           struct reg_units units) {
   struct function *fn = edit->fn;
@@ -138,15 +138,15 @@ static void prolong_dword(struct proposal *edit, MIRBlockRef block, MIRInstrRef 
     prolong_above(edit, block, units, unnamed);
 }
 
-/* `which` has a bit for each unit that is live before `end`. */
+/* `which` has a bit for each unit that is live before `end`. A half takes its whole dword along:
+ * that is what a block gets listed, and the next walk stops where it finds the entry. */
 static void prolong(struct proposal *edit, MIRBlockRef block, MIRInstrRef end,
                     struct reg_units units, uint64_t which) {
   for (unsigned n = 0; n < units.count; n += 2) {
-    struct reg_units dword = {0, units.first + n, units.count == 1 ? 1 : 2};
-    unsigned reg = register_at(dword.first);
+    unsigned reg = register_at(units.first + n);
     /* Of the reserved registers, only M0 has flags that anything heeds. */
     if ((which >> n & 3) && reg && (reg == M0 || !MIRIsReserved(edit->fn->ref, reg)))
-      prolong_dword(edit, block, end, dword);
+      prolong_dword(edit, block, end, units_of_register(reg));
   }
 }
 
