@@ -287,13 +287,13 @@ bool GCNEncodes(GCNDraftRef D);
  * Describing an edit changes nothing. Your rule answers for why the new code computes the same. The
  * commit answers for the rest, and refuses the whole edit unless:
  *
- *  - each draft encodes;
+ *  - each draft encodes, and a second one for an instruction keeps what the first has changed;
  *  - each source still has, where it is now read, the value that it had in the instruction from
  *    which you got it, in the lanes that read it;
  *  - no live register is overwritten, and no def is lost that something reads;
  *  - nothing crosses a barrier, and no later pass of LLVM is known to misread the result;
  *  - the code gets cheaper, with the waits that LLVM will add, and stays within the register
- * budget;
+ *    budget;
  *  - -gcn-disable-rules and -gcn-rule-limit allow it.
  *
  * -pass-remarks-missed=gcn says why it refused. After a yes, kill flags, live-ins and debug values
