@@ -63,7 +63,7 @@ __attribute__((flatten)) static void add_step(struct stretch *stretch, MIRInstrR
     MIROperand op = instr.list ? instr.list[i]
                                : (MIROperand){MIRRegister, .reg = MIRGetRegister(place, i),
                                               .subreg = MIRGetSubRegisterIndex(place, i)};
-    if (shortcut(!is_reg(op) || !op.reg))
+    if (!is_reg(op) || !op.reg)
       continue;
     struct reg_units units = units_of(op);
     named |= hash_units(units);
